@@ -1,0 +1,57 @@
+//! `ddset grammar`.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use ddset::internal::grammar_of;
+use ddset_grammar::{Grammar, RuleId};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::Status;
+use crate::args::{Common, ShowGrammar};
+use crate::console::{Console, write_text};
+use crate::input::load_language;
+
+/// About how many bytes a sample is longer than the shortest sentence, at most.
+const SAMPLE_SLACK: usize = 120;
+
+pub(crate) fn run(args: &ShowGrammar, common: Common, console: &Console) -> Result<Status> {
+    let language = load_language(&args.grammar)?;
+    let grammar = grammar_of(&language);
+    match args.sample {
+        Some(count) => {
+            let mut rng = ChaCha8Rng::seed_from_u64(common.seed);
+            let sentences: Option<Vec<String>> = (0..count).map(|_| grammar.sentence(SAMPLE_SLACK, &mut rng)).collect();
+            let sentences =
+                sentences.context("found no sentence that parses again; look for rules without a minimal string")?;
+            console.output(|out| sentences.iter().try_for_each(|sentence| write_text(out, sentence.as_bytes())))?;
+        }
+        None => console.output(|out| write_tables(out, grammar))?,
+    }
+    Ok(Status::Done)
+}
+
+fn write_tables(out: &mut dyn Write, grammar: &Grammar) -> io::Result<()> {
+    let width = grammar.rules().map(|rule| grammar.name(rule).len()).max().unwrap_or(0).min(40);
+    let row = |out: &mut dyn Write, rule: RuleId, value: &str| {
+        write_text(out, format!("  {:width$}  {value}", grammar.name(rule)).as_bytes())
+    };
+    writeln!(out, "Start rule: {}\n\nMinimal strings", grammar.name(grammar.start()))?;
+    for rule in grammar.rules() {
+        row(out, rule, &grammar.minimal(rule).map_or("none".to_owned(), |text| format!("{text:?}")))?;
+    }
+    writeln!(out, "\nRules, and what can stand in for them")?;
+    for rule in grammar.rules().filter(|&rule| !grammar.is_token(rule)) {
+        let names: Vec<&str> = grammar
+            .stand_ins(grammar.body(rule))
+            .iter()
+            .filter(|&&other| other != rule)
+            .map(|&other| grammar.name(other))
+            .collect();
+        if !names.is_empty() {
+            row(out, rule, &names.join(", "))?;
+        }
+    }
+    Ok(())
+}

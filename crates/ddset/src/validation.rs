@@ -1,0 +1,75 @@
+//! Checks a fix by running the instances of a pattern.
+
+use ddset_oracle::{Stop, Verdict};
+
+use crate::abstraction::lab::Lab;
+use crate::pattern::Pattern;
+
+/// What the instances say about a fix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Conclusion {
+    /// No instance fails any more.
+    Fixed,
+    /// Some instance still fails.
+    StillFails,
+    /// No instance fails, but the test calls nearly all of them invalid.
+    Rejected,
+    /// No instance fails, but some timed out or were never run.
+    Inconclusive,
+}
+
+/// The verdicts on the instances of a pattern.
+#[derive(Debug)]
+pub struct Validation {
+    results: Vec<(Vec<u8>, Verdict)>,
+    is_complete: bool,
+}
+
+/// With fewer valid instances than one in this many, a lack of failures proves nothing.
+const LEAST_VALID_SHARE: usize = 10;
+
+impl Validation {
+    /// Each different instance that was run, and its verdict.
+    pub fn results(&self) -> impl Iterator<Item = (&[u8], Verdict)> {
+        self.results.iter().map(|(text, verdict)| (&text[..], *verdict))
+    }
+
+    /// How many instances got `verdict`.
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.results().filter(|&(_, found)| found == verdict).count()
+    }
+
+    /// The instances that still fail, smallest first.
+    pub fn survivors(&self) -> Vec<&[u8]> {
+        let mut survivors: Vec<&[u8]> =
+            self.results().filter(|&(_, verdict)| verdict == Verdict::Fail).map(|(text, _)| text).collect();
+        survivors.sort_by_key(|text| (text.len(), *text));
+        survivors
+    }
+
+    /// What follows for the fix.
+    pub fn conclusion(&self) -> Conclusion {
+        if self.count(Verdict::Fail) > 0 {
+            Conclusion::StillFails
+        } else if self.count(Verdict::Timeout) > 0 || !self.is_complete || self.results.is_empty() {
+            Conclusion::Inconclusive
+        } else if self.count(Verdict::Pass) * LEAST_VALID_SHARE < self.results.len() {
+            Conclusion::Rejected
+        } else {
+            Conclusion::Fixed
+        }
+    }
+}
+
+/// Runs the reduced input and further instances, `count` in all.
+pub fn validate(pattern: &Pattern, lab: &mut Lab, count: usize, seed: u64) -> (Validation, Option<Stop>) {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let instances = std::iter::once(pattern.reduced_input().to_vec()).chain(pattern.instances(seed)).take(count);
+    let mut results = Vec::new();
+    let ran = lab.run_while("validate", instances.filter(|text| seen.insert(text.clone())), |text, verdict| {
+        results.push((text, verdict));
+        true
+    });
+    (Validation { results, is_complete: ran.is_ok() }, ran.err())
+}

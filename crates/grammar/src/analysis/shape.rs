@@ -1,0 +1,193 @@
+//! What can be read off the shape of the rules: emptiness, left recursion, constants, chains of single rules.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
+use crate::limits::{MAX_MINIMAL_BYTES, with_stack};
+use crate::model::{Expr, ExprId, Model, Part, RuleId, RuleKind, StackOp, Terminals};
+
+/// For each expression, whether it can match the empty text.
+pub(crate) fn nullable(model: &Model) -> Vec<bool> {
+    let mut nullable = vec![false; model.exprs.len()];
+    let inner_first: Vec<ExprId> = model.rules.iter().flat_map(|rule| model.walk(rule.body)).collect();
+    loop {
+        let mut grew = false;
+        for &expr in inner_first.iter().rev() {
+            let is = |inner: &ExprId| nullable[inner.index()];
+            let now = match &model[expr] {
+                Expr::Seq(elements) => elements.iter().all(is),
+                Expr::Choice(alternatives) => alternatives.iter().any(is),
+                Expr::Repeat { body, min, .. } => *min == 0 || is(body),
+                Expr::Push(body) => is(body),
+                Expr::Rule(rule) => {
+                    !(model[*rule].kind == RuleKind::Token && model.is_lexed(*rule)) && is(&model[*rule].body)
+                }
+                Expr::Literal { text, .. } => text.is_empty(),
+                Expr::Class(_) | Expr::AnyTokenBut(_) => false,
+                Expr::Stack(op) => matches!(op, StackOp::Drop | StackOp::PushLiteral(_)),
+                Expr::Look { .. } | Expr::Start | Expr::End | Expr::Guard(_) => true,
+            };
+            grew |= now && !nullable[expr.index()];
+            nullable[expr.index()] |= now;
+        }
+        if !grew {
+            return nullable;
+        }
+    }
+}
+
+/// The references and terminals that can come first in `expr`.
+fn leading(model: &Model, nullable: &[bool], expr: ExprId, found: &mut Vec<ExprId>) {
+    match &model[expr] {
+        Expr::Seq(elements) => {
+            let reach =
+                elements.iter().position(|element| !nullable[element.index()]).map_or(elements.len(), |at| at + 1);
+            elements[..reach].iter().for_each(|&element| leading(model, nullable, element, found));
+        }
+        Expr::Choice(_) | Expr::Repeat { .. } | Expr::Push(_) | Expr::Look { wanted: true, .. } => {
+            model[expr].children().iter().for_each(|&inner| leading(model, nullable, inner, found));
+        }
+        _ => found.push(expr),
+    }
+}
+
+/// The terminals with which any of `exprs` can start.
+pub(crate) fn leading_terminals(model: &Model, nullable: &[bool], exprs: &[ExprId]) -> Vec<ExprId> {
+    let (mut found, mut seen, mut terminals) = (Vec::new(), FxHashSet::default(), Vec::new());
+    exprs.iter().for_each(|&expr| leading(model, nullable, expr, &mut found));
+    let mut next = 0;
+    while let Some(&expr) = found.get(next) {
+        next += 1;
+        match model.referent(expr).filter(|&rule| model[rule].kind == RuleKind::Syntax) {
+            Some(rule) if seen.insert(rule) => leading(model, nullable, model[rule].body, &mut found),
+            Some(_) => {}
+            None => terminals.push(expr),
+        }
+    }
+    terminals
+}
+
+/// A cycle of rules that call each other before reading anything, other than by precedence.
+pub(crate) fn left_recursion(model: &Model, nullable: &[bool], part: &Part) -> Option<Vec<RuleId>> {
+    let callees = |rule: RuleId| {
+        let mut found = Vec::new();
+        for alternative in model.alternatives(model[rule].body) {
+            if model.left_operand(rule, alternative).is_none() {
+                leading(model, nullable, alternative, &mut found);
+            }
+        }
+        found.into_iter().filter_map(|expr| model.referent(expr)).collect::<Vec<RuleId>>()
+    };
+    let mut cleared = FxHashSet::default();
+    for root in part.rule_ids() {
+        let (mut path, mut pending) = (IndexSet::from([root]), vec![callees(root)]);
+        while let Some(remaining) = pending.last_mut() {
+            match remaining.pop() {
+                Some(callee) if cleared.contains(&callee) => {}
+                Some(callee) => match path.insert_full(callee) {
+                    (_, true) => pending.push(callees(callee)),
+                    (at, false) => return Some(path.into_iter().skip(at).collect()),
+                },
+                None => {
+                    cleared.extend(path.pop());
+                    pending.pop();
+                }
+            }
+        }
+    }
+    None
+}
+
+/// For each rule, the one text that it can match, letter case aside, if there is only one.
+pub(crate) fn constants(model: &Model) -> Vec<Option<String>> {
+    fn of_rule(model: &Model, rule: RuleId, known: &mut [Option<Option<String>>]) -> Option<String> {
+        if known[rule.index()].is_none() {
+            known[rule.index()] = Some(None);
+            let text = with_stack(|| of_expr(model, model[rule].body, known));
+            known[rule.index()] = Some(text.filter(|text| text.len() as u64 <= MAX_MINIMAL_BYTES));
+        }
+        known[rule.index()].clone().flatten()
+    }
+    fn of_expr(model: &Model, expr: ExprId, known: &mut [Option<Option<String>>]) -> Option<String> {
+        match &model[expr] {
+            Expr::Seq(elements) => elements.iter().map(|&element| of_expr(model, element, known)).collect(),
+            Expr::Choice(alternatives) => {
+                let texts: Vec<String> =
+                    alternatives.iter().map(|&one| of_expr(model, one, known)).collect::<Option<_>>()?;
+                texts
+                    .iter()
+                    .all(|text| text.eq_ignore_ascii_case(&texts[0]))
+                    .then(|| texts.concat()[..texts.first().map_or(0, String::len)].to_owned())
+            }
+            Expr::Rule(rule) => of_rule(model, *rule, known),
+            Expr::Literal { text, .. } => Some(text.clone()),
+            Expr::Class(class) => {
+                let members: Vec<char> = class.ranges().flat_map(|(low, high)| low..=high).take(3).collect();
+                match members[..] {
+                    [upper, lower] if upper.eq_ignore_ascii_case(&lower) => Some(lower.into()),
+                    _ => class.only_member().map(String::from),
+                }
+            }
+            Expr::Look { .. } | Expr::Start | Expr::End | Expr::Guard(_) => Some(String::new()),
+            _ => None,
+        }
+    }
+    let mut known = vec![None; model.rules.len()];
+    (0..model.rules.len() as u32).map(|rule| of_rule(model, RuleId(rule), &mut known)).collect()
+}
+
+/// The rules that `expr` can derive with nothing beside them, nearest first.
+pub(crate) fn derived_alone(model: &Model, nullable: &[bool], expr: ExprId) -> IndexSet<RuleId> {
+    fn collect(model: &Model, nullable: &[bool], expr: ExprId, found: &mut IndexSet<RuleId>) {
+        match &model[expr] {
+            Expr::Rule(rule) => _ = found.insert(*rule),
+            Expr::Seq(elements) => {
+                let needed: Vec<ExprId> =
+                    elements.iter().copied().filter(|element| !nullable[element.index()]).collect();
+                let alone = if needed.is_empty() { elements } else { &needed };
+                if needed.len() <= 1 {
+                    alone.iter().for_each(|&element| collect(model, nullable, element, found));
+                }
+            }
+            Expr::Choice(_) | Expr::Repeat { min: 0 | 1, .. } => {
+                model[expr].children().iter().for_each(|&inner| collect(model, nullable, inner, found));
+            }
+            _ => {}
+        }
+    }
+    let (mut found, mut next) = (IndexSet::new(), 0);
+    collect(model, nullable, expr, &mut found);
+    while let Some(&rule) = found.get_index(next) {
+        next += 1;
+        if model[rule].kind == RuleKind::Syntax {
+            collect(model, nullable, model[rule].body, &mut found);
+        }
+    }
+    found
+}
+
+/// The rule to start with: the widest one anchored at the start or the end of the input, else the first.
+pub(crate) fn default_start(model: &Model, part: &Part) -> Option<RuleId> {
+    let reach = |root: RuleId| {
+        let (mut reached, mut next) = (IndexSet::from([root]), 0);
+        while let Some(&rule) = reached.get_index(next) {
+            reached.extend(model.references(model[rule].body));
+            next += 1;
+        }
+        reached.len()
+    };
+    let is_anchor = |expr: &ExprId| matches!(model[*expr], Expr::Start | Expr::End);
+    let is_anchored = |rule: &RuleId| {
+        let alternatives = model.alternatives(model[*rule].body);
+        alternatives.into_iter().any(|alternative| model.elements(alternative).iter().any(is_anchor))
+    };
+    let is_trivia = |rule: RuleId| matches!(&part.terminals, Terminals::Scannerless { trivia } if trivia.contains(&rule));
+    let candidates = || part.rule_ids().filter(|&rule| !model.is_lexed(rule) && !is_trivia(rule));
+    let first = candidates().next()?;
+    let has_start = |rule: RuleId| model.elements(model[rule].body).iter().any(|&expr| matches!(model[expr], Expr::Start));
+    let anchored = candidates().filter(is_anchored).take(50).min_by_key(|&rule| Reverse((has_start(rule), reach(rule))));
+    // A rule such as "end of line or of input" is anchored too, but reaches little.
+    Some(anchored.filter(|&rule| reach(rule) > 1 || reach(first) == 1 || rule == first).unwrap_or(first))
+}

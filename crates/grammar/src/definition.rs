@@ -1,0 +1,91 @@
+//! The source of a language, complete in itself, as pattern files store it.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::model::Guard;
+
+/// The grammar files of a language, with all that its language file adds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Definition {
+    pub(crate) name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) start: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) extensions: Vec<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) minimal: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) rules: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) predicates: IndexMap<String, Guard>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) repeated: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) indentation: Option<Indentation>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) islands: IndexMap<String, Definition>,
+    /// Without any, this is the generic language.
+    pub(crate) files: Vec<SourceFile>,
+}
+
+/// The names of the tokens that the indentation layer keeps and adds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Indentation {
+    pub(crate) newline: String,
+    pub(crate) indent: String,
+    pub(crate) dedent: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SourceFile {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+impl SourceFile {
+    pub(crate) fn error(&self, offset: usize, message: &str) -> Error {
+        Error::at(&self.name, self.text.as_bytes(), offset, message)
+    }
+
+    pub(crate) fn syntax_error<R: pest::RuleType>(&self, error: &pest::error::Error<R>) -> Error {
+        let (pest::error::InputLocation::Pos(offset) | pest::error::InputLocation::Span((offset, _))) = error.location;
+        self.error(offset, &error.variant.message())
+    }
+}
+
+impl Definition {
+    /// Starts parsing at `rule`.
+    pub fn set_start(&mut self, rule: &str) {
+        self.start = Some(rule.to_owned());
+    }
+
+    /// Uses `text` as the minimal string of `rule`.
+    pub fn set_minimal(&mut self, rule: &str, text: &str) {
+        self.minimal.insert(rule.to_owned(), text.to_owned());
+    }
+
+    /// The name of the language, or of its first grammar file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The extensions of the language's files, without dots.
+    pub fn extensions(&self) -> &[String] {
+        &self.extensions
+    }
+
+    /// The same with no folders in the file names, to be kept in a file that travels.
+    pub fn portable(&self) -> Self {
+        let mut portable = self.clone();
+        for file in &mut portable.files {
+            file.name = file.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        }
+        portable.islands.values_mut().for_each(|island| *island = island.portable());
+        portable
+    }
+}

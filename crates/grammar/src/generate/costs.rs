@@ -1,0 +1,68 @@
+//! The length of the shortest text of each expression, after "Modernizing Hierarchical Delta Debugging".
+
+use crate::charset::CharSet;
+use crate::limits::MAX_MINIMAL_BYTES;
+use crate::model::{Expr, ExprId, Guard, Model, RuleId};
+
+/// Bytes in the upper half. Rule calls in the lower half break ties, so that the cheapest derivation always ends.
+pub(super) type Cost = u64;
+
+pub(super) const BYTE: Cost = 1 << 32;
+pub(super) const NEVER: Cost = Cost::MAX;
+
+pub(super) struct Costs(Vec<Cost>);
+
+impl Costs {
+    /// `fixed` gives the cost of those rules that are not to be derived from their bodies.
+    pub(super) fn new(model: &Model, fixed: impl Fn(RuleId) -> Option<Cost>) -> Self {
+        let fixed: Vec<Option<Cost>> = (0..model.rules.len() as u32).map(|rule| fixed(RuleId(rule))).collect();
+        let lexemes = model.parts.iter().filter_map(|part| part.lexicon()).flat_map(|lexicon| &lexicon.lexemes);
+        let bodies = model.rules.iter().map(|rule| rule.body).chain(lexemes.map(|lexeme| lexeme.body));
+        let inner_first: Vec<ExprId> = bodies.flat_map(|body| model.walk(body)).collect();
+        let mut costs = Self(vec![NEVER; model.exprs.len()]);
+        loop {
+            let mut fell = false;
+            for &expr in inner_first.iter().rev() {
+                let cost = match &model[expr] {
+                    Expr::Seq(elements) => {
+                        elements.iter().map(|&element| costs.of(element)).fold(0, Cost::saturating_add)
+                    }
+                    Expr::Choice(alternatives) => alternatives.iter().map(|&one| costs.of(one)).min().unwrap_or(NEVER),
+                    Expr::Repeat { min: 0, .. } => 0,
+                    Expr::Repeat { body, min, .. } => costs.of(*body).saturating_add(1).saturating_mul(*min as Cost),
+                    Expr::Push(body) => costs.of(*body),
+                    Expr::Rule(rule) => fixed[rule.index()].unwrap_or(costs.of(model[*rule].body)).saturating_add(1),
+                    Expr::Literal { text, .. } => text.len() as Cost * BYTE,
+                    Expr::Class(class) => class_cost(class),
+                    Expr::AnyTokenBut(_) => BYTE,
+                    Expr::Guard(Guard::Never) => NEVER,
+                    Expr::Guard(Guard::Unknown) => 40 * BYTE,
+                    // An end of the input in the middle of a sentence is hard to honour.
+                    Expr::Guard(Guard::LineBreak) | Expr::End => 2 * BYTE,
+                    Expr::Look { .. } | Expr::Start | Expr::Guard(_) | Expr::Stack(_) => 0,
+                };
+                if cost < costs.of(expr) && cost <= MAX_MINIMAL_BYTES * BYTE {
+                    costs.0[expr.index()] = cost;
+                    fell = true;
+                }
+            }
+            if !fell {
+                return costs;
+            }
+        }
+    }
+
+    pub(super) fn of(&self, expr: ExprId) -> Cost {
+        self.0[expr.index()]
+    }
+}
+
+/// Characters that people cannot type cost more, which makes them rare.
+fn class_cost(class: &CharSet) -> Cost {
+    match class.ranges().next() {
+        None => NEVER,
+        Some(_) if class.contains('a') || class.contains('0') => BYTE,
+        Some(_) if (' '..='~').chain(['\n']).any(|c| class.contains(c)) => BYTE + 8,
+        Some(_) => 12 * BYTE,
+    }
+}

@@ -1,0 +1,136 @@
+//! A loaded language: what its rules are, and what can stand where.
+
+mod parsing;
+mod sentences;
+
+use std::sync::OnceLock;
+
+use indexmap::IndexSet;
+
+use crate::analysis::shape;
+use crate::assemble::{Assembled, assemble};
+use crate::compiled::Compiled;
+use crate::definition::Definition;
+use crate::error::Error;
+use crate::generate::Generator;
+use crate::model::{Expr, ExprId, Model, RuleId, RuleKind};
+use crate::notation::display::display;
+
+/// A language, ready to parse and to generate.
+pub struct Grammar {
+    definition: Definition,
+    compiled: Compiled,
+    start: RuleId,
+    generator: Generator,
+    /// For each expression, the rules that can take its place.
+    stand_ins: Vec<OnceLock<Box<IndexSet<RuleId>>>>,
+}
+
+impl Grammar {
+    /// Reads and checks the grammar files of `definition`.
+    pub fn new(definition: Definition) -> Result<Self, Error> {
+        let Assembled { compiled, start, hints } = assemble(&definition)?;
+        let stand_ins = compiled.model.exprs.iter().map(|_| OnceLock::new()).collect();
+        Ok(Self { generator: Generator::new(&compiled, hints), definition, compiled, start, stand_ins })
+    }
+
+    fn model(&self) -> &Model {
+        &self.compiled.model
+    }
+
+    /// The source from which this was made.
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    /// The rule that a whole input matches.
+    pub fn start(&self) -> RuleId {
+        self.start
+    }
+
+    /// The rules and tokens of the language itself, without those of its islands.
+    pub fn rules(&self) -> impl Iterator<Item = RuleId> + '_ {
+        self.model().part_of(self.start).rule_ids().filter(|&rule| self.model()[rule].kind != RuleKind::Fragment)
+    }
+
+    /// The name of a rule or a token.
+    pub fn name(&self, rule: RuleId) -> &str {
+        &self.model()[rule].name
+    }
+
+    /// Whether matches of `rule` are leaves.
+    pub fn is_token(&self, rule: RuleId) -> bool {
+        self.model()[rule].kind == RuleKind::Token
+    }
+
+    /// The only text of a rule that has only one, letter case aside.
+    pub fn constant(&self, rule: RuleId) -> Option<&str> {
+        self.compiled.constant(rule)
+    }
+
+    /// The body of a rule.
+    pub fn body(&self, rule: RuleId) -> ExprId {
+        self.model()[rule].body
+    }
+
+    /// The rule or token that a place names, if it is no more than a name.
+    pub fn referent(&self, place: ExprId) -> Option<RuleId> {
+        self.model().referent(place)
+    }
+
+    /// What a list repeats, and how often at least and at most.
+    pub fn repetition(&self, list: ExprId) -> Option<(ExprId, usize, usize)> {
+        match self.model()[list] {
+            Expr::Repeat { body, min, max, .. } => {
+                Some((body, min as usize, max.map_or(usize::MAX, |max| max as usize)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The alternatives at `place`, which is its own only one if it is no choice.
+    pub fn alternatives(&self, place: ExprId) -> Vec<ExprId> {
+        self.model().alternatives(place)
+    }
+
+    /// The elements of the sequence at `place`, which is its own only one if it is no sequence.
+    pub fn elements(&self, place: ExprId) -> Vec<ExprId> {
+        self.model().elements(place)
+    }
+
+    /// `place` and all places inside it, in source order.
+    pub fn places_in(&self, place: ExprId) -> impl Iterator<Item = ExprId> + '_ {
+        self.model().walk(place)
+    }
+
+    /// `place` and the places around it in its rule, innermost first.
+    pub fn places_around(&self, place: ExprId) -> impl Iterator<Item = ExprId> + '_ {
+        std::iter::once(place).chain(self.model().ancestors(place))
+    }
+
+    /// A place as a grammar would spell it.
+    pub fn show(&self, place: ExprId) -> String {
+        display(self.model(), place)
+    }
+
+    /// Whether `place` can match the empty text.
+    pub fn is_nullable(&self, place: ExprId) -> bool {
+        self.compiled.nullable[place.index()]
+    }
+
+    /// The rules whose matches are, on their own, matches of `place`. The nearest come first.
+    pub fn stand_ins(&self, place: ExprId) -> &IndexSet<RuleId> {
+        self.stand_ins[place.index()].get_or_init(|| {
+            let model = self.model();
+            let mut rules = shape::derived_alone(model, &self.compiled.nullable, place);
+            let outer = self.referent(place).or_else(|| self.rules().find(|&rule| model[rule].body == place));
+            // An earlier alternative or a look-ahead can shut out what a rule derives.
+            if let Some(outer) = outer.filter(|&outer| model.part_of(outer).lexicon().is_none()) {
+                rules.retain(|&inner| {
+                    inner == outer || self.some_texts(inner).any(|text| self.accepts(outer, text.as_bytes()))
+                });
+            }
+            Box::new(rules)
+        })
+    }
+}

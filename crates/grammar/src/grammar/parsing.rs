@@ -1,0 +1,106 @@
+//! Parsing with a grammar.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+use super::Grammar;
+use crate::analysis::shape;
+use crate::error::Error;
+use crate::model::{Expr, ExprId, RuleId};
+use crate::parser::{Insides, Rejection, Request};
+use crate::tree::{Builder, Kind, NodeId, Tree};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+impl Grammar {
+    fn request<'a>(&self, text: &'a [u8]) -> Request<'a> {
+        let start = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        Request { range: start..text.len(), ..Request::whole(self.start, text) }
+    }
+
+    fn build(&self, request: &Request) -> Result<Tree, Rejection> {
+        let mut builder = Builder::default();
+        self.compiled.parsers[self.model()[request.rule].part].parse(
+            self.model(),
+            request,
+            Some((&mut builder, self)),
+        )?;
+        Ok(builder.finish(request.text.to_vec()))
+    }
+
+    /// Parses a whole input, or says where in the file `name` it leaves the grammar.
+    pub fn parse_strict(&self, name: &str, text: &[u8]) -> Result<Tree, Error> {
+        let request = self.request(text);
+        let parsed = match self.build(&Request { may_settle: true, ..request.clone() }) {
+            Err(rejection) if rejection.has_settled => self.build(&request),
+            parsed => parsed,
+        };
+        parsed.map_err(|rejection| Error::at(name, text, rejection.offset, &self.explain(&rejection)))
+    }
+
+    /// Parses a whole input, with a node for each repetition and each optional part, even an absent one.
+    pub fn parse_with_empty_lists(&self, text: &[u8]) -> Option<Tree> {
+        self.build(&Request { keeps_empty_lists: true, ..self.request(text) }).ok()
+    }
+
+    /// Whether a whole input follows the grammar.
+    pub fn is_valid(&self, text: &[u8]) -> bool {
+        self.compiled.parsers[self.model()[self.start].part].parse(self.model(), &self.request(text), None).is_ok()
+    }
+
+    /// Whether `text`, as a piece of an input, is a match of `rule`.
+    pub fn accepts(&self, rule: RuleId, text: &[u8]) -> bool {
+        self.compiled.accepts(rule, text)
+    }
+
+    /// What must stand between `left` and `right` to keep them apart. `left` is the text of `leaf`, or replaces it.
+    pub fn separator(&self, tree: &Tree, leaf: NodeId, left: &[u8], right: &[u8]) -> &'static str {
+        let model = self.model();
+        let mut rules = std::iter::once(leaf).chain(tree.ancestors(leaf)).filter_map(|node| tree.rule(node));
+        let innermost = rules.next().unwrap_or(self.start);
+        let mut around = tree.ancestors(leaf).filter_map(|node| tree.rule(node));
+        if model.part_of(innermost).lexicon().is_none() && around.find_map(|rule| model[rule].tight) == Some(true) {
+            return "";
+        }
+        let mode = self.compiled.spellings(innermost).next().map_or(0, |lexeme| lexeme.mode);
+        self.compiled.separator(model[innermost].part, mode, left, right)
+    }
+
+    fn explain(&self, rejection: &Rejection) -> String {
+        if rejection.gave_up {
+            return "the parser gave up here: the input nests too deeply, or the grammar reads it in too many ways"
+                .to_owned();
+        }
+        let terminals = shape::leading_terminals(self.model(), &self.compiled.nullable, &rejection.tried);
+        let describe = |expr: ExprId| match &self.model()[expr] {
+            Expr::End => Some("the end of the input".to_owned()),
+            Expr::Look { .. } | Expr::Start | Expr::Guard(_) => None,
+            Expr::Rule(rule) => {
+                Some(self.constant(*rule).map_or_else(|| self.name(*rule).to_owned(), |text| format!("{text:?}")))
+            }
+            _ => Some(self.show(expr)),
+        };
+        let mut expected: Vec<String> =
+            terminals.into_iter().filter_map(describe).collect::<IndexSet<_>>().into_iter().collect();
+        if expected.len() > 12 {
+            let others = expected.split_off(11).len();
+            expected.push(format!("one of {others} others"));
+        }
+        match expected.split_last() {
+            None => format!("the rule `{}` does not allow this here", self.name(self.start)),
+            Some((only, [])) => format!("expected {only}"),
+            Some((last, others)) => format!("expected {} or {last}", others.join(", ")),
+        }
+    }
+}
+
+impl Insides for Grammar {
+    fn token(&self, builder: &mut Builder, token: RuleId, slot: ExprId, span: Range<usize>) {
+        builder.leaf(Kind::Token(token), slot, span);
+    }
+
+    fn unparsed(&self, builder: &mut Builder, span: Range<usize>) {
+        builder.leaf(Kind::Unparsed, ExprId::NONE, span);
+    }
+}

@@ -1,0 +1,64 @@
+//! The texts that a grammar produces.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::Grammar;
+use crate::generate::Steer;
+use crate::model::{ExprId, RuleId};
+
+/// How many derivations are tried for one that parses.
+const TRIES: usize = 200;
+
+impl Grammar {
+    /// The shortest text found that parses as `rule`. A rule that cannot end has none.
+    pub fn minimal(&self, rule: RuleId) -> Option<&str> {
+        self.generator.minimal(&self.compiled, rule)
+    }
+
+    /// The shortest derivation of a place in `rule`. The caller checks that it parses where it is put.
+    pub fn minimal_at(&self, rule: RuleId, place: ExprId) -> Option<String> {
+        match self.referent(place) {
+            Some(referent) => self.minimal(referent).map(str::to_owned),
+            None => self.generator.of_expr(&self.compiled, rule, place, 0, None, &()),
+        }
+    }
+
+    /// A random derivation of a place in `rule`, about `slack` bytes longer than the shortest at most.
+    /// The caller checks that it parses where it is put.
+    pub fn random_at(
+        &self,
+        rule: RuleId,
+        place: ExprId,
+        slack: usize,
+        rng: &mut ChaCha8Rng,
+        steer: &dyn Steer,
+    ) -> Option<String> {
+        self.generator.of_expr(&self.compiled, rule, place, slack, Some(rng), steer)
+    }
+
+    /// A random derivation of `rule`. The caller checks that it parses where it is put.
+    pub fn random(&self, rule: RuleId, slack: usize, rng: &mut ChaCha8Rng, steer: &dyn Steer) -> Option<String> {
+        self.generator.of_rule(&self.compiled, rule, slack, rng, steer)
+    }
+
+    /// A random input that parses, about `slack` bytes longer than the shortest at most.
+    pub fn sentence(&self, slack: usize, rng: &mut ChaCha8Rng) -> Option<String> {
+        (0..TRIES).find_map(|attempt| {
+            // Where long sentences rarely parse, shorter ones may.
+            let slack = rng.random_range(0..=slack) * (TRIES - attempt) / TRIES;
+            self.random(self.start, slack, rng, &()).filter(|text| self.is_valid(text.as_bytes()))
+        })
+    }
+
+    /// The minimal string of `rule` and a few others, always the same.
+    pub(super) fn some_texts(&self, rule: RuleId) -> impl Iterator<Item = String> + '_ {
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        let others = (0..8).filter_map(move |slack| self.random(rule, slack, &mut rng, &()));
+        self.minimal(rule)
+            .map(str::to_owned)
+            .into_iter()
+            .chain(others)
+            .filter(move |text| self.accepts(rule, text.as_bytes()))
+    }
+}

@@ -1,0 +1,39 @@
+//! Grammars read at run time, and what ddset does with them: parsing to a lossless tree, and generating texts.
+//!
+//! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
+//!
+//! ```
+//! use ddset_grammar::{Definition, Grammar, Tree};
+//!
+//! let grammar = Grammar::new(Definition::from_text("sum.pest", r#"sum = { "1" ~ ("+" ~ "1")* }"#))?;
+//! let tree = grammar.parse_strict("input", b"1+1")?;
+//! assert_eq!(tree.rule(Tree::ROOT), Some(grammar.start()));
+//! assert_eq!(grammar.minimal(grammar.start()), Some("1"));
+//! # Ok::<(), ddset_grammar::Error>(())
+//! ```
+
+mod analysis;
+mod assemble;
+mod charset;
+mod compiled;
+mod definition;
+mod error;
+mod generate;
+mod grammar;
+mod lexer;
+mod limits;
+mod load;
+mod model;
+mod notation;
+mod parser;
+mod tree;
+
+pub use crate::charset::is_word_byte;
+pub use crate::definition::Definition;
+pub use crate::error::{Error, line_and_column};
+pub use crate::generate::Steer;
+pub use crate::grammar::Grammar;
+pub use crate::limits::MAX_INPUT_BYTES;
+pub use crate::load::Builtins;
+pub use crate::model::{ExprId, RuleId};
+pub use crate::tree::{Kind, NodeId, Tree};

@@ -1,0 +1,308 @@
+//! The extended context-free grammar that every notation lowers to.
+
+use std::ops::{Index, Range};
+
+use serde::{Deserialize, Serialize};
+
+use crate::charset::CharSet;
+
+/// A rule or a token of a grammar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RuleId(pub(crate) u32);
+
+/// A place in the body of a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ExprId(pub(crate) u32);
+
+impl RuleId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl ExprId {
+    pub(crate) const NONE: Self = Self(u32::MAX);
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Expr {
+    Seq(Vec<ExprId>),
+    Choice(Vec<ExprId>),
+    Repeat { body: ExprId, min: u32, max: Option<u32>, greedy: bool },
+    Rule(RuleId),
+    AnyTokenBut(Vec<RuleId>),
+    Literal { text: String, any_case: bool },
+    Class(CharSet),
+    Look { body: ExprId, wanted: bool },
+    Start,
+    End,
+    Guard(Guard),
+    Push(ExprId),
+    Stack(StackOp),
+}
+
+/// What a predicate in a grammar stands for. Its code is never run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Guard {
+    Unknown,
+    Always,
+    Never,
+    LineBreak,
+    NoLineBreak,
+    Adjacent,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum StackOp {
+    PushLiteral(String),
+    Peek,
+    PeekAll,
+    PeekSlice(i32, Option<i32>),
+    Pop,
+    PopAll,
+    Drop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RuleKind {
+    /// An inner node of the tree.
+    Syntax,
+    /// A leaf of the tree.
+    Token,
+    /// A piece of a token.
+    Fragment,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub(crate) name: String,
+    pub(crate) kind: RuleKind,
+    pub(crate) body: ExprId,
+    pub(crate) part: usize,
+    /// Whether a scannerless rule forbids white space inside it. With `None` it does as its caller.
+    pub(crate) tight: Option<bool>,
+    /// The alternatives of a left-recursive rule that group to the right.
+    pub(crate) right_associative: Vec<ExprId>,
+    /// The file of the definition, and the offset in it.
+    pub(crate) origin: (usize, usize),
+}
+
+/// One grammar among those of a language: the host, an island, or the generic one.
+#[derive(Debug)]
+pub(crate) struct Part {
+    pub(crate) rules: Range<u32>,
+    pub(crate) exprs: Range<u32>,
+    pub(crate) terminals: Terminals,
+}
+
+#[derive(Debug)]
+pub(crate) enum Terminals {
+    /// The rules read characters, and ordered choice commits. `trivia` are the rules skipped between elements.
+    Scannerless {
+        trivia: Vec<RuleId>,
+    },
+    Lexed(Lexicon),
+}
+
+/// The tokens of a part. They are its first `token_count` rules.
+#[derive(Debug)]
+pub(crate) struct Lexicon {
+    pub(crate) token_count: usize,
+    pub(crate) mode_count: usize,
+    /// In order of priority.
+    pub(crate) lexemes: Vec<Lexeme>,
+    pub(crate) indentation: Option<IndentTokens>,
+}
+
+/// One way to spell a token.
+#[derive(Clone, Debug)]
+pub(crate) struct Lexeme {
+    pub(crate) body: ExprId,
+    pub(crate) mode: Mode,
+    pub(crate) token: RuleId,
+    pub(crate) role: Role,
+    pub(crate) mode_changes: Vec<ModeChange>,
+}
+
+pub(crate) type Mode = u16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Visible,
+    Hidden,
+    /// The start of the token that follows.
+    Prefix,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ModeChange {
+    Push(Mode),
+    Set(Mode),
+    Pop,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IndentTokens {
+    pub(crate) newline: RuleId,
+    pub(crate) indent: RuleId,
+    pub(crate) dedent: RuleId,
+}
+
+/// Rules and expressions in arenas. An expression has a higher id than those inside it.
+#[derive(Debug, Default)]
+pub(crate) struct Model {
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) exprs: Vec<Expr>,
+    pub(crate) parts: Vec<Part>,
+    parents: Vec<ExprId>,
+}
+
+impl Expr {
+    pub(crate) fn children(&self) -> &[ExprId] {
+        match self {
+            Self::Seq(items) | Self::Choice(items) => items,
+            Self::Repeat { body, .. } | Self::Look { body, .. } | Self::Push(body) => std::slice::from_ref(body),
+            _ => &[],
+        }
+    }
+}
+
+impl StackOp {
+    /// The entries of `PEEK[start..end]`, from the bottom. Negative numbers count from the top.
+    pub(crate) fn slice(start: i32, end: Option<i32>, height: usize) -> Option<Range<usize>> {
+        let place = |index: i32| match usize::try_from(index) {
+            Ok(index) => Some(index).filter(|&index| index <= height),
+            Err(_) => height.checked_sub(index.unsigned_abs() as usize),
+        };
+        Some(place(start)?..end.map_or(Some(height), place)?)
+    }
+}
+
+impl Part {
+    pub(crate) fn rule_ids(&self) -> impl DoubleEndedIterator<Item = RuleId> + use<> {
+        self.rules.clone().map(RuleId)
+    }
+
+    pub(crate) fn expr_ids(&self) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
+        self.exprs.clone().map(ExprId)
+    }
+
+    pub(crate) fn lexicon(&self) -> Option<&Lexicon> {
+        match &self.terminals {
+            Terminals::Lexed(lexicon) => Some(lexicon),
+            Terminals::Scannerless { .. } => None,
+        }
+    }
+
+    pub(crate) fn tokens(&self) -> impl Iterator<Item = RuleId> + use<> {
+        self.rule_ids().take(self.lexicon().map_or(0, |lexicon| lexicon.token_count))
+    }
+}
+
+impl Model {
+    pub(crate) fn add(&mut self, expr: Expr) -> ExprId {
+        let id = ExprId(self.exprs.len() as u32);
+        for child in expr.children() {
+            self.parents[child.index()] = id;
+        }
+        self.exprs.push(expr);
+        self.parents.push(ExprId::NONE);
+        id
+    }
+
+    /// Adds a rule, still without a body, to the part that is being built.
+    pub(crate) fn declare(&mut self, name: &str, kind: RuleKind, origin: (usize, usize)) -> RuleId {
+        let (name, part, body) = (name.to_owned(), self.parts.len(), ExprId::NONE);
+        self.rules.push(Rule { name, kind, body, part, tight: None, right_associative: Vec::new(), origin });
+        RuleId(self.rules.len() as u32 - 1)
+    }
+
+    /// Makes a part of all that was added since the last one.
+    pub(crate) fn finish_part(&mut self, terminals: Terminals) {
+        let (rules, exprs) = self.parts.last().map_or((0, 0), |part| (part.rules.end, part.exprs.end));
+        let (rules, exprs) = (rules..self.rules.len() as u32, exprs..self.exprs.len() as u32);
+        self.parts.push(Part { rules, exprs, terminals });
+    }
+
+    pub(crate) fn part_of(&self, rule: RuleId) -> &Part {
+        &self.parts[self[rule].part]
+    }
+
+    pub(crate) fn find(&self, part: usize, name: &str) -> Option<RuleId> {
+        self.parts[part].rule_ids().find(|&rule| self[rule].name == name)
+    }
+
+    /// The expressions around `expr`, innermost first.
+    pub(crate) fn ancestors(&self, expr: ExprId) -> impl Iterator<Item = ExprId> + '_ {
+        let parent = |expr: &ExprId| self.parents.get(expr.index()).copied().filter(|&id| id != ExprId::NONE);
+        std::iter::successors(parent(&expr), parent)
+    }
+
+    /// `expr` and all inside it, in source order.
+    pub(crate) fn walk(&self, expr: ExprId) -> impl Iterator<Item = ExprId> + '_ {
+        let mut pending = vec![expr];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(self[next].children().iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The rules that `expr` names.
+    pub(crate) fn references(&self, expr: ExprId) -> impl Iterator<Item = RuleId> + '_ {
+        self.walk(expr).filter_map(|inner| self.referent(inner))
+    }
+
+    pub(crate) fn referent(&self, expr: ExprId) -> Option<RuleId> {
+        match self.exprs.get(expr.index())? {
+            Expr::Rule(rule) => Some(*rule),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn alternatives(&self, expr: ExprId) -> Vec<ExprId> {
+        match &self[expr] {
+            Expr::Choice(alternatives) => alternatives.clone(),
+            _ => vec![expr],
+        }
+    }
+
+    pub(crate) fn elements(&self, expr: ExprId) -> Vec<ExprId> {
+        match &self[expr] {
+            Expr::Seq(elements) => elements.clone(),
+            _ => vec![expr],
+        }
+    }
+
+    /// Whether a reference to `rule` matches one token of a lexer.
+    pub(crate) fn is_lexed(&self, rule: RuleId) -> bool {
+        self[rule].kind != RuleKind::Syntax && self.part_of(rule).lexicon().is_some()
+    }
+
+    /// The left operand of an alternative of `rule` that starts with the rule itself.
+    pub(crate) fn left_operand(&self, rule: RuleId, alternative: ExprId) -> Option<ExprId> {
+        let allowed = self[rule].kind == RuleKind::Syntax && self.part_of(rule).lexicon().is_some();
+        self.elements(alternative).first().copied().filter(|&first| allowed && self.referent(first) == Some(rule))
+    }
+}
+
+impl Index<RuleId> for Model {
+    type Output = Rule;
+
+    fn index(&self, rule: RuleId) -> &Rule {
+        &self.rules[rule.index()]
+    }
+}
+
+impl Index<ExprId> for Model {
+    type Output = Expr;
+
+    fn index(&self, expr: ExprId) -> &Expr {
+        &self.exprs[expr.index()]
+    }
+}

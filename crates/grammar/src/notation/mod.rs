@@ -1,0 +1,4 @@
+//! The notations in which grammars are written.
+
+pub(crate) mod display;
+pub(crate) mod pest;

@@ -1,0 +1,141 @@
+//! Parses a text by the rules of one part of a grammar.
+
+mod characters;
+mod derivation;
+mod input;
+mod machine;
+mod program;
+mod tokens;
+
+use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use self::characters::Characters;
+pub(crate) use self::derivation::Insides;
+use self::derivation::Writer;
+use self::input::Input;
+use self::machine::{Machine, Outcome, Thread};
+use self::program::{Op, Program};
+use self::tokens::Tokens;
+use crate::lexer::{Dfa, Lexer};
+use crate::model::{ExprId, Lexicon, Mode, Model, RuleId, Terminals};
+use crate::tree::Builder;
+
+/// The machine's steps that are kept before they move into the tree. This bounds its memory.
+const CAPACITY: usize = 400_000;
+
+pub(crate) struct Parser {
+    part: usize,
+    program: Program,
+    dfa: OnceLock<Mutex<Dfa>>,
+}
+
+/// What to parse, and how.
+#[derive(Clone)]
+pub(crate) struct Request<'a> {
+    pub(crate) rule: RuleId,
+    pub(crate) text: &'a [u8],
+    pub(crate) range: Range<usize>,
+    pub(crate) mode: Mode,
+    /// The text is a piece of an input, and what follows it is not known.
+    pub(crate) is_fragment: bool,
+    pub(crate) keeps_empty_lists: bool,
+    /// Whether long lists may be taken as final to save memory. Rarely, that rejects a valid input.
+    pub(crate) may_settle: bool,
+}
+
+/// Where and why a text was rejected.
+pub(crate) struct Rejection {
+    pub(crate) offset: usize,
+    /// What the parser tried there.
+    pub(crate) tried: Vec<ExprId>,
+    pub(crate) gave_up: bool,
+    pub(crate) has_settled: bool,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn whole(rule: RuleId, text: &'a [u8]) -> Self {
+        Self {
+            rule,
+            text,
+            range: 0..text.len(),
+            mode: 0,
+            is_fragment: false,
+            keeps_empty_lists: false,
+            may_settle: false,
+        }
+    }
+}
+
+impl Parser {
+    /// Fails with the rule at which the grammar grows too large.
+    pub(crate) fn new(model: &Model, part: usize) -> Result<Self, RuleId> {
+        Ok(Self { part, program: Program::compile(model, &model.parts[part])?, dfa: OnceLock::new() })
+    }
+
+    pub(crate) fn dfa(&self, model: &Model, lexicon: &Lexicon) -> MutexGuard<'_, Dfa> {
+        self.dfa.get_or_init(|| Mutex::new(Dfa::new(model, lexicon))).lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Adds the node of the request's rule to `output`, or without one only checks the text.
+    pub(crate) fn parse(
+        &self,
+        model: &Model,
+        request: &Request,
+        output: Option<(&mut Builder, &dyn Insides)>,
+    ) -> Result<(), Rejection> {
+        let (part, text, start) = (&model.parts[self.part], &request.text[..request.range.end], request.range.start);
+        let writer = output.map(|(builder, insides)| Writer { model, builder, insides });
+        match &part.terminals {
+            Terminals::Scannerless { trivia } => {
+                self.run(Characters::new(model, trivia, text, start, request.is_fragment), request, writer)
+            }
+            Terminals::Lexed(lexicon) => {
+                let mut dfa = self.dfa(model, lexicon);
+                let lexer = Lexer::new(model, part, lexicon, &mut dfa, text);
+                self.run(Tokens::new(model, lexer, start, request.mode, request.is_fragment), request, writer)
+            }
+        }
+    }
+
+    fn run<I: Input>(&self, input: I, request: &Request, mut writer: Option<Writer>) -> Result<(), Rejection> {
+        let mut machine = Machine::new(&self.program, input);
+        machine.keeps_empty_lists = request.keeps_empty_lists;
+        machine.capacity = if request.may_settle { CAPACITY } else { usize::MAX };
+        machine.fuel = 5_000_000 + 100 * request.range.len();
+        let depth = writer.as_ref().map_or(0, |writer| writer.builder.depth());
+        let routine = self.program.routine_of(request.rule).unwrap_or_default();
+        let (mut thread, mut pos, mut has_settled) = (machine.begin(routine, 0), 0, false);
+        let chain = loop {
+            match machine.run(thread, pos) {
+                Outcome::Parsed(root) if !machine.input.is_exhausted() => break vec![root],
+                Outcome::Full { thread: last, pos: reached } => {
+                    let chain: Vec<Thread> = machine.active.iter().copied().chain([last]).collect();
+                    writer.iter_mut().for_each(|writer| writer.open_chain(&machine, &chain));
+                    (thread, pos, has_settled) = (machine.restart(&chain, reached, true), reached, true);
+                }
+                outcome => {
+                    let gave_up = !matches!(outcome, Outcome::Failed) || machine.input.is_exhausted();
+                    let offset = machine.input.offset(machine.frontier.pos);
+                    return Err(Rejection { offset, tried: tried_at_frontier(&machine), gave_up, has_settled });
+                }
+            }
+        };
+        if let Some(writer) = &mut writer {
+            writer.open_chain(&machine, &chain);
+            while writer.builder.depth() > depth {
+                writer.builder.close();
+            }
+            writer.builder.comments.append(&mut machine.input.take_comments());
+        }
+        Ok(())
+    }
+}
+
+fn tried_at_frontier<I: Input>(machine: &Machine<I>) -> Vec<ExprId> {
+    let tried = machine.frontier.threads.iter().filter_map(|thread| match machine.program.ops[thread.pc as usize] {
+        Op::Leaf { expr, .. } | Op::Check { expr, .. } | Op::Branch { expr, .. } | Op::Try { expr, .. } => Some(expr),
+        _ => None,
+    });
+    tried.filter(|&expr| expr != ExprId::NONE).collect()
+}

@@ -1,0 +1,171 @@
+//! The input of a grammar with a lexer: tokens, read on demand. A predicate of the lexer forks the sequence.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::input::{Input, Pos, Skipped, nesting_of};
+use crate::lexer::{Lexer, ModeStack, Token, indentation};
+use crate::model::{Expr, ExprId, Guard, Mode, Model};
+use crate::tree::Kind;
+
+const NONE: Pos = Pos::MAX;
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// Where the token before it ends.
+    after: u32,
+    token: Token,
+    next: Pos,
+    other_reading: Pos,
+}
+
+pub(super) struct Tokens<'a> {
+    model: &'a Model,
+    lexer: Lexer<'a>,
+    places: Vec<Place>,
+    /// The places made since the first fork, so that readings can meet again.
+    known_places: rustc_hash::FxHashMap<(u32, ModeStack), Pos>,
+    has_forked: bool,
+    readings: Vec<Token>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(model: &'a Model, mut lexer: Lexer<'a>, start: usize, mode: Mode, is_fragment: bool) -> Self {
+        let modes = lexer.starting_in(mode);
+        let (places, known_places, readings) = Default::default();
+        let mut tokens = Self { model, lexer, places, known_places, has_forked: false, readings };
+        let Some(names) = tokens.lexer.lexicon.indentation else {
+            tokens.read(start as u32, modes);
+            return tokens;
+        };
+        let plain = tokens.lexer.all(start, modes);
+        let mut after = start as u32;
+        let mut all = indentation::apply(&tokens.lexer, names, &plain);
+        // A piece of a line, such as an expression, is not followed by a line break.
+        if is_fragment && all.len() > 1 && !tokens.lexer.text.ends_with(b"\n") {
+            all.retain(|token| token.key != tokens.lexer.key_of(names.newline) || token.start < token.end);
+        }
+        for (token, next) in all.into_iter().zip(1..) {
+            tokens.places.push(Place { after, token, next, other_reading: NONE });
+            after = token.end;
+        }
+        tokens
+    }
+
+    fn read(&mut self, after: u32, modes: ModeStack) -> Pos {
+        if self.has_forked
+            && let Some(&known) = self.known_places.get(&(after, modes))
+        {
+            return known;
+        }
+        let first = self.places.len() as Pos;
+        self.lexer.next(after as usize, modes, &mut self.readings);
+        let count = self.readings.len() as Pos;
+        for (&token, following) in self.readings.iter().zip(first + 1..) {
+            let other_reading = if following < first + count { following } else { NONE };
+            self.places.push(Place { after, token, next: NONE, other_reading });
+        }
+        // Tokens without text could go round in circles, which the same positions then show.
+        self.has_forked |= count > 1 || self.readings[0].end == after;
+        if self.has_forked {
+            self.known_places.insert((after, modes), first);
+        }
+        first
+    }
+
+    #[inline]
+    fn after(&mut self, pos: Pos) -> Pos {
+        let Place { token, next, .. } = self.places[pos as usize];
+        if next != NONE {
+            return next;
+        }
+        let next = self.read(token.end, token.modes);
+        self.places[pos as usize].next = next;
+        next
+    }
+
+    fn is_end(&self, pos: Pos) -> bool {
+        self.places[pos as usize].token.key == self.lexer.end_key()
+    }
+}
+
+impl Input for Tokens<'_> {
+    #[inline]
+    fn key(&self, pos: Pos) -> usize {
+        self.places[pos as usize].token.key as usize
+    }
+
+    #[inline]
+    fn offset(&self, pos: Pos) -> usize {
+        self.places[pos as usize].token.start as usize
+    }
+
+    #[inline]
+    fn leaf(&mut self, _: ExprId, _: bool, pos: Pos) -> Option<Pos> {
+        Some(self.after(pos))
+    }
+
+    fn check(&mut self, expr: ExprId, _: bool, pos: Pos) -> Option<Pos> {
+        let place = self.places[pos as usize];
+        let gap = self.lexer.text.get(place.after as usize..place.token.start as usize).unwrap_or_default();
+        let holds = match self.model[expr] {
+            Expr::End => self.is_end(pos),
+            Expr::Guard(Guard::LineBreak) => {
+                gap.find_byteset(b"\r\n").is_some()
+                    || self.is_end(pos)
+                    || self.lexer.text[place.token.start as usize..].starts_with(b"}")
+            }
+            Expr::Guard(Guard::NoLineBreak) => gap.find_byteset(b"\r\n").is_none(),
+            Expr::Guard(Guard::Adjacent) => gap.is_empty(),
+            Expr::Guard(Guard::Never) => false,
+            _ => true,
+        };
+        holds.then_some(pos)
+    }
+
+    fn skip_trivia(&mut self, pos: Pos) -> Pos {
+        pos
+    }
+
+    #[inline]
+    fn other_reading(&self, pos: Pos) -> Option<Pos> {
+        Some(self.places[pos as usize].other_reading).filter(|&other| other != NONE)
+    }
+
+    fn is_done(&mut self, pos: Pos) -> bool {
+        self.is_end(pos)
+    }
+
+    #[inline]
+    fn describe(&self, _: ExprId, from: Pos, _: Pos) -> (Kind, Range<usize>) {
+        let token = self.places[from as usize].token;
+        (Kind::Token(self.lexer.rule_of(token.key)), token.start as usize..token.end as usize)
+    }
+
+    fn skip(&mut self, mut pos: Pos) -> Option<Skipped> {
+        // With no parser to pick a reading, the one without a predicate is the safest.
+        while let Some(other) = self.other_reading(pos) {
+            pos = other;
+        }
+        if self.is_end(pos) {
+            return None;
+        }
+        let token = self.places[pos as usize].token;
+        let span = token.start as usize..token.end as usize;
+        let nesting = match self.lexer.lexicon.indentation {
+            Some(names) if token.key == self.lexer.key_of(names.indent) => 1,
+            Some(names) if token.key == self.lexer.key_of(names.dedent) => -1,
+            _ => nesting_of(&self.lexer.text[span.clone()]),
+        };
+        Some(Skipped { next: self.after(pos), span, nesting })
+    }
+
+    fn take_comments(&mut self) -> Vec<Range<usize>> {
+        std::mem::take(&mut self.lexer.comments)
+    }
+
+    fn is_exhausted(&self) -> bool {
+        false
+    }
+}

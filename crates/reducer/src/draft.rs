@@ -1,0 +1,208 @@
+//! A tree with edits laid over it. The tree itself never changes, so its nodes stay valid for a whole pass.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use ddset_grammar::{Grammar, NodeId, Tree, is_word_byte};
+
+/// Replaces a range of the tree's text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Edit {
+    pub(crate) range: Range<usize>,
+    pub(crate) text: Arc<[u8]>,
+    /// The white space around it is left exactly as it is.
+    pub(crate) is_exact: bool,
+}
+
+impl Edit {
+    pub(crate) fn replace(range: Range<usize>, text: impl AsRef<[u8]>) -> Self {
+        Self { range, text: text.as_ref().into(), is_exact: false }
+    }
+
+    pub(crate) fn delete(range: Range<usize>) -> Self {
+        Self { range, text: Arc::default(), is_exact: false }
+    }
+
+    pub(crate) fn exact(range: Range<usize>, text: impl AsRef<[u8]>) -> Self {
+        Self { is_exact: true, ..Self::replace(range, text) }
+    }
+
+    /// Puts `inner` in the place of `outer`, which lies around it, and moves its lines to the left to match.
+    pub(crate) fn hoist(tree: &Tree, outer: Range<usize>, inner: Range<usize>) -> Vec<Self> {
+        let text = tree.text();
+        let indentation = |at: usize| {
+            let line = text[..at].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
+            text[line..].iter().take_while(|&&byte| is_blank(byte)).count()
+        };
+        let mut edits = vec![Self::delete(outer.start..inner.start), Self::delete(inner.end..outer.end)];
+        if text[outer.start..inner.start].contains(&b'\n') {
+            let (from, to) = (indentation(outer.start), indentation(inner.start));
+            let lines =
+                text[inner.clone()].find_iter("\n").map(|at| inner.start + at + 1).filter(|&line| line < inner.end);
+            let margins = lines.filter(|&line| from < to && indentation(line) >= to).map(|line| line + from..line + to);
+            edits.extend(
+                margins
+                    .filter(|margin| tree.leaves_in(margin.clone()).is_empty())
+                    .map(|margin| Self::exact(margin, "")),
+            );
+        }
+        edits.retain(|edit| !edit.range.is_empty());
+        edits
+    }
+}
+
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+/// Up to this size a candidate is parsed again, which costs less than the quickest test.
+const RECHECKED_BYTES: usize = 4096;
+
+#[derive(Clone)]
+pub(crate) struct Draft<'a> {
+    pub(crate) grammar: &'a Grammar,
+    pub(crate) tree: Arc<Tree>,
+    /// In order, and without overlaps.
+    edits: Arc<Vec<Edit>>,
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn new(grammar: &'a Grammar, tree: Arc<Tree>) -> Self {
+        Self { grammar, tree, edits: Arc::default() }
+    }
+
+    /// This draft with further edits. Of two that overlap, the outer one wins, or else the later one.
+    pub(crate) fn with(&self, added: impl IntoIterator<Item = Edit>) -> Self {
+        let mut all: Vec<Edit> = added.into_iter().chain(self.edits.iter().cloned()).collect();
+        all.sort_by_key(|edit| (edit.range.start, !edit.range.is_empty(), std::cmp::Reverse(edit.range.end)));
+        let text = self.tree.text();
+        let mut edits: Vec<Edit> = Vec::with_capacity(all.len());
+        for edit in all {
+            let Some(last) = edits.last_mut() else {
+                edits.push(edit);
+                continue;
+            };
+            let only_deletes = |edit: &Edit| edit.text.is_empty() && !edit.is_exact;
+            let between = last.range.end..edit.range.start;
+            if between.start > between.end {
+                last.range.end = last.range.end.max(edit.range.end);
+            } else if only_deletes(last)
+                && only_deletes(&edit)
+                && text[between.clone()].trim_ascii_start().is_empty()
+                && (between.is_empty() || self.tree.leaves_in(between).is_empty())
+            {
+                last.range.end = edit.range.end;
+            } else {
+                edits.push(edit);
+            }
+        }
+        Self { edits: Arc::new(edits), ..self.clone() }
+    }
+
+    /// Whether an edit has replaced all of the node.
+    pub(crate) fn is_gone(&self, node: NodeId) -> bool {
+        let span = self.tree.span(node);
+        let after = self.edits.partition_point(|edit| edit.range.start <= span.start);
+        self.edits[..after].last().is_some_and(|edit| span.end <= edit.range.end)
+    }
+
+    pub(crate) fn text(&self) -> Vec<u8> {
+        let (tree, source) = (&*self.tree, self.tree.text());
+        let mut text = Vec::with_capacity(source.len() - self.edits.iter().map(|edit| edit.range.len()).sum::<usize>());
+        // The leaf with which the text ends, or that was replaced by its end, and where that end starts.
+        let mut tail: Option<(NodeId, usize)> = None;
+        let mut append = |text: &mut Vec<u8>, piece: &[u8], last_token: Option<(NodeId, usize)>, is_exact: bool| {
+            let Some(first) = piece.first() else { return };
+            if let Some((leaf, start)) = tail.filter(|_| !is_exact && !first.is_ascii_whitespace()) {
+                let separator = self.grammar.separator(tree, leaf, &text[start..], piece);
+                text.extend_from_slice(separator.as_bytes());
+            }
+            text.extend_from_slice(piece);
+            tail = last_token.map(|(leaf, length)| (leaf, text.len() - length.min(text.len())));
+        };
+        let (mut copied, mut was_exact) = (0, false);
+        for (index, edit) in self.edits.iter().enumerate() {
+            let limit = self.edits.get(index + 1).map_or(source.len(), |next| next.range.start);
+            let range = if edit.text.is_empty() && !edit.is_exact {
+                self.with_its_spacing(edit.range.clone(), copied..limit)
+            } else {
+                edit.range.clone()
+            };
+            let kept = copied..range.start;
+            let last_leaf = tree.leaves_in(kept.clone()).last().filter(|&&leaf| tree.span(leaf).end == kept.end);
+            append(&mut text, &source[kept], last_leaf.map(|&leaf| (leaf, tree.span(leaf).len())), was_exact);
+            let replaced =
+                tree.leaves_in(0..edit.range.end).last().or(tree.leaves().first()).filter(|_| !edit.is_exact);
+            append(&mut text, &edit.text, replaced.map(|&leaf| (leaf, last_token_length(&edit.text))), edit.is_exact);
+            (copied, was_exact) = (range.end, edit.is_exact);
+        }
+        append(&mut text, &source[copied..], None, was_exact);
+        text
+    }
+
+    /// Widens a deletion, within `bounds`, by the white space that would be left over.
+    fn with_its_spacing(&self, range: Range<usize>, bounds: Range<usize>) -> Range<usize> {
+        let (tree, source) = (&*self.tree, self.tree.text());
+        let from = tree
+            .leaves_in(bounds.start..range.start)
+            .last()
+            .map_or(bounds.start, |&leaf| tree.span(leaf).end)
+            .min(range.start);
+        let to = tree
+            .leaves_in(range.end..bounds.end)
+            .first()
+            .map_or(bounds.end, |&leaf| tree.span(leaf).start)
+            .max(range.end);
+        let (before, after) = (&source[from..range.start], &source[range.end..to]);
+        let blanks_before = before.iter().rev().take_while(|&&byte| is_blank(byte)).count();
+        let blanks_after = after.iter().take_while(|&&byte| is_blank(byte)).count();
+        let line_start = range.start - blanks_before;
+        let starts_line = line_start == 0 || source[line_start - 1] == b'\n';
+        let space_after = after.len() - after.trim_ascii_start().len();
+        let to_next_line = after[..space_after].rfind_byte(b'\n').map(|newline| newline + 1);
+        match (starts_line, to_next_line) {
+            (true, Some(length)) => line_start..range.end + length,
+            (true, None) if source[..range.end].ends_with(b"\n") => line_start..range.end,
+            (true, None) => range.start..range.end + blanks_after,
+            (false, None)
+                if blanks_before == 0 && source[..range.start].last().is_some_and(|byte| b"([{".contains(byte)) =>
+            {
+                range.start..range.end + blanks_after
+            }
+            (false, None)
+                if blanks_after == 0 && source.get(range.end).is_some_and(|byte| !b",;)]}\r\n".contains(byte)) =>
+            {
+                range
+            }
+            (false, _) => line_start..range.end,
+        }
+    }
+
+    /// The text, unless it is small enough to check and breaks a grammar that the tree follows.
+    pub(crate) fn checked_text(&self) -> Option<Vec<u8>> {
+        let text = self.text();
+        let is_checked = text.len() <= RECHECKED_BYTES && self.tree.errors().is_empty();
+        (!is_checked || self.grammar.is_valid(&text)).then_some(text)
+    }
+}
+
+/// A guess that is good enough to see whether the next token would fuse with it.
+fn last_token_length(text: &[u8]) -> usize {
+    text.iter().rev().take_while(|&&byte| is_word_byte(byte)).count().max(1)
+}
+
+/// The measure of inputs: bytes other than white space, then all bytes.
+pub(crate) fn size(text: &[u8]) -> (usize, usize) {
+    (text.iter().filter(|byte| !byte.is_ascii_whitespace()).count(), text.len())
+}
+
+/// The text of `tree` with some ranges replaced, and with separators where tokens would fuse.
+pub fn splice<'a>(
+    grammar: &Grammar,
+    tree: &Arc<Tree>,
+    replacements: impl Iterator<Item = (Range<usize>, &'a [u8])>,
+) -> Vec<u8> {
+    let changes = replacements.filter(|(range, text)| tree.text()[range.clone()] != **text);
+    Draft::new(grammar, tree.clone()).with(changes.map(|(range, text)| Edit::replace(range, text))).text()
+}

@@ -1,0 +1,3 @@
+//! The algorithms of the papers, one to a file.
+
+pub(crate) mod perses;

@@ -1,0 +1,135 @@
+//! Perses: the largest node first, delta debugging on repetitions, and replacement by compatible descendants.
+
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use ddset_grammar::{Kind, NodeId, Tree};
+
+use crate::ddmin::{Ddmin, DdminOptions, dropped};
+use crate::draft::{Draft, Edit};
+use crate::engine::{Proposal, Search};
+use crate::structure::{Sequence, fits, nearest_below, weight};
+
+#[derive(Clone)]
+pub(crate) struct Perses<'a> {
+    draft: Draft<'a>,
+    options: DdminOptions,
+    /// A node with its weight, and the node whose place it has taken.
+    queue: BinaryHeap<(usize, NodeId, NodeId)>,
+    task: Task,
+    proposed: Option<Draft<'a>>,
+}
+
+#[derive(Clone)]
+enum Task {
+    Idle,
+    Delete {
+        node: NodeId,
+        sequence: Arc<Sequence>,
+        search: Ddmin,
+    },
+    /// The candidates are tried from the last, which is the smallest.
+    Replace {
+        node: NodeId,
+        place: NodeId,
+        candidates: Vec<NodeId>,
+    },
+}
+
+impl<'a> Perses<'a> {
+    pub(crate) fn new(draft: Draft<'a>, options: DdminOptions) -> Self {
+        let queue = BinaryHeap::from([(0, Tree::ROOT, Tree::ROOT)]);
+        Self { draft, options, queue, task: Task::Idle, proposed: None }
+    }
+
+    fn begin(&mut self, node: NodeId, place: NodeId) -> Task {
+        let (grammar, tree) = (self.draft.grammar, &*self.draft.tree);
+        if tree.kind(node) == Kind::List {
+            let sequence = Arc::new(Sequence::of(grammar, tree, node));
+            return Task::Delete { node, search: Ddmin::new(sequence.elements.len(), self.options), sequence };
+        }
+        // An item can also give way to a whole list of its kind, as a block does to its statements.
+        let is_like_list = |inner: NodeId| {
+            let repeats =
+                || tree.slot(place).and_then(|list| grammar.repetition(list)).is_some_and(|(.., most)| most > 1);
+            let fills_item = |item: NodeId| {
+                tree.children(item)
+                    .next()
+                    .is_some_and(|only| tree.span(only) == tree.span(item) && fits(grammar, tree, place, only))
+            };
+            (tree.kind(place), tree.kind(inner)) == (Kind::Item, Kind::List)
+                && repeats()
+                && tree.children(inner).all(fills_item)
+        };
+        let mut candidates =
+            nearest_below(tree, node, |inner| fits(grammar, tree, place, inner) || is_like_list(inner));
+        candidates.sort_by_key(|&inner| std::cmp::Reverse((weight(tree, inner), inner)));
+        Task::Replace { node, place, candidates }
+    }
+
+    fn enqueue_children(&mut self, node: NodeId) {
+        let tree = &self.draft.tree;
+        self.queue.extend(
+            tree.children(node).filter(|&child| tree.size(child) > 1).map(|child| (weight(tree, child), child, child)),
+        );
+        self.task = Task::Idle;
+    }
+
+    fn span(&self, node: NodeId) -> Range<usize> {
+        self.draft.tree.span(node)
+    }
+}
+
+impl Search for Perses<'_> {
+    fn propose(&mut self) -> Option<Proposal> {
+        loop {
+            let (edits, pass) = match &self.task {
+                Task::Idle => {
+                    let (_, node, place) = self.queue.pop()?;
+                    if !self.draft.is_gone(node) {
+                        self.task = self.begin(node, place);
+                    }
+                    continue;
+                }
+                Task::Delete { node, sequence, search } => match search.next() {
+                    Some(kept) => (sequence.delete(&self.draft, &dropped(sequence.elements.len(), &kept)), "delete"),
+                    None => {
+                        self.enqueue_children(*node);
+                        continue;
+                    }
+                },
+                Task::Replace { node, candidates, .. } => match candidates.last() {
+                    Some(&inner) => {
+                        (Some(Edit::hoist(&self.draft.tree, self.span(*node), self.span(inner))), "replace")
+                    }
+                    None => {
+                        self.enqueue_children(*node);
+                        continue;
+                    }
+                },
+            };
+            self.proposed = edits.map(|edits| self.draft.with(edits));
+            match self.proposed.as_ref().and_then(Draft::checked_text) {
+                Some(text) => return Some(Proposal { text, pass }),
+                None => self.advance(false),
+            }
+        }
+    }
+
+    fn advance(&mut self, fails: bool) {
+        if let Some(accepted) = self.proposed.take().filter(|_| fails) {
+            self.draft = accepted;
+        }
+        match &mut self.task {
+            Task::Idle => {}
+            Task::Delete { search, .. } => search.advance(fails),
+            Task::Replace { place, candidates, .. } => {
+                if let Some(inner) = candidates.pop().filter(|_| fails) {
+                    self.queue.push((weight(&self.draft.tree, inner), inner, *place));
+                    self.task = Task::Idle;
+                }
+            }
+        }
+    }
+}

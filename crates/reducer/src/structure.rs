@@ -1,0 +1,103 @@
+//! Questions about a tree that several algorithms ask.
+
+use std::ops::Range;
+
+use ddset_grammar::{ExprId, Grammar, Kind, NodeId, RuleId, Tree};
+
+use crate::draft::{Draft, Edit};
+
+/// The number of tokens in a node.
+pub(crate) fn weight(tree: &Tree, node: NodeId) -> usize {
+    tree.leaves_in(tree.span(node)).len()
+}
+
+/// The rule in whose body the node has its slot.
+pub(crate) fn owner_rule(tree: &Tree, node: NodeId) -> Option<RuleId> {
+    tree.ancestors(node).find_map(|above| tree.rule(above))
+}
+
+/// The place in the grammar that a replacement of the node must match.
+pub(crate) fn place(grammar: &Grammar, tree: &Tree, node: NodeId) -> Option<ExprId> {
+    match (tree.kind(node), tree.slot(node)) {
+        (Kind::Item, Some(list)) => grammar.repetition(list).map(|(body, ..)| body),
+        (Kind::Rule(rule), None) => Some(grammar.body(rule)),
+        (_, slot) => slot,
+    }
+}
+
+/// Whether the grammar lets `inner` take the place of `outer`.
+pub(crate) fn fits(grammar: &Grammar, tree: &Tree, outer: NodeId, inner: NodeId) -> bool {
+    tree.rule(inner).is_some_and(|rule| {
+        tree.rule(outer) == Some(rule)
+            || place(grammar, tree, outer).is_some_and(|place| grammar.stand_ins(place).contains(&rule))
+    })
+}
+
+/// The nodes below `node` that have less text and satisfy `is_wanted`, without those inside them.
+pub(crate) fn nearest_below(tree: &Tree, node: NodeId, is_wanted: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+    let (mut found, length) = (Vec::new(), tree.span(node).len());
+    let mut below = tree.subtree(node).skip(1);
+    while let Some(inner) = below.next() {
+        if (1..length).contains(&tree.span(inner).len()) && is_wanted(inner) {
+            found.push(inner);
+            below.by_ref().take(tree.size(inner) - 1).for_each(drop);
+        }
+    }
+    found
+}
+
+/// Whether a leaf is a keyword or a punctuation mark.
+pub(crate) fn is_fixed(grammar: &Grammar, tree: &Tree, leaf: NodeId) -> bool {
+    match tree.kind(leaf) {
+        Kind::Token(token) => grammar.constant(token).is_some(),
+        kind => kind == Kind::Text,
+    }
+}
+
+/// Elements that can be deleted one by one: the items of a list, and the head of one such as `x (',' x)*`.
+#[derive(Clone, Debug)]
+pub(crate) struct Sequence {
+    pub(crate) elements: Vec<NodeId>,
+    /// How many elements must stay.
+    pub(crate) least: usize,
+    /// The first element has no separator, and each other starts with one.
+    has_head: bool,
+}
+
+impl Sequence {
+    pub(crate) fn of(grammar: &Grammar, tree: &Tree, list: NodeId) -> Self {
+        let least = tree.slot(list).and_then(|slot| grammar.repetition(slot)).map_or(0, |(_, least, _)| least);
+        let head = head_of(grammar, tree, list);
+        let elements =
+            head.into_iter().chain(tree.children(list).filter(|&item| !tree.span(item).is_empty())).collect();
+        Self { elements, least: least + usize::from(head.is_some()), has_head: head.is_some() }
+    }
+
+    /// The edits that delete the elements at the sorted `indices`, unless too few would stay in `draft`.
+    pub(crate) fn delete(&self, draft: &Draft, indices: &[usize]) -> Option<Vec<Edit>> {
+        let tree = &*draft.tree;
+        let stays = |index: &usize| indices.binary_search(index).is_err() && !draft.is_gone(self.elements[*index]);
+        let staying: Vec<usize> = (0..self.elements.len()).filter(stays).take(self.least.max(1)).collect();
+        if staying.len() < self.least {
+            return None;
+        }
+        let mut ranges: Vec<Range<usize>> = indices.iter().map(|&index| tree.span(self.elements[index])).collect();
+        if let Some(&first) = staying.first().filter(|&&first| self.has_head && first > 0) {
+            let item = self.elements[first];
+            ranges.extend(tree.children(item).last().map(|content| tree.span(item).start..tree.span(content).start));
+        }
+        Some(ranges.into_iter().map(Edit::delete).collect())
+    }
+}
+
+/// The node before `list`, if each item is a separator followed by a node that could take its place.
+fn head_of(grammar: &Grammar, tree: &Tree, list: NodeId) -> Option<NodeId> {
+    let head = tree.children(tree.parent(list)?).take_while(|&sibling| sibling != list).last()?;
+    let is_separated = |item: NodeId| {
+        let content = tree.children(item).last();
+        content.is_some_and(|content| {
+            tree.span(content).start > tree.span(item).start && fits(grammar, tree, head, content)
+        })
+    };
+    (tree.rule(head).is_some() && !tree.span(head).is_empty() && tree.children(list).all(is_separated)).then_some(head)
+}

@@ -1,0 +1,5 @@
+//! End-to-end tests of the `ddset` binary.
+
+mod bad_input;
+mod main_job;
+mod sandbox;

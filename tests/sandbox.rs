@@ -1,0 +1,103 @@
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+/// A folder in which `ddset` runs, with a TMPDIR of its own.
+pub(crate) struct Sandbox(tempfile::TempDir);
+
+pub(crate) struct Run {
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+    pub(crate) status: i32,
+}
+
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+impl Sandbox {
+    pub(crate) fn new() -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(sandbox.path("tmp")).unwrap();
+        sandbox
+    }
+
+    /// A sandbox with the files of a folder of the repository.
+    pub(crate) fn copy_of(folder: &str) -> Self {
+        let sandbox = Self::new();
+        assert!(
+            Command::new("cp")
+                .arg("-R")
+                .arg(repository(folder).join("."))
+                .arg(sandbox.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+        sandbox
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    /// Writes a shell script, in which `$HERE` is the sandbox.
+    pub(crate) fn script(&self, name: &str, body: &str) -> &Self {
+        // Written by another process: a file that a thread of this one holds open cannot be run.
+        self.write("script.tmp", format!("#!/bin/sh\nHERE='{}'\n{body}\n", self.0.path().display()));
+        assert!(Command::new("cp").args([self.path("script.tmp"), self.path(name)]).status().unwrap().success());
+        fs::remove_file(self.path("script.tmp")).unwrap();
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub(crate) fn list(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<String> = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ddset"));
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env("TMPDIR", self.path("tmp"));
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs `ddset`, and checks its exit status.
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str, status: i32) -> Run {
+        let run = Run::from(self.command(arguments).output().unwrap());
+        assert_eq!(run.status, status, "ddset {arguments}\n{}{}", run.stdout, run.stderr);
+        run
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { stdout: text(&output.stdout), stderr: text(&output.stderr), status: output.status.code().unwrap_or(-1) }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub(crate) fn says(&self, text: &str) -> &Self {
+        assert!(self.stderr.contains(text), "{text:?} is not in:\n{}", self.stderr);
+        self
+    }
+}
