@@ -1,5 +1,6 @@
 //! End-to-end tests of the `ddset` binary.
 
 mod bad_input;
+mod grammars;
 mod main_job;
 mod sandbox;

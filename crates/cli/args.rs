@@ -54,6 +54,9 @@ pub(crate) struct GrammarArgs {
     /// The rule that a whole input matches
     #[arg(long, value_name = "RULE")]
     pub(crate) start: Option<String>,
+    /// A JSON object from rule names to the texts to use as their minimal strings, as for Picireny
+    #[arg(long, value_name = "FILE")]
+    pub(crate) replacements: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -1,5 +1,6 @@
 //! The project's own tasks: `cargo xtask --help`.
 
+mod conformance;
 mod parse_bench;
 
 use anyhow::Result;
@@ -10,10 +11,13 @@ use clap::Parser;
 enum Task {
     /// Time the parser
     BenchParse,
+    /// Check the grammars of a checkout of antlr/grammars-v4 on their own examples
+    Conformance { checkout: std::path::PathBuf },
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::BenchParse => parse_bench::run(),
+        Task::Conformance { checkout } => conformance::run(&checkout),
     }
 }

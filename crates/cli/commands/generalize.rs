@@ -11,7 +11,7 @@ use crate::input::Input;
 use crate::{files, testing};
 
 pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<Status> {
-    let input = Input::read(args.input.as_deref(), &args.grammar)?;
+    let input = Input::read(args.input.as_deref(), &args.grammar, console)?;
     let output = args.output.clone().unwrap_or_else(|| input.path.with_extension("pattern.yaml"));
     args.stats
         .iter()

@@ -17,7 +17,7 @@ use crate::input::load_language;
 const SAMPLE_SLACK: usize = 120;
 
 pub(crate) fn run(args: &ShowGrammar, common: Common, console: &Console) -> Result<Status> {
-    let language = load_language(&args.grammar)?;
+    let language = load_language(&args.grammar, console)?;
     let grammar = grammar_of(&language);
     match args.sample {
         Some(count) => {
@@ -37,7 +37,9 @@ fn write_tables(out: &mut dyn Write, grammar: &Grammar) -> io::Result<()> {
     let row = |out: &mut dyn Write, rule: RuleId, value: &str| {
         write_text(out, format!("  {:width$}  {value}", grammar.name(rule)).as_bytes())
     };
-    writeln!(out, "Start rule: {}\n\nMinimal strings", grammar.name(grammar.start()))?;
+    writeln!(out, "Start rule: {}", grammar.name(grammar.start()))?;
+    grammar.ignored().iter().try_for_each(|line| writeln!(out, "Embedded {line}"))?;
+    writeln!(out, "\nMinimal strings")?;
     for rule in grammar.rules() {
         row(out, rule, &grammar.minimal(rule).map_or("none".to_owned(), |text| format!("{text:?}")))?;
     }

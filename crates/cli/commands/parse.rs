@@ -16,7 +16,7 @@ use crate::input::Input;
 const MAX_INDENTATION: usize = 100;
 
 pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
-    let input = Input::read(args.input.as_deref(), &args.grammar)?;
+    let input = Input::read(args.input.as_deref(), &args.grammar, console)?;
     let grammar = grammar_of(&input.language);
     let tree = match grammar.parse_strict(&input.path.to_string_lossy(), &input.bytes) {
         Ok(tree) => tree,

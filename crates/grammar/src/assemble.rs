@@ -1,30 +1,108 @@
-//! Builds the model of a language from its definition.
+//! Builds the model of a language, islands included, from its definition.
 
 use crate::analysis::shape;
 use crate::compiled::Compiled;
 use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Hints;
-use crate::model::{Model, RuleId};
-use crate::notation;
+use crate::limits::{MAX_GRAMMAR_BYTES, MAX_ISLANDS};
+use crate::model::{Model, RuleId, RuleKind};
+use crate::notation::antlr::Embedded;
+use crate::notation::{antlr, pest};
 
 pub(crate) struct Assembled {
     pub(crate) compiled: Compiled,
     pub(crate) start: RuleId,
     pub(crate) hints: Hints,
+    pub(crate) embedded: Embedded,
+}
+
+#[derive(Default)]
+struct Assembly<'a> {
+    model: Model,
+    hints: Hints,
+    embedded: Embedded,
+    /// The source of each part.
+    definitions: Vec<&'a Definition>,
 }
 
 pub(crate) fn assemble(definition: &Definition) -> Result<Assembled, Error> {
-    let mut model = Model::default();
-    let file = definition.files.first().ok_or_else(|| Error::new("the language has no grammar file"))?;
-    notation::pest::lower(&mut model, &definition.files, &definition.rules)?;
-    let start = match &definition.start {
-        Some(name) => model.find(0, name).ok_or_else(|| Error::new(format!("{} has no rule `{name}`", file.name)))?,
-        None => shape::default_start(&model, &model.parts[0])
-            .ok_or_else(|| Error::new(format!("{} has no rule", file.name)))?,
-    };
-    let origins: Vec<usize> = model.rules.iter().map(|rule| rule.origin.1).collect();
-    let compiled = Compiled::new(model)
-        .map_err(|(rule, why)| Error::at(&file.name, file.text.as_bytes(), origins[rule.index()], &why))?;
-    Ok(Assembled { compiled, start, hints: Hints::default() })
+    let mut assembly = Assembly::default();
+    let start = assembly.add(definition)?;
+    let Assembly { model, hints, embedded, definitions } = assembly;
+    let origins: Vec<(usize, (usize, usize))> = model.rules.iter().map(|rule| (rule.part, rule.origin)).collect();
+    let compiled = Compiled::new(model).map_err(|(rule, why)| {
+        let (part, (file, offset)) = origins[rule.index()];
+        definitions[part].files.get(file).map_or_else(
+            || Error::new(format!("in the language file's `rules`: {why}")),
+            |file| file.error(offset, &why),
+        )
+    })?;
+    Ok(Assembled { compiled, start, hints, embedded })
+}
+
+impl<'a> Assembly<'a> {
+    /// Adds a part and those of its islands, and returns its start rule.
+    fn add(&mut self, definition: &'a Definition) -> Result<RuleId, Error> {
+        let (part, files) = (self.definitions.len(), &definition.files);
+        if part > MAX_ISLANDS || files.iter().any(|file| file.text.len() > 2 * MAX_GRAMMAR_BYTES) {
+            return Err(Error::new("the language has too many islands, or too large a grammar"));
+        }
+        self.definitions.push(definition);
+        if files.iter().all(|file| file.has_extension(&["g4"])) {
+            antlr::lower(&mut self.model, definition, &mut self.embedded)?;
+        } else if !files.iter().all(|file| file.has_extension(&["pest"])) {
+            let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
+            return Err(Error::new(format!(
+                "cannot use {}: give .pest files, .g4 files, or one .yaml language file",
+                names.join(" with ")
+            )));
+        } else if definition.indentation.is_some() {
+            return Err(Error::new("`indentation` needs a grammar with a lexer, and pest has none"));
+        } else {
+            pest::lower(&mut self.model, files, &definition.rules)?;
+        }
+        for (name, text) in &definition.minimal {
+            self.hints.minimal.insert(self.find(part, name)?, text.clone());
+        }
+        for (name, inner) in &definition.repeated {
+            self.hints.repeated.insert(self.find(part, name)?, self.find(part, inner)?);
+        }
+        for (name, island) in &definition.islands {
+            let token = self.find(part, name)?;
+            if self.model[token].kind != RuleKind::Token {
+                return Err(Error::new(format!("the island `{name}` must be a token, or an atomic rule of pest")));
+            }
+            let start = self.add(island)?;
+            self.hints.islands.insert(token, start);
+        }
+        self.start(part)
+    }
+
+    fn start(&self, part: usize) -> Result<RuleId, Error> {
+        let definition = self.definitions[part];
+        let Some(name) = &definition.start else {
+            let none = || {
+                Error::new(format!(
+                    "{} has no parser rule; name its parser grammar with another --grammar",
+                    definition.name
+                ))
+            };
+            return shape::default_start(&self.model, &self.model.parts[part]).ok_or_else(none);
+        };
+        let start = self.find(part, name)?;
+        if self.model.is_lexed(start) {
+            return Err(Error::new(format!("`{name}` is a token; the start must be a parser rule")));
+        }
+        Ok(start)
+    }
+
+    fn find(&self, part: usize, name: &str) -> Result<RuleId, Error> {
+        self.model.find(part, name).ok_or_else(|| {
+            let names = self.model.parts[part].rule_ids().map(|rule| self.model[rule].name.as_str());
+            let closest = names.min_by_key(|known| strsim::levenshtein(&known.to_lowercase(), &name.to_lowercase()));
+            let hint = closest.map(|closest| format!("; the closest is `{closest}`")).unwrap_or_default();
+            Error::new(format!("the grammar {} has no rule `{name}`{hint}", self.definitions[part].name))
+        })
+    }
 }

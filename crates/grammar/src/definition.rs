@@ -1,5 +1,7 @@
 //! The source of a language, complete in itself, as pattern files store it.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +50,14 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
+    pub(crate) fn stem(&self) -> &str {
+        Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+
+    pub(crate) fn has_extension(&self, wanted: &[&str]) -> bool {
+        Path::new(&self.name).extension().is_some_and(|found| wanted.iter().any(|one| found.eq_ignore_ascii_case(one)))
+    }
+
     pub(crate) fn error(&self, offset: usize, message: &str) -> Error {
         Error::at(&self.name, self.text.as_bytes(), offset, message)
     }
@@ -59,6 +69,11 @@ impl SourceFile {
 }
 
 impl Definition {
+    /// The start rule, if one was chosen.
+    pub fn start(&self) -> Option<&str> {
+        self.start.as_deref()
+    }
+
     /// Starts parsing at `rule`.
     pub fn set_start(&mut self, rule: &str) {
         self.start = Some(rule.to_owned());

@@ -4,6 +4,8 @@
 pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// The largest grammar or language file, in bytes.
 pub(crate) const MAX_GRAMMAR_BYTES: usize = 4 << 20;
+/// The most languages that one may involve, as islands or by extending them.
+pub(crate) const MAX_ISLANDS: usize = 16;
 /// How deeply the expressions of one rule may nest.
 pub(crate) const MAX_RULE_NESTING: usize = 200;
 /// The most instructions that a grammar may compile to, with counted repetitions written out.

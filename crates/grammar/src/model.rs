@@ -32,12 +32,25 @@ impl ExprId {
 pub(crate) enum Expr {
     Seq(Vec<ExprId>),
     Choice(Vec<ExprId>),
-    Repeat { body: ExprId, min: u32, max: Option<u32>, greedy: bool },
+    /// `counted` is for braces, which pest writes out as a sequence. That changes where it skips white space.
+    Repeat {
+        body: ExprId,
+        min: u32,
+        max: Option<u32>,
+        greedy: bool,
+        counted: bool,
+    },
     Rule(RuleId),
     AnyTokenBut(Vec<RuleId>),
-    Literal { text: String, any_case: bool },
+    Literal {
+        text: String,
+        any_case: bool,
+    },
     Class(CharSet),
-    Look { body: ExprId, wanted: bool },
+    Look {
+        body: ExprId,
+        wanted: bool,
+    },
     Start,
     End,
     Guard(Guard),
@@ -169,6 +182,13 @@ impl Expr {
             Self::Repeat { body, .. } | Self::Look { body, .. } | Self::Push(body) => std::slice::from_ref(body),
             _ => &[],
         }
+    }
+}
+
+impl Lexeme {
+    /// Whether the two have the same effect, whatever they match.
+    pub(crate) fn acts_as(&self, other: &Self) -> bool {
+        (self.token, self.role, &self.mode_changes) == (other.token, other.role, &other.mode_changes)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tests of the grammar crate through its public interface.
 
+mod antlr;
+mod language_file;
 mod pest;
 
 use ddset_grammar::{Definition, Grammar, Kind, NodeId, Tree};

@@ -114,12 +114,10 @@ pub(crate) fn constants(model: &Model) -> Vec<Option<String>> {
         match &model[expr] {
             Expr::Seq(elements) => elements.iter().map(|&element| of_expr(model, element, known)).collect(),
             Expr::Choice(alternatives) => {
-                let texts: Vec<String> =
-                    alternatives.iter().map(|&one| of_expr(model, one, known)).collect::<Option<_>>()?;
+                let mut texts = alternatives.iter().map(|&one| of_expr(model, one, known));
                 texts
-                    .iter()
-                    .all(|text| text.eq_ignore_ascii_case(&texts[0]))
-                    .then(|| texts.concat()[..texts.first().map_or(0, String::len)].to_owned())
+                    .next()?
+                    .filter(|first| texts.all(|text| text.is_some_and(|text| text.eq_ignore_ascii_case(first))))
             }
             Expr::Rule(rule) => of_rule(model, *rule, known),
             Expr::Literal { text, .. } => Some(text.clone()),
@@ -183,11 +181,14 @@ pub(crate) fn default_start(model: &Model, part: &Part) -> Option<RuleId> {
         let alternatives = model.alternatives(model[*rule].body);
         alternatives.into_iter().any(|alternative| model.elements(alternative).iter().any(is_anchor))
     };
-    let is_trivia = |rule: RuleId| matches!(&part.terminals, Terminals::Scannerless { trivia } if trivia.contains(&rule));
+    let is_trivia =
+        |rule: RuleId| matches!(&part.terminals, Terminals::Scannerless { trivia } if trivia.contains(&rule));
     let candidates = || part.rule_ids().filter(|&rule| !model.is_lexed(rule) && !is_trivia(rule));
     let first = candidates().next()?;
-    let has_start = |rule: RuleId| model.elements(model[rule].body).iter().any(|&expr| matches!(model[expr], Expr::Start));
-    let anchored = candidates().filter(is_anchored).take(50).min_by_key(|&rule| Reverse((has_start(rule), reach(rule))));
+    let has_start =
+        |rule: RuleId| model.elements(model[rule].body).iter().any(|&expr| matches!(model[expr], Expr::Start));
+    let anchored =
+        candidates().filter(is_anchored).take(50).min_by_key(|&rule| Reverse((has_start(rule), reach(rule))));
     // A rule such as "end of line or of input" is anchored too, but reaches little.
     Some(anchored.filter(|&rule| reach(rule) > 1 || reach(first) == 1 || rule == first).unwrap_or(first))
 }

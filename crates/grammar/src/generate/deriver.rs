@@ -302,10 +302,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
     fn lexeme(&mut self, lexeme: &'a Lexeme, slack: Option<usize>) -> Option<()> {
         let (compiled, part) = (self.context.compiled, self.part);
         let reads_back = |text: &[u8]| {
-            let is_alike = |read: &Lexeme| {
-                (read.token, read.role, &read.mode_changes) == (lexeme.token, lexeme.role, &lexeme.mode_changes)
-            };
-            compiled.readings(part, lexeme.mode, text).any(is_alike)
+            compiled.readings(part, lexeme.mode, text).any(|read| read.acts_as(lexeme))
                 && !(text.is_empty() && lexeme.mode_changes.is_empty())
         };
         let text = self.spell(lexeme.token, lexeme.body, slack, &reads_back)?;

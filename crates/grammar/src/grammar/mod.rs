@@ -14,6 +14,7 @@ use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Generator;
 use crate::model::{Expr, ExprId, Model, RuleId, RuleKind};
+use crate::notation::antlr::Embedded;
 use crate::notation::display::display;
 
 /// A language, ready to parse and to generate.
@@ -22,6 +23,7 @@ pub struct Grammar {
     compiled: Compiled,
     start: RuleId,
     generator: Generator,
+    embedded: Embedded,
     /// For each expression, the rules that can take its place.
     stand_ins: Vec<OnceLock<Box<IndexSet<RuleId>>>>,
 }
@@ -29,9 +31,9 @@ pub struct Grammar {
 impl Grammar {
     /// Reads and checks the grammar files of `definition`.
     pub fn new(definition: Definition) -> Result<Self, Error> {
-        let Assembled { compiled, start, hints } = assemble(&definition)?;
+        let Assembled { compiled, start, hints, embedded } = assemble(&definition)?;
         let stand_ins = compiled.model.exprs.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { generator: Generator::new(&compiled, hints), definition, compiled, start, stand_ins })
+        Ok(Self { generator: Generator::new(&compiled, hints), definition, compiled, start, stand_ins, embedded })
     }
 
     fn model(&self) -> &Model {
@@ -41,6 +43,16 @@ impl Grammar {
     /// The source from which this was made.
     pub fn definition(&self) -> &Definition {
         &self.definition
+    }
+
+    /// What became of the code in the grammar, one kind to a line.
+    pub fn ignored(&self) -> Vec<String> {
+        let kinds = [
+            (self.embedded.actions, "actions, which are ignored"),
+            (self.embedded.parser_predicates, "parser predicates, which are taken to be true"),
+            (self.embedded.lexer_predicates, "lexer predicates, for which both outcomes are tried"),
+        ];
+        kinds.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what}: {count}")).collect()
     }
 
     /// The rule that a whole input matches.

@@ -24,7 +24,7 @@ impl Grammar {
         self.compiled.parsers[self.model()[request.rule].part].parse(
             self.model(),
             request,
-            Some((&mut builder, self)),
+            Some((&mut builder, &Expander { grammar: self, request })),
         )?;
         Ok(builder.finish(request.text.to_vec()))
     }
@@ -95,9 +95,27 @@ impl Grammar {
     }
 }
 
-impl Insides for Grammar {
+struct Expander<'a> {
+    grammar: &'a Grammar,
+    request: &'a Request<'a>,
+}
+
+impl Insides for Expander<'_> {
     fn token(&self, builder: &mut Builder, token: RuleId, slot: ExprId, span: Range<usize>) {
-        builder.leaf(Kind::Token(token), slot, span);
+        let Some(&rule) = self.grammar.generator.hints.islands.get(&token) else {
+            return builder.leaf(Kind::Token(token), slot, span);
+        };
+        let (model, range) = (self.grammar.model(), span.clone());
+        let request = Request {
+            range,
+            keeps_empty_lists: self.request.keeps_empty_lists,
+            ..Request::whole(rule, self.request.text)
+        };
+        builder.open(Kind::Token(token), slot);
+        builder.cover(span.start..span.start);
+        _ = self.grammar.compiled.parsers[model[rule].part].parse(model, &request, Some((builder, self)));
+        builder.cover(span);
+        builder.close();
     }
 
     fn unparsed(&self, builder: &mut Builder, span: Range<usize>) {

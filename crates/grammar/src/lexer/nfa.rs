@@ -75,7 +75,7 @@ impl Nfa {
                 let targets = alternatives.iter().map(|&alternative| self.compile(model, alternative, next)).collect();
                 self.add(State::Split { targets, lazy: false })
             }
-            &Expr::Repeat { body, min, max, greedy } => {
+            &Expr::Repeat { body, min, max, greedy, .. } => {
                 let split = self.add(State::Return);
                 let enter = self.compile(model, body, if max.is_some() { next } else { split });
                 let targets = if greedy { vec![enter, next] } else { vec![next, enter] };

@@ -172,13 +172,13 @@ impl Lowering<'_> {
             Pest::NegPred(body) => Expr::Look { body: self.expr(body), wanted: false },
             Pest::Seq(..) => Expr::Seq(self.chain(source)),
             Pest::Choice(..) => Expr::Choice(self.chain(source)),
-            Pest::Opt(body) => self.repeat(body, 0, Some(1)),
-            Pest::Rep(body) => self.repeat(body, 0, None),
-            Pest::RepOnce(body) => self.repeat(body, 1, None),
-            Pest::RepExact(body, count) => self.repeat(body, *count, Some(*count)),
-            Pest::RepMin(body, min) => self.repeat(body, *min, None),
-            Pest::RepMax(body, max) => self.repeat(body, 0, Some(*max)),
-            Pest::RepMinMax(body, min, max) => self.repeat(body, *min.min(max), Some(*max)),
+            Pest::Opt(body) => self.repeat(body, 0, Some(1), false),
+            Pest::Rep(body) => self.repeat(body, 0, None, false),
+            Pest::RepOnce(body) => self.repeat(body, 1, None, false),
+            Pest::RepExact(body, count) => self.repeat(body, *count, Some(*count), true),
+            Pest::RepMin(body, min) => self.repeat(body, *min, None, true),
+            Pest::RepMax(body, max) => self.repeat(body, 0, Some(*max), true),
+            Pest::RepMinMax(body, min, max) => self.repeat(body, *min.min(max), Some(*max), true),
             Pest::Push(body) => Expr::Push(self.expr(body)),
             Pest::PushLiteral(text) => Expr::Stack(StackOp::PushLiteral(text.clone())),
             Pest::NodeTag(body, _) => return self.expr(body),
@@ -201,8 +201,8 @@ impl Lowering<'_> {
         operands.into_iter().rev().map(|operand| self.expr(operand)).collect()
     }
 
-    fn repeat(&mut self, body: &ast::Expr, min: u32, max: Option<u32>) -> Expr {
-        Expr::Repeat { body: self.expr(body), min, max, greedy: true }
+    fn repeat(&mut self, body: &ast::Expr, min: u32, max: Option<u32>, counted: bool) -> Expr {
+        Expr::Repeat { body: self.expr(body), min, max, greedy: true, counted }
     }
 
     fn named(&mut self, name: &str) -> Expr {

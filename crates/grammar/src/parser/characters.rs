@@ -70,7 +70,7 @@ impl<'a> Characters<'a> {
                 self.scan(element, tight, cursor)
             }),
             Expr::Choice(alternatives) => alternatives.iter().find_map(|&one| self.scan(one, tight, from)),
-            &Expr::Repeat { body, min, max, .. } => self.repeat(body, min, max, tight, from),
+            &Expr::Repeat { body, min, max, counted, .. } => self.repeat(body, (min, max), counted, tight, from),
             &Expr::Rule(rule) => self.call(rule, tight, from),
             &Expr::Look { body, wanted } => {
                 let unknown = self.is_fragment && from.at == self.text.len();
@@ -98,7 +98,14 @@ impl<'a> Characters<'a> {
         to
     }
 
-    fn repeat(&mut self, body: ExprId, min: u32, max: Option<u32>, tight: bool, from: Cursor) -> Option<Cursor> {
+    fn repeat(
+        &mut self,
+        body: ExprId,
+        (min, max): (u32, Option<u32>),
+        counted: bool,
+        tight: bool,
+        from: Cursor,
+    ) -> Option<Cursor> {
         let mut cursor = from;
         for round in 0..max.unwrap_or(u32::MAX) {
             self.fuel = self.fuel.checked_sub(1)?;
@@ -108,7 +115,7 @@ impl<'a> Characters<'a> {
                 Some(to) => cursor = to,
                 None if round < min => return None,
                 // pest writes counted repetition out as a sequence, which keeps the white space.
-                None if round > 0 && max.is_some() => return Some(next),
+                None if round > 0 && counted && (max.is_some() || round == min) => return Some(next),
                 None => break,
             }
         }

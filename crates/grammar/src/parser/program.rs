@@ -248,8 +248,10 @@ impl Compiler<'_> {
             }
             Expr::Choice(alternatives) if commits => self.committed_choice(alternatives),
             Expr::Choice(alternatives) => self.open_choice(expr, alternatives),
-            &Expr::Repeat { body, min, max, .. } if commits => self.committed_repeat(expr, body, min, max),
-            &Expr::Repeat { body, min, max, greedy } => self.open_repeat(expr, body, min, max, greedy),
+            &Expr::Repeat { body, min, max, counted, .. } if commits => {
+                self.committed_repeat(expr, body, min, max, counted)
+            }
+            &Expr::Repeat { body, min, max, greedy, .. } => self.open_repeat(expr, body, min, max, greedy),
             &Expr::Rule(rule) if model[rule].kind == RuleKind::Syntax => {
                 let routine = self.program.routines.insert_full((rule, model[rule].tight.unwrap_or(tight))).0 as u32;
                 self.emit(Op::Call { slot: expr, routine, precedence: 0 });
@@ -313,9 +315,9 @@ impl Compiler<'_> {
     }
 
     /// Counted repetition is written out as pest does, which decides where white space is skipped.
-    fn committed_repeat(&mut self, expr: ExprId, body: ExprId, min: u32, max: Option<u32>) {
+    fn committed_repeat(&mut self, expr: ExprId, body: ExprId, min: u32, max: Option<u32>, counted: bool) {
         let start = self.emit(Op::List(expr));
-        for round in 0..max.unwrap_or(min.max(1)) {
+        for round in 0..max.unwrap_or(if counted { min.saturating_add(1) } else { 1 }) {
             if self.program.ops.len() > MAX_PROGRAM {
                 return;
             }
@@ -333,7 +335,7 @@ impl Compiler<'_> {
                 self.land(attempt);
             }
         }
-        if max.is_none() && min > 0 {
+        if max.is_none() && min > 0 && !counted {
             self.committed_loop(expr, body, start);
         }
     }

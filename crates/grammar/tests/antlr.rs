@@ -1,0 +1,78 @@
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::{error_of, grammar, minimal, parsed};
+
+fn g4(rules: &str) -> ddset_grammar::Grammar {
+    grammar("Any.g4", &format!("grammar G;\n{rules}\nWS : [ \\n]+ -> skip ;"))
+}
+
+#[test]
+fn left_recursion_follows_precedence_and_associativity() {
+    let g = g4("e : <assoc=right> e '^' e | '-' e | e '*' e # Times | l=e op+='+' e | e '!' | N ; N : [0-9] ;");
+    assert_eq!(parsed(&g, "1+2*3+4"), "e(e(e(1) + e(e(2) * e(3))) + e(4))");
+    assert_eq!(parsed(&g, "-1^2^3"), "e(- e(e(1) ^ e(e(2) ^ e(3))))");
+    assert_eq!(parsed(&g, "1*2!"), "e(e(e(1) * e(2)) !)");
+}
+
+#[test]
+fn a_later_failure_asks_an_earlier_rule_for_another_end() {
+    let g = g4("s : many 'a' 'b' EOF | lazy 'c' .*? EOF ; many : 'a'* ; lazy : ~'b'*? ;");
+    assert_eq!(parsed(&g, "a a a b"), "s(many([a | a]) a b)");
+    assert_eq!(parsed(&g, "a c c"), "s(lazy([a]) c [c])");
+}
+
+#[test]
+fn an_ambiguous_grammar_is_rejected_in_polynomial_time() {
+    let g = g4("s : x* 'b' EOF ; x : 'a' | 'a' 'a' | '(' x* ')' ;");
+    assert!(g.parse_strict("input", "a ".repeat(300).as_bytes()).unwrap_err().to_string().contains("expected"));
+}
+
+#[test]
+fn the_lexer_has_modes_commands_recursion_and_lazy_loops() {
+    let g = grammar(
+        "L.g4",
+        r#"grammar G; options { caseInsensitive = true; } tokens { TEXT }
+        s : (IF | ID | TEXT | NOTE)* EOF ;
+        IF : 'if' ; ID : [a-z\p{Greek}]+ ; NOTE : '<' .*? '>' ;
+        COMMENT : '(' (COMMENT | ~[()])* ')' -> channel(HIDDEN) ; WS : ' ' -> skip ;
+        OPEN : '"' -> more, pushMode(IN) ;
+        mode IN; CLOSE : '"' -> type(TEXT), popMode ; INSIDE : . -> more ;"#,
+    );
+    assert_eq!(parsed(&g, r#"If iffy λ (a (b)) "x (y" <a><b>"#), r#"s([If | iffy | λ | "x (y" | <a> | <b>])"#);
+    assert_eq!(minimal(&g, "TEXT").as_deref(), Some("\"\""));
+}
+
+#[test]
+fn a_lexer_predicate_forks_and_the_parser_picks() {
+    let g =
+        g4("@members { int x = '}'; } s : (N '..' N | F) {act();} {ok()}? EOF ; F : N '.' {isFloat()}? ; N : [0-9] ;");
+    assert_eq!((parsed(&g, "1..2"), parsed(&g, "1.")), ("s(1 .. 2)".into(), "s(1.)".into()));
+    assert_eq!(g.ignored().len(), 3);
+}
+
+#[test]
+fn generated_tokens_lex_back_and_never_fuse() {
+    let g = g4("s : 'a' ID ID '+' '+' ID '>' '>' EOF | '++' '++' '++' '++' '++' '++' ; ID : [a-b] [a-b]? ;");
+    assert_eq!(minimal(&g, "ID").as_deref(), Some("b"));
+    assert_eq!(minimal(&g, "s").as_deref(), Some("a b b+ +b>>"));
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    assert!((0..200).all(|_| g.is_valid(g.random(g.start(), 10, &mut rng, &()).unwrap().as_bytes())));
+}
+
+#[test]
+fn a_malformed_grammar_is_shown_with_its_line() {
+    for (rules, place, cause) in [
+        ("s : missing ;", "G.g4:2:5", "`missing` is not defined"),
+        ("s : 'a'\nt : 'b' ;", "G.g4:3:3", "`;`"),
+        ("s : t 'x' ; t : s | 'y' ;", "G.g4:2:1", "s → t → s"),
+        ("s : A ; A : A 'a' ;", "G.g4:2:9", "calls itself"),
+        ("s : A ; A : 'a' -> pushMode(X) ;", "G.g4:2:20", "no mode `X`"),
+        ("s : A ; A : [\\p{Nope}] ;", "G.g4:2:13", "Unicode property"),
+        ("import Gone; s : 'a' ;", "G.g4:2:8", "Gone.g4"),
+    ] {
+        let error = error_of("G.g4", &format!("grammar G;\n{rules}"));
+        assert!(error.contains(place) && error.contains(cause), "{error}");
+    }
+    assert!(!error_of("G.g4", &format!("grammar G; s : {}'a'{} ;", "(".repeat(50_000), ")".repeat(50_000))).is_empty());
+}
