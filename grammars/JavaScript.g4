@@ -1,0 +1,330 @@
+// ECMAScript 2022, scripts and modules, with the forms that Annex B allows in browsers.
+//
+// {rare}? marks what is parsed but not generated: forms that are valid only in some contexts, that are newer than many
+// tools, or that are merely tolerated. Early errors, such as a bad assignment target, are left to the compiler.
+grammar JavaScript;
+
+program : statement* EOF ;
+
+// Statements
+
+// A block or a declaration comes before the expression that starts with the same token.
+statement
+    : block
+    | variable_declaration (';' | {rare}? {lineBreak}?)
+    | function_declaration
+    | {rare}? class_declaration
+    | {rare}? import_declaration (';' | {rare}? {lineBreak}?)
+    | {rare}? export_declaration
+    | expression_list (';' | {rare}? {lineBreak}?)
+    | 'if' '(' expression_list ')' statement ('else' statement)?
+    | 'for' '(' (variable_declaration | expression_list)? ';' expression_list? ';' expression_list? ')' statement
+    | 'for' ({rare}? 'await')? '(' loop_variable ('in' expression_list | 'of' expression) ')' statement
+    | 'while' '(' expression_list ')' statement
+    | 'do' statement 'while' '(' expression_list ')' (';' | {rare}?)
+    | 'switch' '(' expression_list ')' '{' switch_case* '}'
+    | 'try' block (catch_clause finally_clause? | finally_clause)
+    | 'throw' {sameLine}? expression_list (';' | {rare}? {lineBreak}?)
+    | {rare}? 'return' ({sameLine}? expression_list)? (';' | {rare}? {lineBreak}?)
+    | {rare}? ('break' | 'continue') ({sameLine}? identifier)? (';' | {rare}? {lineBreak}?)
+    | {rare}? 'with' '(' expression_list ')' statement
+    | {rare}? 'debugger' (';' | {rare}? {lineBreak}?)
+    | identifier ':' statement
+    | ';'
+    ;
+
+block : '{' statement* '}' ;
+
+loop_variable
+    : declaration_keyword binding
+    | identifier
+    | {rare}? expression
+    | {rare}? 'var' identifier '=' expression
+    ;
+
+switch_case : ('case' expression_list | {rare}? 'default') ':' statement* ;
+
+catch_clause : 'catch' ('(' binding ')' | {rare}?) block ;
+
+finally_clause : 'finally' block ;
+
+// Variables and patterns
+
+variable_declaration : declaration_keyword declarator (',' declarator)* ;
+
+declaration_keyword : 'var' | {rare}? ('let' | 'const') ;
+
+declarator
+    : identifier ('=' expression)?
+    | (array_pattern | object_pattern) '=' expression
+    ;
+
+binding : identifier | array_pattern | object_pattern ;
+
+array_pattern
+    : '[' (pattern_element (',' pattern_element)*)? ']'
+    | {rare}? '[' (pattern_element? ',')+ pattern_element? ']'
+    ;
+
+object_pattern : '{' (pattern_property (',' pattern_property)* ({rare}? ',')?)? '}' ;
+
+pattern_property
+    : property_name ':' pattern_element
+    | ({rare}? '...')? identifier ('=' expression)?
+    ;
+
+// Some parsers read a pattern as an expression and check it later, so any expression is a last resort.
+pattern_element
+    : ({rare}? '...')? binding ('=' expression)?
+    | {rare}? expression
+    ;
+
+// Functions and classes
+
+function_declaration : ({rare}? 'async' {sameLine}?)? 'function' ({rare}? '*')? identifier parameters block ;
+
+function_expression : ({rare}? 'async' {sameLine}?)? 'function' ({rare}? '*')? identifier? parameters block ;
+
+arrow_function : ({rare}? 'async' {sameLine}?)? (identifier | parameters) {sameLine}? '=>' (block | expression) ;
+
+parameters : '(' (parameter (',' parameter)* ({rare}? ',')?)? ')' ;
+
+parameter : ({rare}? '...')? binding ('=' expression)? ;
+
+class_declaration : 'class' identifier superclass? class_body ;
+
+class_expression : 'class' identifier? superclass? class_body ;
+
+superclass : 'extends' (identifier | {rare}? expression) ;
+
+class_body : '{' class_member* '}' ;
+
+class_member
+    : 'static'? method
+    | {rare}? 'static' block
+    | {rare}? 'static'? property_name ('=' expression)? (';' | {lineBreak}?)
+    | {rare}? ';'
+    ;
+
+method
+    : ({rare}? 'async' {sameLine}?)? ({rare}? '*')? property_name parameters block
+    | 'get' property_name '(' ')' block
+    | 'set' property_name '(' parameter ({rare}? ',')? ')' block
+    ;
+
+// Modules
+
+import_declaration : 'import' (import_clause (',' import_clause)? 'from')? string import_attributes? ;
+
+import_clause : identifier | '*' 'as' identifier | specifiers ;
+
+import_attributes : {rare}? ('with' | {sameLine}? 'assert') object ;
+
+export_declaration
+    : 'export' 'default'? (function_declaration | class_declaration)
+    | 'export' 'default' (function_expression | class_expression)
+    | 'export' (variable_declaration | 'default' expression | export_list) (';' | {rare}? {lineBreak}?)
+    ;
+
+export_list
+    : specifiers ('from' string import_attributes?)?
+    | '*' ('as' export_name)? 'from' string import_attributes?
+    ;
+
+specifiers : '{' (specifier (',' specifier)* ','?)? '}' ;
+
+specifier : export_name ('as' export_name)? ;
+
+export_name : identifier | {rare}? (reserved_word | string) ;
+
+// Expressions
+
+expression_list : expression (',' expression)* ;
+
+expression
+    : expression '.' member_name
+    | expression '[' expression_list ']'
+    | 'new' identifier arguments
+    | {rare}? 'new' '.' identifier
+    | {rare}? 'new' expression
+    | expression arguments
+    // Two tokens, because `a?.5:0` is a conditional.
+    | expression {rare}? '?' {adjacent}? '.' (member_name | '[' expression_list ']' | arguments)
+    | expression {rare}? template
+    | expression {rare}? {sameLine}? update_operator
+    | {rare}? update_operator expression
+    | unary_operator expression
+    | {rare}? 'await' expression
+    | <assoc=right> expression {rare}? '**' expression
+    | expression multiplicative_operator expression
+    | expression additive_operator expression
+    | expression shift_operator expression
+    | expression relational_operator expression
+    | expression equality_operator expression
+    | expression '&' expression
+    | expression '^' expression
+    | expression '|' expression
+    | expression '&&' expression
+    | expression '||' expression
+    | expression {rare}? '??' expression
+    // One level, because the last branch of a conditional may be an assignment.
+    | <assoc=right> expression ('?' expression ':' | {rare}? assignment_operator) expression
+    | {rare}? 'yield' ({sameLine}? '*'? expression)?
+    // Spread is an expression here, so that lists of arguments and elements need no rule of their own.
+    | {rare}? '...' expression
+    | {rare}? function_expression
+    | {rare}? class_expression
+    | {rare}? object
+    | identifier
+    | {rare}? arrow_function
+    | '(' expression_list ')'
+    | '(' enclosed_expression ')'
+    | number
+    | string
+    | array
+    | template
+    | {rare}? regular_expression
+    | 'this'
+    | 'null'
+    | 'true'
+    | 'false'
+    | {rare}? 'super'
+    | {rare}? 'import' (arguments | '.' identifier)
+    | {rare}? PRIVATE_NAME 'in' expression
+    ;
+
+// These cannot be an operand or start a statement, so they are generated in parentheses, where they always fit.
+// The parser has read them as plain expressions before it gets here.
+enclosed_expression
+    : assignment_target assignment_operator expression
+    | assignment_target update_operator
+    | update_operator assignment_target
+    | function_expression
+    | arrow_function
+    | class_expression
+    | object
+    ;
+
+assignment_target : identifier ('.' member_name | '[' expression ']')* ;
+
+arguments : '(' (expression (',' expression)* ({rare}? ',')?)? ')' ;
+
+update_operator : '++' | '--' ;
+
+unary_operator : '!' | '-' | '+' | '~' | 'typeof' | 'void' | 'delete' ;
+
+multiplicative_operator : '*' | '/' | '%' ;
+
+additive_operator : '+' | '-' ;
+
+shift_operator : '<<' | '>>' | '>>>' ;
+
+relational_operator : '<' | '>' | '<=' | '>=' | 'instanceof' | 'in' ;
+
+equality_operator : '==' | '!=' | '===' | '!==' ;
+
+assignment_operator
+    : '=' | '+=' | '-=' | '*=' | '/=' | '%=' | '<<=' | '>>=' | '>>>=' | '&=' | '^=' | '|='
+    | {rare}? ('**=' | '&&=' | '||=' | '??=')
+    ;
+
+// Literals and names
+
+array
+    : '[' (expression (',' expression)* ({rare}? ',')?)? ']'
+    | {rare}? '[' (expression? ',')+ expression? ']'
+    ;
+
+object : '{' (property (',' property)* ({rare}? ',')?)? '}' ;
+
+// A shorthand has a default value only where the object is assigned to.
+property
+    : property_name ':' expression
+    | method
+    | identifier ({rare}? '=' expression)?
+    | {rare}? '...' expression
+    ;
+
+property_name : identifier | string | number | '[' expression ']' | {rare}? (reserved_word | PRIVATE_NAME) ;
+
+member_name : identifier | {rare}? (reserved_word | PRIVATE_NAME) ;
+
+template : BACKTICK (TEMPLATE_TEXT | substitution)* BACKTICK ;
+
+substitution : SUBSTITUTION_START expression_list '}' ;
+
+regular_expression : REGULAR_EXPRESSION ;
+
+number : NUMBER | {rare}? UNUSUAL_NUMBER ;
+
+string : STRING ;
+
+identifier
+    : IDENTIFIER
+    | {rare}? (
+        UNICODE_IDENTIFIER
+        | 'as' | 'assert' | 'async' | 'await' | 'from' | 'get' | 'let' | 'of' | 'set' | 'static' | 'yield'
+    )
+    ;
+
+reserved_word
+    : 'break' | 'case' | 'catch' | 'class' | 'const' | 'continue' | 'debugger' | 'default' | 'delete' | 'do' | 'else'
+    | 'enum' | 'export' | 'extends' | 'false' | 'finally' | 'for' | 'function' | 'if' | 'import' | 'in' | 'instanceof'
+    | 'new' | 'null' | 'return' | 'super' | 'switch' | 'this' | 'throw' | 'true' | 'try' | 'typeof' | 'var' | 'void'
+    | 'while' | 'with'
+    ;
+
+// Tokens
+
+// Braces nest on the stack of modes, so the one that closes a substitution returns to its template.
+OPEN_BRACE : '{' -> pushMode(DEFAULT_MODE) ;
+CLOSE_BRACE : '}' -> popMode ;
+BACKTICK : '`' -> pushMode(TEMPLATE) ;
+
+IDENTIFIER : [a-zA-Z_$] [a-zA-Z0-9_$]* ;
+UNICODE_IDENTIFIER : NAME ;
+PRIVATE_NAME : '#' NAME ;
+
+NUMBER
+    : ('0' | [1-9] [0-9]*) ('.' [0-9]*)? ([eE] [+-]? [0-9]+)?
+    | '.' [0-9]+ ([eE] [+-]? [0-9]+)?
+    | '0' [xX] HEX+
+    ;
+
+// Separators, big integers, binary and octal.
+UNUSUAL_NUMBER
+    : (DIGITS ('.' DIGITS?)? | '.' DIGITS) ([eE] [+-]? DIGITS)?
+    | DIGITS 'n'
+    | '0' ([xX] HEX ('_'? HEX)* | [oO] [0-7] ('_'? [0-7])* | [bB] [01] ('_'? [01])*) 'n'?
+    ;
+
+STRING
+    : '"' (~["\\\r\n] | ESCAPE)* '"'
+    | '\'' (~['\\\r\n] | ESCAPE)* '\''
+    ;
+
+// Only the parser can tell this from a division.
+REGULAR_EXPRESSION
+    : {operandExpected}? '/' (~[*/[\\\r\n] | PATTERN_PART) (~[/[\\\r\n] | PATTERN_PART)* '/' [dgimsuvy]*
+    ;
+
+WHITESPACE : SPACE+ -> skip ;
+BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
+LINE_COMMENT : '//' REST_OF_LINE -> skip ;
+HASHBANG : '#!' REST_OF_LINE -> skip ;
+HTML_COMMENT : ('<!--' | SPACE* [\r\n] [ \t]* '-->') REST_OF_LINE -> skip ;
+
+fragment NAME : ([\p{ID_Start}_$] | UNICODE_ESCAPE) ([\p{ID_Continue}$\u200C\u200D] | UNICODE_ESCAPE)* ;
+fragment DIGITS : [0-9] ('_'? [0-9])* ;
+fragment HEX : [0-9a-fA-F] ;
+fragment ESCAPE : '\\' ~[xu] | '\\x' HEX HEX | UNICODE_ESCAPE | '\\\r\n' ;
+fragment UNICODE_ESCAPE : '\\u' (HEX HEX HEX HEX | '{' HEX+ '}') ;
+fragment PATTERN_PART : '\\' ~[\r\n] | '[' (~[\]\\\r\n] | '\\' ~[\r\n])* ']' ;
+fragment SPACE : [ \t\r\n\u000B\f\u00A0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000\uFEFF] ;
+fragment REST_OF_LINE : ~[\r\n\u2028\u2029]* ;
+
+mode TEMPLATE;
+
+TEMPLATE_END : '`' -> type(BACKTICK), popMode ;
+SUBSTITUTION_START : '${' -> pushMode(DEFAULT_MODE) ;
+TEMPLATE_TEXT : (~[`$\\] | '\\' .)+ | '$' ;
