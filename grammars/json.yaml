@@ -1,0 +1,6 @@
+name: JSON
+grammars: [Json.g4]
+start: document
+extensions: [json]
+minimal:
+  value: "0"
