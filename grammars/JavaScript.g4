@@ -249,7 +249,7 @@ property_name : identifier | string | number | '[' expression ']' | {rare}? (res
 
 member_name : identifier | {rare}? (reserved_word | PRIVATE_NAME) ;
 
-template : BACKTICK (TEMPLATE_TEXT | substitution)* BACKTICK ;
+template : BACKTICK (TEMPLATE_TEXT | substitution | {rare}? TEMPLATE_SIGN)* BACKTICK ;
 
 substitution : SUBSTITUTION_START expression_list '}' ;
 
@@ -327,4 +327,6 @@ mode TEMPLATE;
 
 TEMPLATE_END : '`' -> type(BACKTICK), popMode ;
 SUBSTITUTION_START : '${' -> pushMode(DEFAULT_MODE) ;
-TEMPLATE_TEXT : (~[`$\\] | '\\' .)+ | '$' ;
+TEMPLATE_TEXT : ~[`$\\]+ ;
+// An escape, which may be malformed if the template has a tag, or a dollar that starts nothing.
+TEMPLATE_SIGN : '\\' . | '$' ;
