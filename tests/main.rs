@@ -2,5 +2,6 @@
 
 mod bad_input;
 mod grammars;
+mod languages;
 mod main_job;
 mod sandbox;

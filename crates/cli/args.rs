@@ -87,6 +87,9 @@ pub(crate) struct Reduce {
     /// Where the result goes [default: NAME.reduced.EXT beside the input]
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
+    /// Refuse an input that leaves the grammar
+    #[arg(long)]
+    pub(crate) strict: bool,
     /// Write the counts of test runs and the gain of each pass
     #[arg(long, value_name = "FILE.json")]
     pub(crate) stats: Option<PathBuf>,

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use ddset::Pattern;
-use ddset_grammar::MAX_INPUT_BYTES;
+use ddset_grammar::{MAX_INPUT_BYTES, to_text};
 
 pub(crate) fn read_from(reader: impl Read, name: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -22,8 +22,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn read_pattern(path: &Path) -> Result<Pattern> {
-    let text = String::from_utf8(read(path)?).with_context(|| format!("{} is no pattern file", path.display()))?;
-    Pattern::from_yaml(&text).with_context(|| path.display().to_string())
+    Pattern::from_yaml(&to_text(&read(path)?)).with_context(|| path.display().to_string())
 }
 
 /// The folder that holds `path`.

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use ddset::Language;
-use ddset::internal::{definition_of, from_definition, grammar_of};
-use ddset_grammar::to_text;
+use ddset::internal::{definition_for_file, definition_of, from_definition, grammar_of};
+use ddset_grammar::{Tree, line_and_column, to_text};
 
 use crate::args::GrammarArgs;
-use crate::console::Console;
+use crate::console::{Console, counted};
 use crate::files;
 
 pub(crate) struct Input {
@@ -20,9 +20,9 @@ pub(crate) struct Input {
     pub(crate) language: Language,
 }
 
-pub(crate) fn load_language(args: &GrammarArgs, console: &Console) -> Result<Language> {
-    ensure!(!args.grammars.is_empty(), "name a grammar with --grammar");
-    let mut definition = definition_of(&args.grammars)?;
+pub(crate) fn load_language(args: &GrammarArgs, input: &Path, console: &Console) -> Result<Language> {
+    let mut definition =
+        if args.grammars.is_empty() { definition_for_file(input)? } else { definition_of(&args.grammars)? };
     args.start.iter().for_each(|rule| definition.set_start(rule));
     if let Some(path) = &args.replacements {
         let replacements: BTreeMap<String, String> = serde_json::from_str(&to_text(&files::read(path)?))
@@ -41,7 +41,7 @@ pub(crate) fn load_language(args: &GrammarArgs, console: &Console) -> Result<Lan
 
 impl Input {
     pub(crate) fn read(path: Option<&Path>, grammar: &GrammarArgs, console: &Console) -> Result<Self> {
-        let language = load_language(grammar, console)?;
+        let language = load_language(grammar, path.unwrap_or(Path::new("")), console)?;
         let (path, bytes) = match path.filter(|path| *path != Path::new("-")) {
             Some(path) => (path.to_owned(), files::read(path)?),
             None => {
@@ -50,6 +50,20 @@ impl Input {
             }
         };
         Ok(Self { path, bytes, language })
+    }
+
+    /// Says where the input leaves its grammar, if it does.
+    pub(crate) fn report_errors(&self, tree: &Tree, console: &Console) {
+        let Some(first) = tree.errors().first() else { return };
+        let (line, column) = line_and_column(tree.text(), first.start);
+        console.warn(format_args!(
+            "{}:{line}:{column}: the input leaves the grammar of {} here ({} in all, {} of {} bytes); there, brackets, lines and tokens are used",
+            self.path.display(),
+            grammar_of(&self.language).definition().name(),
+            counted(tree.errors().len(), "place"),
+            tree.errors().iter().map(ExactSizeIterator::len).sum::<usize>(),
+            tree.text().len(),
+        ));
     }
 
     pub(crate) fn name(&self) -> &Path {

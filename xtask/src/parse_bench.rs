@@ -3,9 +3,17 @@
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
+use ddset::Language;
+use ddset::internal::grammar_of;
 use ddset_grammar::{Definition, Grammar};
 
 const JSON_PEST: &str = include_str!("../../corpus/grammars/json.pest");
+
+const SAMPLES: [(&str, &str); 3] = [
+    ("c", include_str!("../../corpus/samples/c/machine.c")),
+    ("javascript", include_str!("../../corpus/samples/javascript/histogram.js")),
+    ("python", include_str!("../../corpus/samples/python/inventory.py")),
+];
 
 /// The least of several times, in seconds, since noise only ever adds.
 fn best_time(mut work: impl FnMut()) -> f64 {
@@ -38,6 +46,28 @@ fn against_pest_vm() -> Result<()> {
     Ok(())
 }
 
+/// `sample` repeated to about `bytes`. With `is_broken`, every tenth copy lacks a closing parenthesis.
+fn repeated(sample: &str, bytes: usize, is_broken: bool) -> String {
+    let middle = sample.match_indices(')').map(|(at, _)| at).find(|&at| at > sample.len() / 2).unwrap_or(0);
+    let broken = format!("{}{}", &sample[..middle], &sample[middle + 1..]);
+    (0..bytes / sample.len()).map(|copy| if is_broken && copy % 10 == 0 { &broken } else { sample }).collect()
+}
+
 pub(crate) fn run() -> Result<()> {
-    against_pest_vm()
+    against_pest_vm()?;
+    println!("\n| Language | Syntax errors | MB/s at 100 KB | MB/s at 1 MB |\n| --- | --- | ---: | ---: |");
+    for (name, sample) in SAMPLES {
+        let language = Language::load(&[name])?;
+        for is_broken in [false, true] {
+            let speed = |bytes: usize| {
+                let text = repeated(sample, bytes, is_broken);
+                let has_errors = !grammar_of(&language).parse(text.as_bytes()).errors().is_empty();
+                ensure!(has_errors == is_broken, "the {name} input is not as meant");
+                Ok(text.len() as f64 / 1e6 / best_time(|| drop(grammar_of(&language).parse(text.as_bytes()))))
+            };
+            let errors = if is_broken { "yes" } else { "no" };
+            println!("| {name} | {errors} | {:.1} | {:.1} |", speed(100_000)?, speed(1_000_000)?);
+        }
+    }
+    Ok(())
 }

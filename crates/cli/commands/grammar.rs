@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use ddset::internal::grammar_of;
+use ddset::internal::{builtin_languages, grammar_of};
 use ddset_grammar::{Grammar, RuleId};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -17,7 +17,11 @@ use crate::input::load_language;
 const SAMPLE_SLACK: usize = 120;
 
 pub(crate) fn run(args: &ShowGrammar, common: Common, console: &Console) -> Result<Status> {
-    let language = load_language(&args.grammar, console)?;
+    if args.grammar.grammars.is_empty() {
+        console.output(write_builtins)?;
+        return Ok(Status::Done);
+    }
+    let language = load_language(&args.grammar, "".as_ref(), console)?;
     let grammar = grammar_of(&language);
     match args.sample {
         Some(count) => {
@@ -30,6 +34,15 @@ pub(crate) fn run(args: &ShowGrammar, common: Common, console: &Console) -> Resu
         None => console.output(|out| write_tables(out, grammar))?,
     }
     Ok(Status::Done)
+}
+
+fn write_builtins(out: &mut dyn Write) -> io::Result<()> {
+    for (file, extensions) in builtin_languages() {
+        let extensions: Vec<String> = extensions.iter().map(|extension| format!(".{extension}")).collect();
+        let line = format!("{:12}{}", file.split('.').next().unwrap_or(file), extensions.join(" "));
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    writeln!(out, "{:12}any other file", "generic")
 }
 
 fn write_tables(out: &mut dyn Write, grammar: &Grammar) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use bstr::ByteSlice;
 use ddset::internal::grammar_of;
-use ddset_grammar::{Grammar, Kind, NodeId, Tree};
+use ddset_grammar::{Encoding, Grammar, Kind, NodeId, Tree};
 
 use super::Status;
 use crate::args::{Format, Parse};
@@ -18,13 +18,19 @@ const MAX_INDENTATION: usize = 100;
 pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
     let input = Input::read(args.input.as_deref(), &args.grammar, console)?;
     let grammar = grammar_of(&input.language);
-    let tree = match grammar.parse_strict(&input.path.to_string_lossy(), &input.bytes) {
+    let (_, text) = Encoding::decode(&input.bytes);
+    let tree = match if args.strict {
+        grammar.parse_strict(&input.path.to_string_lossy(), &text)
+    } else {
+        Ok(grammar.parse(&text))
+    } {
         Ok(tree) => tree,
         Err(rejection) => {
             console.error(rejection);
             return Ok(Status::NegativeAnswer);
         }
     };
+    input.report_errors(&tree, console);
     console.output(|out| match args.format {
         Format::Tree => write_outline(out, grammar, &tree),
         Format::Json => write_json(out, grammar, &tree),

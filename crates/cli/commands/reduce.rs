@@ -18,7 +18,10 @@ pub(crate) fn run(args: &Reduce, _: Common, console: &Console) -> Result<Status>
         .chain([&output])
         .try_for_each(|path| files::check_output(path, [&*input.path, &*args.test.test]))?;
     let grammar = grammar_of(&input.language);
-    grammar.parse_strict(&input.path.to_string_lossy(), &input.bytes)?;
+    if args.strict {
+        grammar.parse_strict(&input.path.to_string_lossy(), &input.bytes)?;
+    }
+    input.report_errors(&grammar.parse(&ddset_grammar::Encoding::decode(&input.bytes).1), console);
     let mut oracle = testing::oracle(&args.test)?;
     let wrap = |text: &[u8]| Candidate::new(vec![Entry::file(input.name(), text)]);
     testing::expect_failure(&mut oracle, &wrap(&input.bytes))?;

@@ -19,6 +19,11 @@ impl Language {
         from_definition(definition_of(paths)?)
     }
 
+    /// The built-in language for the extension of `path`, or else the generic one, which suits any input.
+    pub fn for_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        from_definition(definition_for_file(path.as_ref())?)
+    }
+
     /// Reads a grammar from a string. The extension of `file_name`, `.pest` or `.g4`, tells its notation.
     pub fn from_text(file_name: &str, text: &str) -> Result<Self, Error> {
         from_definition(Definition::from_text(file_name, text))
@@ -51,4 +56,20 @@ pub fn from_definition(definition: Definition) -> Result<Language, Error> {
 /// The grammar of a language.
 pub fn grammar_of(language: &Language) -> &Grammar {
     &language.grammar
+}
+
+/// The file and the extensions of each built-in language.
+pub fn builtin_languages() -> impl Iterator<Item = (&'static str, Vec<String>)> {
+    let languages = ddset_grammars::FILES.iter().filter(|(name, _)| !name.ends_with(".g4"));
+    languages.map(|&(name, text)| (name, Definition::extensions_in(text)))
+}
+
+/// The built-in language for the extension of `path`, or else the generic one.
+pub fn definition_for_file(path: &Path) -> Result<Definition, Error> {
+    let wanted = path.extension().unwrap_or_default();
+    match builtin_languages().find(|(_, extensions)| extensions.iter().any(|known| wanted.eq_ignore_ascii_case(known)))
+    {
+        Some((file, _)) => Ok(Definition::builtin(file, &ddset_grammars::file)?),
+        None => Ok(Definition::generic()),
+    }
 }

@@ -41,7 +41,7 @@ pub use crate::validation::{Conclusion, Validation};
 pub mod internal {
     pub use crate::abstraction::generalize;
     pub use crate::abstraction::lab::Lab;
-    pub use crate::language::{definition_of, from_definition, grammar_of};
+    pub use crate::language::{builtin_languages, definition_for_file, definition_of, from_definition, grammar_of};
     pub use crate::pattern::text::Piece;
     pub use crate::validation::validate;
 }

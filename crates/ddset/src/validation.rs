@@ -65,7 +65,7 @@ impl Validation {
 /// Runs the reduced input and further instances, `count` in all.
 pub fn validate(pattern: &Pattern, lab: &mut Lab, count: usize, seed: u64) -> (Validation, Option<Stop>) {
     let mut seen = rustc_hash::FxHashSet::default();
-    let instances = std::iter::once(pattern.reduced_input().to_vec()).chain(pattern.instances(seed)).take(count);
+    let instances = std::iter::once(pattern.reduced_input()).chain(pattern.instances(seed)).take(count);
     let mut results = Vec::new();
     let ran = lab.run_while("validate", instances.filter(|text| seen.insert(text.clone())), |text, verdict| {
         results.push((text, verdict));

@@ -5,6 +5,7 @@ use crate::compiled::Compiled;
 use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Hints;
+use crate::grouper;
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_ISLANDS};
 use crate::model::{Model, RuleId, RuleKind};
 use crate::notation::antlr::Embedded;
@@ -27,8 +28,14 @@ struct Assembly<'a> {
 }
 
 pub(crate) fn assemble(definition: &Definition) -> Result<Assembled, Error> {
+    let generic = grouper::definition();
     let mut assembly = Assembly::default();
-    let start = assembly.add(definition)?;
+    let own_start = (!definition.files.is_empty()).then(|| assembly.add(definition)).transpose()?;
+    // The grouper expects its rules in the last part.
+    let generic_start = assembly.add(&generic)?;
+    let generic_rules = generic_start.index() - assembly.model.part_of(generic_start).tokens().count()..;
+    assembly.model.rules[generic_rules].iter_mut().for_each(|rule| rule.name.make_ascii_lowercase());
+    let start = own_start.unwrap_or(generic_start);
     let Assembly { model, hints, embedded, definitions } = assembly;
     let origins: Vec<(usize, (usize, usize))> = model.rules.iter().map(|rule| (rule.part, rule.origin)).collect();
     let compiled = Compiled::new(model).map_err(|(rule, why)| {
@@ -45,8 +52,11 @@ impl<'a> Assembly<'a> {
     /// Adds a part and those of its islands, and returns its start rule.
     fn add(&mut self, definition: &'a Definition) -> Result<RuleId, Error> {
         let (part, files) = (self.definitions.len(), &definition.files);
-        if part > MAX_ISLANDS || files.iter().any(|file| file.text.len() > 2 * MAX_GRAMMAR_BYTES) {
-            return Err(Error::new("the language has too many islands, or too large a grammar"));
+        if part > MAX_ISLANDS + 1
+            || files.is_empty()
+            || files.iter().any(|file| file.text.len() > 2 * MAX_GRAMMAR_BYTES)
+        {
+            return Err(Error::new("the language has too many islands, an empty one, or too large a grammar"));
         }
         self.definitions.push(definition);
         if files.iter().all(|file| file.has_extension(&["g4"])) {

@@ -69,6 +69,16 @@ impl SourceFile {
 }
 
 impl Definition {
+    /// The language of any text: brackets, statements, comma lists and tokens.
+    pub fn generic() -> Self {
+        Self { name: "generic".to_owned(), ..Self::default() }
+    }
+
+    /// Whether this is the generic language.
+    pub fn is_generic(&self) -> bool {
+        self.files.is_empty()
+    }
+
     /// The start rule, if one was chosen.
     pub fn start(&self) -> Option<&str> {
         self.start.as_deref()

@@ -21,6 +21,7 @@ mod encoding;
 mod error;
 mod generate;
 mod grammar;
+mod grouper;
 mod lexer;
 mod limits;
 mod load;
@@ -32,7 +33,7 @@ pub mod yaml;
 
 pub use crate::charset::is_word_byte;
 pub use crate::definition::Definition;
-pub use crate::encoding::to_text;
+pub use crate::encoding::{Encoding, is_binary, to_text};
 pub use crate::error::{Error, line_and_column};
 pub use crate::generate::Steer;
 pub use crate::grammar::Grammar;

@@ -87,6 +87,9 @@ impl Loader<'_> {
 
     fn language(&mut self, paths: &[&Path], home: &Home) -> Result<Definition, Error> {
         self.languages_read += 1;
+        if matches!(paths, [name] if *name == Path::new("generic")) {
+            return Ok(Definition::generic());
+        }
         let mut files: Vec<(SourceFile, Home)> =
             paths.iter().map(|path| self.read(path, home)).collect::<Result<_, _>>()?;
         if let [(file, home)] = &files[..]

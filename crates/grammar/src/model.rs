@@ -208,10 +208,6 @@ impl Part {
         self.rules.clone().map(RuleId)
     }
 
-    pub(crate) fn expr_ids(&self) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
-        self.exprs.clone().map(ExprId)
-    }
-
     pub(crate) fn lexicon(&self) -> Option<&Lexicon> {
         match &self.terminals {
             Terminals::Lexed(lexicon) => Some(lexicon),

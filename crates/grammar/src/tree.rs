@@ -240,6 +240,13 @@ impl Builder {
         }
     }
 
+    /// Closes nodes until `depth` are open.
+    pub(crate) fn close_to(&mut self, depth: usize) {
+        while self.open.len() > depth {
+            self.close();
+        }
+    }
+
     pub(crate) fn finish(mut self, text: Vec<u8>) -> Tree {
         let mut nodes = std::mem::take(&mut self.nodes);
         to_pre_order(&mut nodes);

@@ -76,3 +76,10 @@ fn a_malformed_grammar_is_shown_with_its_line() {
     }
     assert!(!error_of("G.g4", &format!("grammar G; s : {}'a'{} ;", "(".repeat(50_000), ")".repeat(50_000))).is_empty());
 }
+
+#[test]
+fn parsing_resumes_after_an_error_in_the_head_of_a_list() {
+    let rules = "grammar G; all : set? (';' set?)* EOF ; set : V '=' V ; V : [a-z] ; N : [0-9] ; S : ' ' -> skip ;";
+    let tree = grammar("G.g4", rules).parse(b"a = 1; b = c; d = e; f = g");
+    assert_eq!(tree.errors().iter().map(|error| &tree.text()[error.clone()]).collect::<Vec<_>>(), [b"1"]);
+}

@@ -10,7 +10,7 @@ mod structure;
 
 use std::sync::Arc;
 
-use ddset_grammar::Grammar;
+use ddset_grammar::{Encoding, Grammar, is_binary};
 use ddset_oracle::{Oracle, Stop};
 use indexmap::IndexMap;
 
@@ -19,6 +19,7 @@ pub use crate::draft::splice;
 use crate::draft::{Draft, size};
 use crate::engine::Engine;
 pub use crate::engine::{Observer, PassStats, Progress, Wrap};
+pub use crate::published::ddmin::Unit;
 use crate::published::perses::Perses;
 
 /// The outcome of a reduction.
@@ -34,14 +35,27 @@ pub struct Reduction {
 
 /// Reduces `input`, which is known to fail.
 pub fn reduce(grammar: &Grammar, input: &[u8], oracle: &mut Oracle, wrap: Wrap, observer: Observer) -> Reduction {
-    let mut engine = Engine::new(oracle, wrap, observer, input.to_vec());
-    let mut stop = None;
-    while let Ok(tree) = grammar.parse_strict("", &engine.best) {
+    let (encoding, text) = Encoding::decode(input);
+    let wrap = |text: &[u8]| wrap(&encoding.encode(text));
+    let mut engine = Engine::new(oracle, &wrap, observer, text.into_owned());
+    let stop = run(&mut engine, grammar).err();
+    Reduction { text: encoding.encode(&engine.best).into_owned(), passes: engine.passes, stop }
+}
+
+fn run(engine: &mut Engine, grammar: &Grammar) -> Result<(), Stop> {
+    if grammar.definition().is_generic() && is_binary(&engine.best) {
+        return published::ddmin::run(
+            engine,
+            grammar,
+            Unit::Byte,
+            DdminOptions { subsets: false, ..DdminOptions::default() },
+        );
+    }
+    loop {
         let before = size(&engine.best);
-        stop = engine.run(Perses::new(Draft::new(grammar, Arc::new(tree)), DdminOptions::default())).err();
-        if stop.is_some() || size(&engine.best) >= before {
-            break;
+        engine.run(Perses::new(Draft::new(grammar, Arc::new(grammar.parse(&engine.best))), DdminOptions::default()))?;
+        if size(&engine.best) >= before {
+            return Ok(());
         }
     }
-    Reduction { text: engine.best, passes: engine.passes, stop }
 }

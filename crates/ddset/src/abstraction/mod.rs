@@ -37,11 +37,14 @@ pub fn generalize(
     checks: usize,
 ) -> Result<Pattern, Error> {
     let grammar = language.grammar.clone();
-    let tree = grammar.parse_with_empty_lists(input).map_or_else(|| grammar.parse_strict(name, input), Ok)?;
+    let (encoding, text) = ddset_grammar::Encoding::decode(input);
+    let tree = grammar.parse_with_empty_lists(&text);
+    let wrap = |text: &[u8]| (lab.wrap)(&encoding.encode(text));
+    let lab = &mut Lab { oracle: lab.oracle, wrap: &wrap, observer: lab.observer };
     let mut abstraction = Abstraction { shape: Shape { grammar, tree: Arc::new(tree), holes: Vec::new() }, lab, seed };
     abstraction.descend(vec![Tree::ROOT])?;
     let evidence = abstraction.check_jointly(checks)?;
-    Ok(Pattern { shape: abstraction.shape, input_name: name.to_owned(), evidence })
+    Ok(Pattern { shape: abstraction.shape, input_name: name.to_owned(), encoding, evidence })
 }
 
 impl Abstraction<'_, '_> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ddset_grammar::{Definition, Grammar, Tree};
+use ddset_grammar::{Definition, Encoding, Grammar, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::Pattern;
@@ -26,6 +26,8 @@ struct PatternFile {
 #[derive(Serialize, Deserialize)]
 struct Input {
     name: String,
+    #[serde(default)]
+    encoding: Encoding,
     #[serde(flatten)]
     content: Content,
 }
@@ -79,7 +81,7 @@ pub(super) fn write(pattern: &Pattern) -> String {
         pattern: shape.text(),
         format: FORMAT,
         evidence: pattern.evidence,
-        input: Input { name: pattern.input_name.clone(), content },
+        input: Input { name: pattern.input_name.clone(), encoding: pattern.encoding, content },
         holes: shape.sites().into_iter().map(record).collect(),
         language: shape.grammar.definition().portable(),
     };
@@ -107,9 +109,7 @@ pub(super) fn read(yaml: &str) -> Result<Pattern, Error> {
             .collect::<Result<_, _>>()
             .map_err(|_| damaged("`latin1` has other characters".into()))?,
     };
-    let tree = Arc::new(
-        grammar.parse_with_empty_lists(&text).ok_or_else(|| damaged("its input does not follow its grammar".into()))?,
-    );
+    let tree = Arc::new(grammar.parse_with_empty_lists(&text));
     let (mut holes, mut links, mut end): (Vec<Hole>, Vec<Option<usize>>, usize) = (Vec::new(), Vec::new(), 0);
     for (record, number) in file.holes.into_iter().zip(1..) {
         let is_free = |site: &Site| site.range.start >= end && holes.iter().all(|hole| !hole.sites.contains(site));
@@ -131,7 +131,12 @@ pub(super) fn read(yaml: &str) -> Result<Pattern, Error> {
             }
         }
     }
-    Ok(Pattern { shape: Shape { grammar, tree, holes }, input_name: file.input.name, evidence: file.evidence })
+    Ok(Pattern {
+        shape: Shape { grammar, tree, holes },
+        input_name: file.input.name,
+        encoding: file.input.encoding,
+        evidence: file.evidence,
+    })
 }
 
 fn find_sites<'a>(grammar: &'a Grammar, tree: &'a Tree, record: &'a HoleRecord) -> impl Iterator<Item = Site> + 'a {

@@ -9,6 +9,7 @@ pub(crate) mod text;
 
 use std::fmt;
 
+use ddset_grammar::Encoding;
 use rustc_hash::FxHashSet;
 
 use self::evidence::Evidence;
@@ -21,6 +22,7 @@ use crate::random::{Purpose, stream};
 pub struct Pattern {
     pub(crate) shape: Shape,
     pub(crate) input_name: String,
+    pub(crate) encoding: Encoding,
     pub(crate) evidence: Evidence,
 }
 
@@ -39,8 +41,8 @@ impl Pattern {
     }
 
     /// The input from which the pattern was made, after reduction.
-    pub fn reduced_input(&self) -> &[u8] {
-        self.shape.tree.text()
+    pub fn reduced_input(&self) -> Vec<u8> {
+        self.encoding.encode(self.shape.tree.text()).into_owned()
     }
 
     /// The name of the file in which tests expect an instance.
@@ -57,20 +59,20 @@ impl Pattern {
     pub fn instances(&self, seed: u64) -> impl Iterator<Item = Vec<u8>> + '_ {
         let (mut rng, mut seen) = (stream(seed, Purpose::Instances), FxHashSet::default());
         std::iter::repeat_with(move || {
-            let mut instance = self.reduced_input().to_vec();
+            let mut instance = self.shape.tree.text().to_vec();
             for _ in 0..REDRAWS {
                 instance = self.shape.random_instance(&mut rng).map_or(instance, |(_, text)| text);
                 if seen.insert(std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, &instance)) {
                     break;
                 }
             }
-            instance
+            self.encoding.encode(&instance).into_owned()
         })
     }
 
     /// The instance with the shortest text in each hole.
     pub fn minimal_instance(&self) -> Vec<u8> {
-        self.shape.minimal_instance(&mut stream(0, Purpose::Instances))
+        self.encoding.encode(&self.shape.minimal_instance(&mut stream(0, Purpose::Instances))).into_owned()
     }
 }
 

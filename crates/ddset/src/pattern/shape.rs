@@ -49,7 +49,11 @@ impl Shape {
             &self.tree,
             filled.iter().map(|(range, fill)| (range.clone(), &fill[..])),
         );
-        let tree = self.grammar.parse_strict("", &text).ok()?;
+        let tree = if self.tree.errors().is_empty() {
+            self.grammar.parse_strict("", &text).ok()?
+        } else {
+            self.grammar.parse(&text)
+        };
         self.capture(&tree, Tree::ROOT, Tree::ROOT).map(|_| text)
     }
 

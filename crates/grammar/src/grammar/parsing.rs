@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::Grammar;
 use crate::analysis::shape;
 use crate::error::Error;
+use crate::grouper;
 use crate::model::{Expr, ExprId, RuleId};
 use crate::parser::{Insides, Rejection, Request};
 use crate::tree::{Builder, Kind, NodeId, Tree};
@@ -19,14 +20,36 @@ impl Grammar {
         Request { range: start..text.len(), ..Request::whole(self.start, text) }
     }
 
-    fn build(&self, request: &Request) -> Result<Tree, Rejection> {
-        let mut builder = Builder::default();
+    fn parse_into(&self, request: &Request, builder: Option<&mut Builder>) -> Result<(), Rejection> {
+        if request.rule == self.start && self.definition.is_generic() {
+            builder
+                .into_iter()
+                .for_each(|builder| grouper::group(&self.compiled, builder, request.text, request.range.clone()));
+            return Ok(());
+        }
+        let insides: &dyn Insides = &Expander { grammar: self, request };
         self.compiled.parsers[self.model()[request.rule].part].parse(
             self.model(),
             request,
-            Some((&mut builder, &Expander { grammar: self, request })),
-        )?;
+            builder.map(|builder| (builder, insides)),
+        )
+    }
+
+    fn build(&self, request: &Request) -> Result<Tree, Rejection> {
+        let mut builder = Builder::default();
+        self.parse_into(request, Some(&mut builder))?;
         Ok(builder.finish(request.text.to_vec()))
+    }
+
+    fn build_tolerantly(&self, request: Request) -> Tree {
+        let (mut builder, request) = (Builder::default(), Request { is_tolerant: true, may_settle: true, ..request });
+        _ = self.parse_into(&request, Some(&mut builder));
+        builder.finish(request.text.to_vec())
+    }
+
+    /// Parses any bytes. What does not follow the grammar is part of the tree, and listed among its errors.
+    pub fn parse(&self, text: &[u8]) -> Tree {
+        self.build_tolerantly(self.request(text))
     }
 
     /// Parses a whole input, or says where in the file `name` it leaves the grammar.
@@ -40,13 +63,13 @@ impl Grammar {
     }
 
     /// Parses a whole input, with a node for each repetition and each optional part, even an absent one.
-    pub fn parse_with_empty_lists(&self, text: &[u8]) -> Option<Tree> {
-        self.build(&Request { keeps_empty_lists: true, ..self.request(text) }).ok()
+    pub fn parse_with_empty_lists(&self, text: &[u8]) -> Tree {
+        self.build_tolerantly(Request { keeps_empty_lists: true, ..self.request(text) })
     }
 
     /// Whether a whole input follows the grammar.
     pub fn is_valid(&self, text: &[u8]) -> bool {
-        self.compiled.parsers[self.model()[self.start].part].parse(self.model(), &self.request(text), None).is_ok()
+        self.parse_into(&self.request(text), None).is_ok()
     }
 
     /// Whether `text`, as a piece of an input, is a match of `rule`.
@@ -105,20 +128,27 @@ impl Insides for Expander<'_> {
         let Some(&rule) = self.grammar.generator.hints.islands.get(&token) else {
             return builder.leaf(Kind::Token(token), slot, span);
         };
-        let (model, range) = (self.grammar.model(), span.clone());
+        let (range, errors) = (span.clone(), builder.errors.len());
         let request = Request {
             range,
             keeps_empty_lists: self.request.keeps_empty_lists,
+            is_tolerant: true,
             ..Request::whole(rule, self.request.text)
         };
         builder.open(Kind::Token(token), slot);
         builder.cover(span.start..span.start);
-        _ = self.grammar.compiled.parsers[model[rule].part].parse(model, &request, Some((builder, self)));
+        _ = self.grammar.parse_into(&request, Some(builder));
+        builder.errors.truncate(errors);
         builder.cover(span);
         builder.close();
     }
 
     fn unparsed(&self, builder: &mut Builder, span: Range<usize>) {
-        builder.leaf(Kind::Unparsed, ExprId::NONE, span);
+        builder.errors.push(span.clone());
+        if !self.request.text[span.clone()].trim_ascii().is_empty() {
+            builder.open(Kind::Unparsed, ExprId::NONE);
+            grouper::group(&self.grammar.compiled, builder, self.request.text, span);
+            builder.close();
+        }
     }
 }

@@ -2,22 +2,22 @@
 
 use bstr::ByteSlice;
 
-use super::{Lexer, Token};
+use super::{Lexer, Token, brackets};
 use crate::model::IndentTokens;
 
 /// Keeps one newline token for each logical line, and adds empty tokens where the indentation grows or shrinks.
-/// Lines are joined inside brackets.
+/// Lines are joined inside brackets, but not after one without a partner.
 pub(crate) fn apply(lexer: &Lexer, names: IndentTokens, tokens: &[Token]) -> Vec<Token> {
     let [newline, indent, dedent] = [names.newline, names.indent, names.dedent].map(|token| lexer.key_of(token));
     let (text, end) = (lexer.text, lexer.end_key());
     let empty = |key: u32, at: u32| Token { key, start: at, end: at, modes: 0 };
     let mut laid_out: Vec<Token> = Vec::with_capacity(tokens.len());
     let (mut columns, mut depth, mut at_line_start) = (Vec::new(), 0, true);
-    for (token, nesting) in tokens.iter().zip(matched_brackets(text, tokens)) {
+    for (token, nesting) in tokens.iter().zip(brackets::nesting(text, tokens, false)) {
         let last_end = laid_out.last().map_or(token.start, |last| last.end);
         if token.key == newline {
             if depth == 0 && !at_line_start {
-                let spelled = &text[token.start as usize..token.end as usize];
+                let spelled = &text[token.span()];
                 let length = spelled.find_byte(b'\n').map_or(spelled.len(), |at| at + 1);
                 laid_out.push(Token { end: token.start + length as u32, ..*token });
                 at_line_start = true;
@@ -38,33 +38,15 @@ pub(crate) fn apply(lexer: &Lexer, names: IndentTokens, tokens: &[Token]) -> Vec
             }
         }
         at_line_start = false;
-        depth += nesting;
+        depth += i32::from(nesting);
         laid_out.push(*token);
     }
     laid_out
 }
 
-fn column_of(text: &[u8], offset: usize) -> usize {
+pub(crate) fn column_of(text: &[u8], offset: usize) -> usize {
     let blanks = text[..offset].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     text[offset - blanks..offset]
         .iter()
         .fold(0, |column, &byte| if byte == b'\t' { column / 8 * 8 + 8 } else { column + 1 })
-}
-
-/// For each token 1, -1 or 0. A bracket without a partner counts as none, so that it cannot join all later lines.
-fn matched_brackets(text: &[u8], tokens: &[Token]) -> Vec<i32> {
-    let (mut nesting, mut open) = (vec![0; tokens.len()], Vec::new());
-    for (index, token) in tokens.iter().enumerate() {
-        let &[bracket] = &text[token.start as usize..token.end as usize] else { continue };
-        if let Some(kind) = b"([{".find_byte(bracket) {
-            open.push((kind, index));
-        } else if let Some(kind) = b")]}".find_byte(bracket)
-            && let Some(skipped) = open.iter().rev().take(3).position(|&(open_kind, _)| open_kind == kind)
-        {
-            let partner = open.len() - 1 - skipped;
-            (nesting[open[partner].1], nesting[index]) = (1, -1);
-            open.truncate(partner);
-        }
-    }
-    nesting
 }

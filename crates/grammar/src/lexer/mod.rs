@@ -1,5 +1,6 @@
 //! Splits text into the tokens of a lexicon.
 
+pub(crate) mod brackets;
 mod dfa;
 pub(crate) mod indentation;
 mod nfa;
@@ -24,6 +25,12 @@ pub(crate) struct Token {
     pub(crate) end: u32,
     /// The modes after it.
     pub(crate) modes: ModeStack,
+}
+
+impl Token {
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 pub(crate) struct Lexer<'a> {

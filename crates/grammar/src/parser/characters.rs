@@ -169,6 +169,10 @@ impl Input for Characters<'_> {
         self.cursor(pos).at
     }
 
+    fn end_before(&self, pos: Pos) -> usize {
+        self.offset(pos)
+    }
+
     fn leaf(&mut self, expr: ExprId, tight: bool, pos: Pos) -> Option<Pos> {
         let to = self.scan(expr, tight, self.cursor(pos))?;
         Some(self.pos(to))

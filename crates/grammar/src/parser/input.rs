@@ -15,6 +15,9 @@ pub(super) trait Input {
     /// Where what comes next begins in the text.
     fn offset(&self, pos: Pos) -> usize;
 
+    /// Where what came before ends.
+    fn end_before(&self, pos: Pos) -> usize;
+
     /// Matches a leaf whose key is already known to fit.
     fn leaf(&mut self, expr: ExprId, tight: bool, pos: Pos) -> Option<Pos>;
 

@@ -370,7 +370,10 @@ impl<'a, I: Input> Machine<'a, I> {
 
     fn can_settle(&self, thread: Thread, pos: Pos) -> bool {
         let length = self.input.offset(pos) - self.input.offset(self.calls[thread.call as usize].start);
-        pos == self.frontier.pos && length > SETTLED_LENGTH && self.active.len() < self.steps.len() / 8
+        pos == self.frontier.pos
+            && self.frontier.advances > 100
+            && length > SETTLED_LENGTH
+            && self.active.len() < self.steps.len() / 8
     }
 
     #[inline]

@@ -5,6 +5,7 @@ mod derivation;
 mod input;
 mod machine;
 mod program;
+mod recovery;
 mod tokens;
 
 use std::ops::Range;
@@ -42,6 +43,8 @@ pub(crate) struct Request<'a> {
     pub(crate) keeps_empty_lists: bool,
     /// Whether long lists may be taken as final to save memory. Rarely, that rejects a valid input.
     pub(crate) may_settle: bool,
+    /// Errors become part of the tree, and nothing is rejected.
+    pub(crate) is_tolerant: bool,
 }
 
 /// Where and why a text was rejected.
@@ -63,6 +66,7 @@ impl<'a> Request<'a> {
             is_fragment: false,
             keeps_empty_lists: false,
             may_settle: false,
+            is_tolerant: false,
         }
     }
 }
@@ -102,30 +106,44 @@ impl Parser {
         let mut machine = Machine::new(&self.program, input);
         machine.keeps_empty_lists = request.keeps_empty_lists;
         machine.capacity = if request.may_settle { CAPACITY } else { usize::MAX };
-        machine.fuel = 5_000_000 + 100 * request.range.len();
+        let fuel = 5_000_000 + 100 * request.range.len();
+        machine.fuel = fuel;
         let depth = writer.as_ref().map_or(0, |writer| writer.builder.depth());
-        let routine = self.program.routine_of(request.rule).unwrap_or_default();
-        let (mut thread, mut pos, mut has_settled) = (machine.begin(routine, 0), 0, false);
-        let chain = loop {
-            match machine.run(thread, pos) {
-                Outcome::Parsed(root) if !machine.input.is_exhausted() => break vec![root],
-                Outcome::Full { thread: last, pos: reached } => {
-                    let chain: Vec<Thread> = machine.active.iter().copied().chain([last]).collect();
+        let root = machine.begin(self.program.routine_of(request.rule).unwrap_or_default(), 0);
+        let (mut outcome, mut has_settled, mut has_errors) = (machine.run(root, 0), false, false);
+        let (last, rest) = loop {
+            outcome = match outcome {
+                Outcome::Parsed(root) if !machine.input.is_exhausted() => break (root, None),
+                Outcome::Full { thread, pos } => {
+                    let chain: Vec<Thread> = machine.active.iter().copied().chain([thread]).collect();
                     writer.iter_mut().for_each(|writer| writer.open_chain(&machine, &chain));
-                    (thread, pos, has_settled) = (machine.restart(&chain, reached, true), reached, true);
+                    has_settled = true;
+                    let thread = machine.restart(&chain, pos, true);
+                    machine.run(thread, pos)
                 }
-                outcome => {
+                outcome if !request.is_tolerant => {
                     let gave_up = !matches!(outcome, Outcome::Failed) || machine.input.is_exhausted();
                     let offset = machine.input.offset(machine.frontier.pos);
                     return Err(Rejection { offset, tried: tried_at_frontier(&machine), gave_up, has_settled });
                 }
-            }
+                _ => {
+                    // All recoveries share one more budget, which keeps the time linear.
+                    if !std::mem::replace(&mut has_errors, true) {
+                        machine.fuel = fuel;
+                    }
+                    let (thread, offset) = (machine.frontier.threads[0], machine.input.offset(machine.frontier.pos));
+                    let Some(outcome) = recovery::resume(&mut machine) else {
+                        break (thread, Some(offset..request.range.end));
+                    };
+                    outcome
+                }
+            };
         };
         if let Some(writer) = &mut writer {
-            writer.open_chain(&machine, &chain);
-            while writer.builder.depth() > depth {
-                writer.builder.close();
-            }
+            writer.open_chain(&machine, &machine.chain(last));
+            writer.builder.close_to(depth + 1);
+            rest.into_iter().for_each(|rest| writer.insides.unparsed(writer.builder, rest));
+            writer.builder.close_to(depth);
             writer.builder.comments.append(&mut machine.input.take_comments());
         }
         Ok(())

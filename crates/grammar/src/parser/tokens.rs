@@ -106,6 +106,10 @@ impl Input for Tokens<'_> {
         Some(self.after(pos))
     }
 
+    fn end_before(&self, pos: Pos) -> usize {
+        self.places[pos as usize].after as usize
+    }
+
     fn check(&mut self, expr: ExprId, _: bool, pos: Pos) -> Option<Pos> {
         let place = self.places[pos as usize];
         let gap = self.lexer.text.get(place.after as usize..place.token.start as usize).unwrap_or_default();
@@ -140,7 +144,7 @@ impl Input for Tokens<'_> {
     #[inline]
     fn describe(&self, _: ExprId, from: Pos, _: Pos) -> (Kind, Range<usize>) {
         let token = self.places[from as usize].token;
-        (Kind::Token(self.lexer.rule_of(token.key)), token.start as usize..token.end as usize)
+        (Kind::Token(self.lexer.rule_of(token.key)), token.span())
     }
 
     fn skip(&mut self, mut pos: Pos) -> Option<Skipped> {
@@ -152,7 +156,7 @@ impl Input for Tokens<'_> {
             return None;
         }
         let token = self.places[pos as usize].token;
-        let span = token.start as usize..token.end as usize;
+        let span = token.span();
         let nesting = match self.lexer.lexicon.indentation {
             Some(names) if token.key == self.lexer.key_of(names.indent) => 1,
             Some(names) if token.key == self.lexer.key_of(names.dedent) => -1,

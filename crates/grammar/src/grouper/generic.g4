@@ -1,0 +1,16 @@
+// The generic language. Its lexer splits any text; the grouper then builds these nodes from brackets and lines.
+grammar Generic;
+
+text      : statement* EOF ;
+statement : phrase (',' phrase)* ';'? ({indented}? statement)* ;
+phrase    : (WORD | NUMBER | STRING | group | SYMBOL)+ ;
+group     : '(' statement* ')' | '[' statement* ']' | '{' statement* '}' | '<' statement* '>' ;
+
+WORD   : [a-zA-Z_\u0080-\u{10FFFF}] [a-zA-Z0-9_\u0080-\u{10FFFF}]* ;
+NUMBER : [0-9]+ ('.' [0-9]+)? ([a-zA-Z_] [a-zA-Z0-9_]*)? ;
+// An apostrophe is often no quote, so single quotes hold only one character or plain words.
+STRING : '"' (~["\\\n] | '\\' .)* '"' | '\'' (~['\\\n] | '\\' . [0-9a-fA-F]* | [a-zA-Z0-9_./-]*) '\'' ;
+
+COMMENT : ('//' ~[\r\n]* | '/*' .*? '*/') -> skip ;
+SPACE   : [ \t\r\n\f]+ -> skip ;
+SYMBOL  : [+*=] | '::' | '->' | '=>' | '<<' | '<=' | '>=' | '==' | '!=' | '&&' | '||' | '++' | '--' | '...' | . ;
