@@ -101,9 +101,6 @@ CDATA: '<![cdata[' .*? ']]>';
 BOGUS_COMMENT: ('<?' | '<!' '-'? ~[>-]) ~'>'* '>'? | '<!>' | '<!--' ('-'? ~'-' | '--'+ ~[>!-])* EOF;
 END_OPEN: '</' -> mode(END_NAME);
 OPEN: '<' -> mode(START_NAME);
-// In `<<b>` only the last `<` opens a tag.
-LATE_END_OPEN: '<'+ '</' -> type(END_OPEN), mode(END_NAME);
-LATE_OPEN: '<'+ '<' -> type(OPEN), mode(START_NAME);
 COMMON_REFERENCE: '&' ('lt' | 'gt' | 'amp' | 'quot' | 'nbsp') ';';
 REFERENCE: '&' '#'? [a-z0-9]+ ';';
 AMPERSAND: '&';
@@ -149,7 +146,8 @@ INLINE_NAME
       -> mode(DEFAULT_MODE), pushMode(TAG)
     ;
 NAME: [a-z] ~[ \t\r\n\f/>]* -> mode(DEFAULT_MODE), pushMode(TAG);
-NOT_A_NAME: ~[a-z] -> mode(DEFAULT_MODE);
+// Empty in `<<b>`, where the second `<` opens a tag.
+NOT_A_NAME: ~[a-z<]? -> mode(DEFAULT_MODE);
 
 mode END_NAME;
 
@@ -176,8 +174,8 @@ END_NOT_A_NAME: ~[a-z] -> type(NOT_A_NAME), mode(DEFAULT_MODE);
 
 mode END_TAG;
 
-END_CLOSE: ~'>'* '>' -> type(CLOSE), mode(DEFAULT_MODE);
-END_UNFINISHED: ~'>'+ -> skip;
+END_CLOSE: '>' -> type(CLOSE), mode(DEFAULT_MODE);
+END_TAG_REST: ~'>'+ -> skip;
 
 mode TAG;
 

@@ -27,7 +27,7 @@ dictionary : '<<' entry* '>>' ;
 entry      : name object ;
 array      : '[' object* ']' ;
 reference  : INTEGER INTEGER 'R' ;
-name       : NAME ;
+name       : NAME | {rare}? EMPTY_NAME ;
 number     : INTEGER | SIGNED_INTEGER | REAL ;
 string     : LITERAL_STRING | HEXADECIMAL_STRING ;
 boolean    : 'true' | 'false' ;
@@ -46,7 +46,8 @@ INTEGER        : [0-9]+ ;
 SIGNED_INTEGER : [+\-] [0-9]+ ;
 REAL           : [+\-]? ([0-9]+ '.' [0-9]* | '.' [0-9]+) ;
 
-NAME               : '/' ([a-zA-Z0-9] | ~[\u0000\t\n\f\r ()<>[\]{}/%])* ;
+NAME               : '/' ([a-zA-Z0-9] | ~[\u0000\t\n\f\r ()<>[\]{}/%])+ ;
+EMPTY_NAME         : '/' ;
 LITERAL_STRING     : '(' (~[()\\] | '\\' . | LITERAL_STRING)* ')' ;
 HEXADECIMAL_STRING : '<' [0-9a-fA-F \t\n\f\r]* '>' ;
 

@@ -15,7 +15,7 @@ attribute: name EQUALS string;
 content: text | element | reference | comment | cdata | instruction;
 
 name: NAME | {rare}? QUALIFIED_NAME;
-string: STRING;
+string: STRING | {rare}? STRING_WITH_REFERENCES;
 text: TEXT | SPACE;
 reference: PREDEFINED_REFERENCE | {rare}? REFERENCE;
 comment: COMMENT;
@@ -61,7 +61,7 @@ DECLARATION: '<?xml' S+ 'version' EQ VERSION (S+ 'encoding' EQ ENCODING)? (S+ 's
 INSTRUCTION: '<?' ANY_NAME (S (~'?' | '?'+ ~[?>])* '?'*)? '?>';
 COMMENT: '<!--' ('-'? ~'-')* '-->';
 CDATA: '<![CDATA[' .*? ']]>';
-DOCTYPE: '<!DOCTYPE' -> pushMode(DTD);
+DOCTYPE: '<!DOCTYPE' S -> pushMode(DTD);
 END_OPEN: '</' -> pushMode(TAG);
 OPEN: '<' -> pushMode(TAG);
 PREDEFINED_REFERENCE: '&' ('lt' | 'gt' | 'amp' | 'quot' | 'apos') ';';
@@ -85,7 +85,10 @@ EMPTY_CLOSE: '/>' -> popMode;
 EQUALS: '=';
 NAME: NAME_START NAME_PART*;
 QUALIFIED_NAME: ANY_NAME;
-STRING: '"' (~[<&"] | REFERENCE)* '"' | '\'' (~[<&'] | REFERENCE)* '\'';
+STRING: '"' (~[<&"] | PREDEFINED_REFERENCE)* '"' | '\'' (~[<&'] | PREDEFINED_REFERENCE)* '\'';
+STRING_WITH_REFERENCES: '"' (~[<&"] | REFERENCE)* '"' | '\'' (~[<&'] | REFERENCE)* '\'';
+// No rule takes this token. It makes ddset write the space that XML demands between attributes.
+UNSPACED_ATTRIBUTE: STRING_WITH_REFERENCES (NAME_START | ':');
 TAG_SPACE: S+ -> skip;
 
 mode DTD;
@@ -127,4 +130,9 @@ NAME_TOKEN: (NAME_PART | ':')+;
 // What is valid as an address, as an entity's value and as an attribute's default alike.
 PLAIN_LITERAL: '"' [a-zA-Z0-9./]* '"';
 LITERAL: '"' ~'"'* '"' | '\'' ~'\''* '\'';
+// Like UNSPACED_ATTRIBUTE, for the spaces that declarations demand.
+UNSPACED_DECLARATION
+    : (ANY_NAME | '#FIXED') ["'(#]
+    | (LITERAL | ')' | '%' | '<!ELEMENT' | '<!ATTLIST' | '<!ENTITY' | '<!NOTATION') (NAME_START | [:"'#%])
+    ;
 DTD_SPACE: S+ -> skip;
