@@ -78,6 +78,26 @@ impl Sandbox {
         command
     }
 
+    /// The lines that tests have added to the file `calls`.
+    pub(crate) fn calls(&self) -> usize {
+        fs::read(self.path("calls")).unwrap_or_default().len()
+    }
+
+    pub(crate) fn stats(&self) -> serde_json::Value {
+        serde_json::from_str(&self.read("stats.json")).unwrap()
+    }
+
+    /// Checks that the processes whose ids are in the file `pids` have ended, and that TMPDIR is empty.
+    pub(crate) fn assert_nothing_is_left(&self) {
+        let is_alive = |pid: &str| {
+            let is_zombie = fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "));
+            !is_zombie
+                && rustix::process::test_kill_process(rustix::process::Pid::from_raw(pid.parse().unwrap()).unwrap())
+                    .is_ok()
+        };
+        wait_until(|| !self.read("pids").split_whitespace().any(is_alive) && self.list("tmp").is_empty());
+    }
+
     /// Runs `ddset`, and checks its exit status.
     #[track_caller]
     pub(crate) fn run(&self, arguments: &str, status: i32) -> Run {
@@ -100,4 +120,18 @@ impl Run {
         assert!(self.stderr.contains(text), "{text:?} is not in:\n{}", self.stderr);
         self
     }
+}
+
+#[track_caller]
+pub(crate) fn wait_until(is_done: impl Fn() -> bool) {
+    let came_true = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        is_done()
+    });
+    assert!(came_true, "waited in vain");
+}
+
+/// The lines `line 1` to `line COUNT`.
+pub(crate) fn numbered_lines(count: usize) -> String {
+    (1..=count).map(|number| format!("line {number}\n")).collect()
 }

@@ -1,13 +1,17 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
+use ddset_reducer::{Algorithm, Effort, Unit};
+use regex::bytes::{Regex, RegexBuilder};
 
 /// Reduces a failing input to the smallest one, and generalizes it to a pattern.
 #[derive(Parser)]
 #[command(name = "ddset", version, max_term_width = 110)]
+#[command(before_help = "Example:\n  ddset reduce crash.c -- gcc -O2 -c {}")]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -32,17 +36,28 @@ pub(crate) struct Common {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Find the smallest input that still fails
+    #[command(
+        before_help = "Examples:\n  ddset reduce crash.c -- gcc -O2 -c {}\n  ddset reduce query.sql --test ./still-fails.sh"
+    )]
     Reduce(Reduce),
     /// Reduce, then find the pattern of inputs that fail in the same way
+    #[command(before_help = "Example:\n  ddset abstract crash.js -- java -jar compiler.jar {}")]
     Abstract(Abstract),
     /// Produce inputs from a pattern
+    #[command(before_help = "Example:\n  ddset generate crash.pattern.yaml -n 100 --out-dir tests")]
     Generate(Generate),
     /// Check a fix by running instances of a pattern
+    #[command(before_help = "Example:\n  ddset validate crash.pattern.yaml -- java -jar fixed.jar {}")]
     Validate(Validate),
     /// Show the tree of an input
+    #[command(before_help = "Example:\n  ddset parse query.sql --grammar SQLiteParser.g4")]
     Parse(Parse),
     /// Check a grammar and show its tables; alone, list the built-in languages
+    #[command(before_help = "Example:\n  ddset grammar --grammar calc.pest --sample 5")]
     Grammar(ShowGrammar),
+    /// Learn a model for `--algorithm gtr` from example files
+    #[command(before_help = "Example:\n  ddset learn --grammar javascript src/ -o javascript.model.yaml")]
+    Learn(Learn),
 }
 
 #[derive(Args)]
@@ -60,17 +75,57 @@ pub(crate) struct GrammarArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Test")]
+#[command(next_help_heading = "Test", group = ArgGroup::new("tester").required(true).args(["test", "command"]))]
 pub(crate) struct TestArgs {
     /// A script that exits with 0 if the failure is there, and with 125 if the input is invalid
     #[arg(long, value_name = "SCRIPT")]
-    pub(crate) test: PathBuf,
+    pub(crate) test: Option<PathBuf>,
+    /// Instead of a script, the program that fails; {} is the input's path, and without it the input comes on stdin
+    #[arg(last = true, value_name = "COMMAND")]
+    pub(crate) command: Vec<OsString>,
+    /// Start the script once; it reads paths, and answers each with a line: fail, pass or invalid
+    #[arg(long, conflicts_with = "command")]
+    pub(crate) persistent: bool,
+    /// The command fails if it exits with this code [default: as it does on the input]
+    #[arg(long, value_name = "N", conflicts_with_all = ["test", "signal"], value_parser = value_parser!(i32).range(0..=255))]
+    pub(crate) exit_code: Option<i32>,
+    /// The command fails if it dies of this signal, such as SEGV
+    #[arg(long, value_name = "NAME", conflicts_with = "test", value_parser = signal)]
+    pub(crate) signal: Option<String>,
+    /// The command fails if this is found in its output
+    #[arg(long, value_name = "REGEX", conflicts_with = "test", allow_hyphen_values = true)]
+    pub(crate) output_matches: Option<String>,
+    /// An input is invalid if this is found in the command's output [default: if it exits with another error]
+    #[arg(long, value_name = "REGEX", conflicts_with = "test", allow_hyphen_values = true)]
+    pub(crate) invalid_matches: Option<String>,
+    #[command(flatten)]
+    pub(crate) runs: RunArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running the test")]
+pub(crate) struct RunArgs {
     /// How many tests run at once [default: the number of cores]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     pub(crate) jobs: Option<u16>,
     /// The time for one run [default: ten times that of the first]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub(crate) timeout: Option<Duration>,
+    /// The hang is the bug: a run fails if it times out
+    #[arg(long, requires = "timeout")]
+    pub(crate) timeout_is_failure: bool,
+    /// Stop with the best result after this many runs
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub(crate) max_tests: Option<u64>,
+    /// Stop with the best result after this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) max_time: Option<Duration>,
+    /// Give each candidate up to N runs to fail in [default: one, until the test turns out flaky]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub(crate) repeat: Option<u16>,
+    /// The most memory for each process of the test, such as 500M or 2G
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub(crate) memory_limit: Option<u64>,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -80,6 +135,92 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a number of seconds above 0, such as 2.5".to_owned())
 }
 
+fn bytes(text: &str) -> Result<u64, String> {
+    let upper = text.to_ascii_uppercase();
+    let short = upper.trim_end_matches('B').trim_end_matches('I');
+    let number = short.trim_end_matches(['K', 'M', 'G', 'T']);
+    let power = ["", "K", "M", "G", "T"].iter().position(|unit| *unit == &short[number.len()..]);
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| (number * 1024f64.powi(power as i32)) as u64);
+    bytes
+        .filter(|&bytes| bytes >= 1 << 20)
+        .ok_or_else(|| "expected a size of at least 1M, such as 500M or 2G".to_owned())
+}
+
+fn signal(name: &str) -> Result<String, String> {
+    ddset_oracle::signal_named(name)
+        .map(|_| name.to_owned())
+        .ok_or_else(|| "expected a signal such as SEGV, ABRT or 11".to_owned())
+}
+
+fn regex(pattern: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(pattern).multi_line(true).build()
+}
+
+/// What `reduce` and `abstract` share.
+#[derive(Args)]
+pub(crate) struct JobArgs {
+    /// Go on from the journal of a run that did not finish
+    #[arg(long)]
+    pub(crate) resume: bool,
+    /// Write the counts of test runs and the gain of each pass
+    #[arg(long, value_name = "FILE.json")]
+    pub(crate) stats: Option<PathBuf>,
+    /// Refuse an input that leaves the grammar
+    #[arg(long)]
+    pub(crate) strict: bool,
+    /// Save the candidates on which the test exits with this code, in NAME.interesting
+    #[arg(long, value_name = "CODE", conflicts_with = "persistent", value_parser = value_parser!(i32).range(1..=255))]
+    pub(crate) also_interesting: Option<i32>,
+    #[command(flatten)]
+    pub(crate) test: TestArgs,
+    #[command(flatten)]
+    pub(crate) grammar: GrammarArgs,
+    #[command(flatten)]
+    pub(crate) plan: PlanArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reduction")]
+pub(crate) struct PlanArgs {
+    /// How many runs go to the last bytes: quick, normal or thorough
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    pub(crate) effort: Effort,
+    /// Neither shorten nor merge names
+    #[arg(long)]
+    pub(crate) no_rename: bool,
+    /// Protect what this matches from every edit
+    #[arg(long, value_name = "REGEX", value_parser = regex, allow_hyphen_values = true)]
+    pub(crate) keep: Vec<Regex>,
+    /// auto, ddmin, hdd, hddr, hoist, hddh, perses or gtr; a comma chains them
+    #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = "auto", help_heading = PUBLISHED)]
+    pub(crate) algorithm: Vec<Algorithm>,
+    /// Make one pass over the tree, instead of repeating to a fixpoint
+    #[arg(long, help_heading = PUBLISHED)]
+    pub(crate) once: bool,
+    /// What ddmin deletes: line, token, char or byte
+    #[arg(long, default_value_t, help_heading = PUBLISHED)]
+    pub(crate) unit: Unit,
+    /// The factor by which delta debugging refines its split
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u64).range(2..), help_heading = PUBLISHED)]
+    pub(crate) split_factor: u64,
+    /// Only delete parts, and never try one alone
+    #[arg(long, help_heading = PUBLISHED)]
+    pub(crate) no_subsets: bool,
+    /// Try the last part first
+    #[arg(long, help_heading = PUBLISHED)]
+    pub(crate) backward: bool,
+    /// Filter the candidates of gtr with a file from `ddset learn`
+    #[arg(long, value_name = "MODEL.yaml", help_heading = PUBLISHED)]
+    pub(crate) model: Option<PathBuf>,
+}
+
+const PUBLISHED: &str = "Published algorithms";
+
 #[derive(Args)]
 pub(crate) struct Reduce {
     /// The failing input, which is never written [default: standard input]
@@ -87,16 +228,8 @@ pub(crate) struct Reduce {
     /// Where the result goes [default: NAME.reduced.EXT beside the input]
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
-    /// Refuse an input that leaves the grammar
-    #[arg(long)]
-    pub(crate) strict: bool,
-    /// Write the counts of test runs and the gain of each pass
-    #[arg(long, value_name = "FILE.json")]
-    pub(crate) stats: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) test: TestArgs,
-    #[command(flatten)]
-    pub(crate) grammar: GrammarArgs,
+    pub(crate) job: JobArgs,
 }
 
 #[derive(Args)]
@@ -110,13 +243,20 @@ pub(crate) struct Abstract {
     #[arg(long)]
     pub(crate) no_reduce: bool,
     /// On how many instances the pattern is checked
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) checks: u32,
-    /// Write the counts of test runs and the gain of each pass
-    #[arg(long, value_name = "FILE.json")]
-    pub(crate) stats: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) test: TestArgs,
+    pub(crate) job: JobArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct Learn {
+    /// Example files, and folders that are searched for files of the language
+    #[arg(required = true, value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Where the model goes
+    #[arg(short, long, value_name = "MODEL.yaml")]
+    pub(crate) output: PathBuf,
     #[command(flatten)]
     pub(crate) grammar: GrammarArgs,
 }

@@ -3,11 +3,12 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use ddset::Pattern;
 use ddset_grammar::{MAX_INPUT_BYTES, to_text};
+use ddset_oracle::Candidate;
 
 pub(crate) fn read_from(reader: impl Read, name: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -30,15 +31,35 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.components().as_path().as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    fs::metadata(path).ok().map(|file| (file.dev(), file.ino()))
+}
+
+pub(crate) fn is_standard_output(path: &Path) -> bool {
+    identity(path).is_some_and(|file| Some(file) == identity("/dev/stdout".as_ref()))
+}
+
+/// Whether it is a device or a pipe, which can be written once but not replaced.
+pub(crate) fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir()) || is_standard_output(path)
+}
+
 /// Replaces the file in one step, so that a reader sees the old content or the new.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let replace = || -> std::io::Result<()> {
         // A link, or a device such as /dev/null, is written through and stays what it is.
-        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
+        if is_special(path) {
             return fs::write(path, bytes);
         }
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = fs::metadata(path).ok();
+
         let permissions = old.map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
         let mut file =
             tempfile::Builder::new().prefix(".ddset-").permissions(permissions).tempfile_in(folder_of(path))?;
@@ -51,7 +72,6 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Refuses, before any work is done, an output that cannot be written or that is one of `sources`.
 pub(crate) fn check_output<'a>(output: &Path, sources: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
     if let Some(source) =
         sources.into_iter().find(|source| identity(source).is_some_and(|id| Some(id) == identity(output)))
     {
@@ -76,4 +96,18 @@ pub(crate) fn write_numbered(
         write(&folder.join(format!("{stem}-{count:04}")).with_extension(extension), &text)?;
     }
     Ok(count)
+}
+
+/// Saves a candidate in `folder` under a name that only the same content gets.
+pub(crate) fn save_by_content(folder: &Path, candidate: &Candidate) -> Result<()> {
+    let (id, name) = (candidate.id(), &candidate.entries()[0].path);
+    let place = if candidate.is_folder() { folder.join(&id) } else { folder.to_owned() };
+    if candidate.is_folder() && place.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(&place).with_context(|| format!("cannot make the folder {}", place.display()))?;
+    match candidate.is_folder() {
+        true => Ok(candidate.write_into(&place).map(drop)?),
+        false => write(&place.join(id).with_extension(name.extension().unwrap_or_default()), candidate.bytes()),
+    }
 }

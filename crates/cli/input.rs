@@ -16,6 +16,8 @@ use crate::files;
 pub(crate) struct Input {
     /// For standard input, `input` with the language's extension.
     pub(crate) path: PathBuf,
+    /// The path, unless it is standard input.
+    pub(crate) source: Option<PathBuf>,
     pub(crate) bytes: Vec<u8>,
     pub(crate) language: Language,
 }
@@ -42,14 +44,15 @@ pub(crate) fn load_language(args: &GrammarArgs, input: &Path, console: &Console)
 impl Input {
     pub(crate) fn read(path: Option<&Path>, grammar: &GrammarArgs, console: &Console) -> Result<Self> {
         let language = load_language(grammar, path.unwrap_or(Path::new("")), console)?;
-        let (path, bytes) = match path.filter(|path| *path != Path::new("-")) {
+        let source = path.filter(|path| *path != Path::new("-"));
+        let (path, bytes) = match source {
             Some(path) => (path.to_owned(), files::read(path)?),
             None => {
                 let extension = grammar_of(&language).definition().extensions().first().cloned().unwrap_or_default();
                 (Path::new("input").with_extension(extension), files::read_from(std::io::stdin(), "standard input")?)
             }
         };
-        Ok(Self { path, bytes, language })
+        Ok(Self { path, source: source.map(Path::to_owned), bytes, language })
     }
 
     /// Says where the input leaves its grammar, if it does.

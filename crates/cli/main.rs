@@ -3,32 +3,38 @@
 mod args;
 mod commands;
 mod console;
+mod diagnosis;
 mod files;
 mod input;
+mod job;
+mod progress;
+mod status;
 mod testing;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use ddset_oracle::Stop;
 
 use crate::args::{Cli, Command};
-use crate::commands::Status;
 use crate::console::Console;
+use crate::status::Status;
 
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
-    let console = Console::new(common.quiet);
+    let console = Console::new(common.quiet, common.verbose);
     let status = match command {
-        Command::Reduce(args) => commands::reduce::run(&args, common, &console),
+        Command::Reduce(args) => commands::reduce::run(&args, &console),
         Command::Abstract(args) => commands::generalize::run(&args, common, &console),
         Command::Generate(args) => commands::generate::run(&args, common, &console),
         Command::Validate(args) => commands::validate::run(&args, common, &console),
         Command::Parse(args) => commands::parse::run(&args, &console),
         Command::Grammar(args) => commands::grammar::run(&args, common, &console),
+        Command::Learn(args) => commands::learn::run(&args, &console),
     };
     let status = status.unwrap_or_else(|error| {
         console.error(format_args!("{error:#}"));
-        Status::Error
+        if matches!(error.downcast_ref(), Some(Stop::Interrupted)) { Status::Interrupted } else { Status::Error }
     });
     ExitCode::from(status as u8)
 }

@@ -1,44 +1,30 @@
 //! `ddset abstract`.
 
-use anyhow::Result;
-use ddset::internal::{Lab, generalize, grammar_of};
-use ddset_oracle::{Candidate, Entry};
+use std::path::Path;
 
-use super::Status;
+use anyhow::Result;
+use ddset::internal::{Lab, generalize};
+use ddset_oracle::Candidate;
+
 use crate::args::{Abstract, Common};
-use crate::console::{Console, counted, write_text};
+use crate::console::{Console, write_text};
+use crate::files;
 use crate::input::Input;
-use crate::{files, testing};
+use crate::job::Job;
+use crate::status::Status;
 
 pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<Status> {
-    let input = Input::read(args.input.as_deref(), &args.grammar, console)?;
+    let input = Input::read(args.input.as_deref(), &args.job.grammar, console)?;
     let output = args.output.clone().unwrap_or_else(|| input.path.with_extension("pattern.yaml"));
-    args.stats
-        .iter()
-        .chain([&output])
-        .try_for_each(|path| files::check_output(path, [&*input.path, &*args.test.test]))?;
-    let mut oracle = testing::oracle(&args.test)?;
-    let wrap = |text: &[u8]| Candidate::new(vec![Entry::file(input.name(), text)]);
-    testing::expect_failure(&mut oracle, &wrap(&input.bytes))?;
-    let mut reduced = input.bytes.clone();
-    if !args.no_reduce {
-        reduced =
-            ddset_reducer::reduce(grammar_of(&input.language), &reduced, &mut oracle, &wrap, &mut |_| Ok(())).text;
-    }
-    let mut lab = Lab { oracle: &mut oracle, wrap: &wrap, observer: &mut |_| Ok(()) };
-    let pattern = generalize(
-        &input.language,
-        &input.name().to_string_lossy(),
-        &reduced,
-        &mut lab,
-        common.seed,
-        args.checks as usize,
-    )?;
-    files::write(&output, pattern.to_yaml().as_bytes())?;
-    if let Some(path) = &args.stats {
-        files::write(path, &serde_json::to_vec_pretty(oracle.counts())?)?;
-    }
+    let mut job = Job::open(input, output, &args.job, console)?;
+    job.plan.keeps_names = true;
+    job.reduce(!args.no_reduce, &|_: &Path, _: &Candidate| Ok(()))?;
+    let wrap = |text: &[u8]| job.best.with_bytes(0, text);
+    let mut lab = Lab { oracle: &mut job.oracle, wrap: &wrap, observer: &mut |_| Ok(()) };
+    let name = job.input.name().to_string_lossy();
+    let pattern =
+        generalize(&job.input.language, &name, job.best.bytes(), &mut lab, common.seed, args.checks as usize)?;
+    files::write(&job.output, pattern.to_yaml().as_bytes())?;
     console.output(|out| write_text(out, pattern.to_string().as_bytes()))?;
-    console.note(format_args!("{}: {}", counted(oracle.counts().tests, "test run"), output.display()));
-    Ok(Status::Done)
+    job.finish("Found a pattern", "Next: `ddset validate` checks a fix.")
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::Status;
 use crate::args::{Common, Generate};
 use crate::console::{Console, counted, write_text};
 use crate::files;
+use crate::status::Status;
 
 pub(crate) fn run(args: &Generate, common: Common, console: &Console) -> Result<Status> {
     let pattern = files::read_pattern(&args.pattern)?;

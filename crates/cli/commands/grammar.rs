@@ -8,10 +8,10 @@ use ddset_grammar::{Grammar, RuleId};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::Status;
 use crate::args::{Common, ShowGrammar};
 use crate::console::{Console, write_text};
 use crate::input::load_language;
+use crate::status::Status;
 
 /// About how many bytes a sample is longer than the shortest sentence, at most.
 const SAMPLE_SLACK: usize = 120;

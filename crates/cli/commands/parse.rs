@@ -7,10 +7,10 @@ use bstr::ByteSlice;
 use ddset::internal::grammar_of;
 use ddset_grammar::{Encoding, Grammar, Kind, NodeId, Tree};
 
-use super::Status;
 use crate::args::{Format, Parse};
 use crate::console::Console;
 use crate::input::Input;
+use crate::status::Status;
 
 /// Deeper nodes are printed at this depth, so that the output grows only as the input does.
 const MAX_INDENTATION: usize = 100;

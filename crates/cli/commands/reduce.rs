@@ -1,44 +1,37 @@
 //! `ddset reduce`.
 
+use std::path::Path;
+
 use anyhow::Result;
-use ddset::internal::grammar_of;
-use ddset_oracle::{Candidate, Entry, Stop};
+use ddset_oracle::Candidate;
 
-use super::Status;
-use crate::args::{Common, Reduce};
-use crate::console::{Console, counted, write_text};
+use crate::args::Reduce;
+use crate::console::{Console, counted, quoted, write_text};
+use crate::files;
 use crate::input::Input;
-use crate::{files, testing};
+use crate::job::Job;
+use crate::progress::bytes_of;
+use crate::status::Status;
 
-pub(crate) fn run(args: &Reduce, _: Common, console: &Console) -> Result<Status> {
-    let input = Input::read(args.input.as_deref(), &args.grammar, console)?;
+/// A longer result is only in its file.
+const MAX_PRINTED_BYTES: usize = 4000;
+
+pub(crate) fn run(args: &Reduce, console: &Console) -> Result<Status> {
+    let input = Input::read(args.input.as_deref(), &args.job.grammar, console)?;
     let output = args.output.clone().unwrap_or_else(|| input.reduced_path());
-    args.stats
-        .iter()
-        .chain([&output])
-        .try_for_each(|path| files::check_output(path, [&*input.path, &*args.test.test]))?;
-    let grammar = grammar_of(&input.language);
-    if args.strict {
-        grammar.parse_strict(&input.path.to_string_lossy(), &input.bytes)?;
+    let mut job = Job::open(input, output, &args.job, console)?;
+    let save = |path: &Path, best: &Candidate| files::write(path, best.bytes());
+    job.reduce(true, &save)?;
+    console.clear_status();
+    if job.has_caught_up() {
+        save(&job.output, &job.best)?;
     }
-    input.report_errors(&grammar.parse(&ddset_grammar::Encoding::decode(&input.bytes).1), console);
-    let mut oracle = testing::oracle(&args.test)?;
-    let wrap = |text: &[u8]| Candidate::new(vec![Entry::file(input.name(), text)]);
-    testing::expect_failure(&mut oracle, &wrap(&input.bytes))?;
-    let reduction = ddset_reducer::reduce(grammar, &input.bytes, &mut oracle, &wrap, &mut |_| Ok(()));
-    files::write(&output, &reduction.text)?;
-    if let Some(stop @ Stop::Broken(_)) = reduction.stop {
-        return Err(stop.into());
+    let text = job.best.bytes();
+    if text.len() <= MAX_PRINTED_BYTES && !ddset_grammar::is_binary(text) && !files::is_standard_output(&job.output) {
+        console.output(|out| write_text(out, text))?;
     }
-    if let Some(path) = &args.stats {
-        files::write(path, &serde_json::to_vec_pretty(oracle.counts())?)?;
-    }
-    console.output(|out| write_text(out, &reduction.text))?;
-    console.note(format_args!(
-        "{} bytes after {}: {}",
-        reduction.text.len(),
-        counted(oracle.counts().tests, "test run"),
-        output.display()
-    ));
-    Ok(Status::Done)
+    let summary = format!("Reduced {} to {}", counted(bytes_of(&job.original), "byte"), bytes_of(&job.best));
+    let next =
+        format!("Next: `ddset abstract {}` with the same test finds what the failure depends on.", quoted(&job.output));
+    job.finish(&summary, &next)
 }

@@ -5,14 +5,14 @@ use ddset::internal::{Lab, validate};
 use ddset::{Conclusion, Verdict};
 use ddset_oracle::{Candidate, Entry, Stop};
 
-use super::Status;
 use crate::args::{Common, Validate};
 use crate::console::{Console, write_text};
+use crate::status::Status;
 use crate::{files, testing};
 
 pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<Status> {
     let pattern = files::read_pattern(&args.pattern)?;
-    let mut oracle = testing::oracle(&args.test)?;
+    let mut oracle = testing::oracle(&args.test, Default::default(), console)?;
     let wrap = |text: &[u8]| Candidate::new(vec![Entry::file(pattern.input_name(), text)]);
     let mut lab = Lab { oracle: &mut oracle, wrap: &wrap, observer: &mut |_| Ok(()) };
     let (validation, stop) = validate(&pattern, &mut lab, args.count as usize, common.seed);

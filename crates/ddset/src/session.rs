@@ -41,7 +41,10 @@ fn wrap(text: &[u8]) -> Candidate {
 impl Session {
     /// A session that calls `test` with the bytes of each candidate.
     pub fn new(test: impl Fn(&[u8]) -> Verdict + Send + Sync + 'static, options: Options) -> Self {
-        Self { oracle: Oracle::from_fn(test, Settings { jobs: options.jobs, ..Settings::default() }), options }
+        Self {
+            oracle: Oracle::from_fn(test, Settings { jobs: options.jobs, repeat: Some(1), ..Settings::default() }),
+            options,
+        }
     }
 
     /// How many calls of the test were needed so far.
@@ -56,10 +59,16 @@ impl Session {
     /// The smallest input found that still fails.
     pub fn reduce(&mut self, language: &Language, input: &[u8]) -> Result<Vec<u8>, Error> {
         self.expect_failure(input)?;
-        let reduction = ddset_reducer::reduce(&language.grammar, input, &mut self.oracle, &wrap, &mut |_| Ok(()));
+        let reduction = ddset_reducer::reduce(
+            &wrap(input),
+            &|_| &language.grammar,
+            &Default::default(),
+            &mut self.oracle,
+            &mut |_| Ok(()),
+        );
         match reduction.stop {
             Some(broken @ Stop::Broken(_)) => Err(broken.into()),
-            _ => Ok(reduction.text),
+            _ => Ok(reduction.best.bytes().to_vec()),
         }
     }
 

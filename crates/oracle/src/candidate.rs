@@ -1,10 +1,20 @@
 //! What a test is run on, and what it answers.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use crate::error::Stop;
+
 /// A test's answer for one input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
     /// The failure is there.
@@ -13,7 +23,7 @@ pub enum Verdict {
     Pass,
     /// The input was rejected before it could show the failure.
     Invalid,
-    /// The test ran out of time. That counts as not failing, and never as a fix.
+    /// The test ran out of time, or gave no answer. That counts as not failing, and never as a fix.
     Timeout,
 }
 
@@ -40,10 +50,38 @@ pub struct Entry {
     pub bytes: Arc<[u8]>,
 }
 
+const TYPE_BITS: u32 = 0o170_000;
+
 impl Entry {
     /// A file that all can read.
     pub fn file(path: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) -> Self {
         Self { path: path.into(), mode: 0o100_644, bytes: bytes.into() }
+    }
+
+    /// Whether it is a folder.
+    pub fn is_folder(&self) -> bool {
+        self.mode & TYPE_BITS == 0o040_000
+    }
+
+    /// Whether it is a symbolic link.
+    pub fn is_link(&self) -> bool {
+        self.mode & TYPE_BITS == 0o120_000
+    }
+
+    fn create(&self, path: &Path) -> io::Result<()> {
+        if self.is_folder() {
+            fs::create_dir(path)
+        } else if self.is_link() {
+            std::os::unix::fs::symlink(OsStr::from_bytes(&self.bytes), path)
+        } else {
+            let mut file = fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)?;
+            file.write_all(&self.bytes)?;
+            file.set_permissions(self.permissions())
+        }
+    }
+
+    fn permissions(&self) -> fs::Permissions {
+        fs::Permissions::from_mode(self.mode & 0o777)
     }
 }
 
@@ -58,7 +96,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// A candidate of these entries.
+    /// A candidate of these entries. The first is the input itself, and a folder comes before what it holds.
     pub fn new(entries: Vec<Entry>) -> Self {
         let mut hasher = blake3::Hasher::new();
         for entry in &entries {
@@ -70,6 +108,43 @@ impl Candidate {
         let mut key = Key::default();
         hasher.finalize_xof().fill(&mut key);
         Self { entries: entries.into(), key }
+    }
+
+    /// The same, with other bytes in the entry of this index.
+    pub fn with_bytes(&self, index: usize, bytes: &[u8]) -> Self {
+        let mut entries = self.entries.to_vec();
+        entries[index].bytes = bytes.into();
+        Self::new(entries)
+    }
+
+    /// A short name that follows from its content.
+    pub fn id(&self) -> String {
+        self.key[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// Its files, folders and links.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Whether the input is a folder.
+    pub fn is_folder(&self) -> bool {
+        self.entries.first().is_some_and(Entry::is_folder)
+    }
+
+    /// Creates the entries in an empty folder, and returns the path of the input.
+    pub fn write_into(&self, folder: &Path) -> Result<PathBuf, Stop> {
+        let failure = |path: &Path, error: io::Error| Stop::Broken(format!("cannot write {}: {error}", path.display()));
+        for entry in self.entries.iter() {
+            let path = folder.join(&entry.path);
+            entry.create(&path).map_err(|error| failure(&path, error))?;
+        }
+        // A folder may be read-only, so it gets its mode once it is full.
+        for entry in self.entries.iter().rev().filter(|entry| entry.is_folder()) {
+            let path = folder.join(&entry.path);
+            fs::set_permissions(&path, entry.permissions()).map_err(|error| failure(&path, error))?;
+        }
+        Ok(self.entries.first().map_or_else(|| folder.to_owned(), |input| folder.join(&input.path)))
     }
 
     /// The bytes of the first file.

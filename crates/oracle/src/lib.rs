@@ -4,11 +4,22 @@
 
 mod candidate;
 mod error;
+mod journal;
+mod judge;
+mod local;
 mod oracle;
 mod pool;
+mod repetition;
 mod runner;
-mod script;
+mod settings;
+mod signature;
+mod test;
 
 pub use crate::candidate::{Candidate, Entry, Verdict};
 pub use crate::error::Stop;
-pub use crate::oracle::{Counts, Oracle, Settings};
+pub use crate::judge::{Conditions, signal_named};
+pub use crate::oracle::{Counts, Oracle};
+pub use crate::pool::Interrupter;
+pub use crate::runner::{Ending, Status};
+pub use crate::settings::{Listener, Notice, Settings};
+pub use crate::test::{Program, Test};

@@ -1,59 +1,149 @@
-//! What runs one test at a time, and how a run is ended early.
+//! What runs one test at a time, what it reports, and how a run is ended early.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 use crate::candidate::{Candidate, Verdict};
 use crate::error::Stop;
 
 /// Runs tests for one job.
 pub(crate) trait Runner: Send {
-    fn run(&mut self, candidate: &Candidate, switch: &Switch) -> Result<Verdict, Stop>;
+    fn run(&mut self, order: &Order) -> Result<Report, Stop>;
 }
 
-/// Makes the runner of each job, given its number.
-pub(crate) type Factory = Arc<dyn Fn(usize) -> Result<Box<dyn Runner>, Stop> + Send + Sync>;
+/// Makes the runner of a job.
+pub(crate) type Factory = Arc<dyn Fn() -> Result<Box<dyn Runner>, Stop> + Send + Sync>;
 
-/// Why a run is ended early.
-#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Order {
+    pub(crate) candidate: Candidate,
+    pub(crate) wants_output: bool,
+    pub(crate) switch: Switch,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Report {
+    Answered(Verdict),
+    Ended(Ending),
+    /// A persistent test died on the candidate.
+    NoAnswer,
+}
+
+/// How a process ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ending {
+    /// Its exit status.
+    pub status: Status,
+    /// The start and the end of its standard output and error, as one stream.
+    pub output: Vec<u8>,
+}
+
+/// The exit status of a process.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Status {
+    /// It exited with this code.
+    Exit(i32),
+    /// It died of this signal.
+    Signal(i32),
+    /// ddset ended it.
+    Cut,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exit(code) => write!(f, "exit status {code}"),
+            Self::Signal(number) => match signal_hook::low_level::signal_name(number) {
+                Some(name) => write!(f, "signal {name}"),
+                None => write!(f, "signal {number}"),
+            },
+            Self::Cut => f.write_str("a time-out"),
+        }
+    }
+}
+
+impl Report {
+    pub(crate) fn status(&self) -> Option<Status> {
+        match self {
+            Self::Ended(ending) => Some(ending.status),
+            _ => None,
+        }
+    }
+}
+
+/// Why a run is ended early. The later reason is the stronger.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub(crate) enum Reason {
-    Timeout,
     /// Its verdict is no longer needed.
     Moot,
+    Timeout,
+    Shutdown,
 }
 
-type Action = Box<dyn FnOnce() + Send>;
+#[derive(Default)]
+struct State {
+    reason: Option<Reason>,
+    action: Option<Box<dyn FnMut(Reason) + Send>>,
+    was_moot: bool,
+    allowance: Duration,
+}
 
 /// Lets the oracle end a run that another thread waits for.
 #[derive(Clone, Default)]
-pub(crate) struct Switch(Arc<Mutex<(Option<Reason>, Option<Action>)>>);
+pub(crate) struct Switch(Arc<Mutex<State>>);
 
 impl Switch {
-    fn with<T>(&self, work: impl FnOnce(&mut Option<Reason>, &mut Option<Action>) -> T) -> T {
-        let (reason, action) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        work(reason, action)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Says how to end the run, and does so at once if that was already asked for.
-    pub(crate) fn arm(&self, end_run: impl FnOnce() + Send + 'static) {
-        self.with(|reason, action| if reason.is_some() { end_run() } else { *action = Some(Box::new(end_run)) });
+    pub(crate) fn arm(&self, mut end_run: impl FnMut(Reason) + Send + 'static) {
+        let mut state = self.state();
+        state.reason.into_iter().for_each(&mut end_run);
+        state.action = Some(Box::new(end_run));
     }
 
     /// Returns why the run was ended, if it was.
     pub(crate) fn disarm(&self) -> Option<Reason> {
-        self.with(|reason, action| reason.filter(|_| action.take().is_none()).or_else(|| action.take().and(None)))
+        let mut state = self.state();
+        state.action = None;
+        state.reason
     }
 
     pub(crate) fn trip(&self, why: Reason) {
-        self.with(|reason, action| {
-            reason.get_or_insert(why);
-            action.take().into_iter().for_each(|end_run| end_run());
-        });
+        let mut state = self.state();
+        if state.reason < Some(why) {
+            state.was_moot |= why == Reason::Moot;
+            state.reason = Some(why);
+            state.action.iter_mut().for_each(|end_run| end_run(why));
+        }
+    }
+
+    pub(crate) fn reason(&self) -> Option<Reason> {
+        self.state().reason
+    }
+
+    /// Whether the run was cancelled before any time-out.
+    pub(crate) fn was_moot(&self) -> bool {
+        self.state().was_moot
+    }
+
+    /// Gives the run more time, for work that is not the candidate's doing.
+    pub(crate) fn allow(&self, extra: Duration) {
+        self.state().allowance += extra;
+    }
+
+    pub(crate) fn allowance(&self) -> Duration {
+        self.state().allowance
     }
 }
 
 impl<F: Fn(&[u8]) -> Verdict + Send + Sync> Runner for Arc<F> {
-    fn run(&mut self, candidate: &Candidate, _: &Switch) -> Result<Verdict, Stop> {
-        let call = std::panic::AssertUnwindSafe(|| self(candidate.bytes()));
+    fn run(&mut self, order: &Order) -> Result<Report, Stop> {
+        let call = std::panic::AssertUnwindSafe(|| Report::Answered(self(order.candidate.bytes())));
         std::panic::catch_unwind(call).map_err(|_| Stop::Broken("the test closure panicked".to_owned()))
     }
 }

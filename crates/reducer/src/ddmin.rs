@@ -110,3 +110,15 @@ pub(crate) fn dropped(length: usize, kept: &[usize]) -> Vec<usize> {
     let mut kept = kept.iter().peekable();
     (0..length).filter(|index| kept.next_if_eq(&index).is_none()).collect()
 }
+
+/// Reduces any list, of which `fails` holds, to a 1-minimal one: `fails` is false without any one of its items.
+pub fn ddmin<T: Clone>(items: &[T], options: DdminOptions, mut fails: impl FnMut(&[T]) -> bool) -> Vec<T> {
+    let pick = |indices: &[usize]| indices.iter().map(|&index| items[index].clone()).collect::<Vec<T>>();
+    let (mut search, mut refuted) = (Ddmin::new(items.len(), options), rustc_hash::FxHashSet::default());
+    while let Some(indices) = search.next() {
+        let is_failure = !refuted.contains(&indices) && fails(&pick(&indices));
+        refuted.extend((!is_failure).then_some(indices));
+        search.advance(is_failure);
+    }
+    pick(search.kept())
+}

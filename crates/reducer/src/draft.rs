@@ -65,11 +65,17 @@ pub(crate) struct Draft<'a> {
     pub(crate) tree: Arc<Tree>,
     /// In order, and without overlaps.
     edits: Arc<Vec<Edit>>,
+    /// Whether candidates must follow the grammar.
+    is_checked: bool,
 }
 
 impl<'a> Draft<'a> {
     pub(crate) fn new(grammar: &'a Grammar, tree: Arc<Tree>) -> Self {
-        Self { grammar, tree, edits: Arc::default() }
+        Self { grammar, is_checked: tree.errors().is_empty(), tree, edits: Arc::default() }
+    }
+
+    pub(crate) fn unchecked(self) -> Self {
+        Self { is_checked: false, ..self }
     }
 
     /// This draft with further edits. Of two that overlap, the outer one wins, or else the later one.
@@ -182,7 +188,7 @@ impl<'a> Draft<'a> {
     /// The text, unless it is small enough to check and breaks a grammar that the tree follows.
     pub(crate) fn checked_text(&self) -> Option<Vec<u8>> {
         let text = self.text();
-        let is_checked = text.len() <= RECHECKED_BYTES && self.tree.errors().is_empty();
+        let is_checked = self.is_checked && text.len() <= RECHECKED_BYTES;
         (!is_checked || self.grammar.is_valid(&text)).then_some(text)
     }
 }
@@ -193,7 +199,7 @@ fn last_token_length(text: &[u8]) -> usize {
 }
 
 /// The measure of inputs: bytes other than white space, then all bytes.
-pub(crate) fn size(text: &[u8]) -> (usize, usize) {
+pub fn size(text: &[u8]) -> (usize, usize) {
     (text.iter().filter(|byte| !byte.is_ascii_whitespace()).count(), text.len())
 }
 

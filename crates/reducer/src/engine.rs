@@ -2,14 +2,33 @@
 
 use std::collections::BinaryHeap;
 
-use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
+use bstr::ByteSlice;
+use ddset_grammar::Encoding;
+use ddset_oracle::{Candidate, Counts, Entry, Oracle, Stop, Verdict};
 use indexmap::IndexMap;
+use regex::bytes::Regex;
 use serde::Serialize;
 
-/// A text to try, and the pass that thought of it.
+/// Something to try, and the pass that thought of it.
 pub(crate) struct Proposal {
-    pub(crate) text: Vec<u8>,
-    pub(crate) pass: &'static str,
+    change: Change,
+    pass: &'static str,
+}
+
+enum Change {
+    /// A new text for the file in focus.
+    Text(Vec<u8>),
+    Entries(Vec<Entry>),
+}
+
+impl Proposal {
+    pub(crate) fn text(text: Vec<u8>, pass: &'static str) -> Self {
+        Self { change: Change::Text(text), pass }
+    }
+
+    pub(crate) fn entries(entries: Vec<Entry>, pass: &'static str) -> Self {
+        Self { change: Change::Entries(entries), pass }
+    }
 }
 
 /// A reduction in progress. It is cloned to see what it would try after a verdict that is not in yet.
@@ -38,8 +57,8 @@ pub struct PassStats {
 pub struct Progress<'a> {
     /// The pass at work.
     pub pass: &'static str,
-    /// Test runs so far.
-    pub tests: usize,
+    /// The runs so far.
+    pub counts: &'a Counts,
     /// A new best result, if the last run gave one.
     pub best: Option<&'a Candidate>,
 }
@@ -47,14 +66,18 @@ pub struct Progress<'a> {
 /// Hears of each verdict. An error ends the reduction.
 pub type Observer<'a> = &'a mut dyn FnMut(Progress) -> Result<(), Stop>;
 
-/// Makes the candidate that holds a text.
-pub type Wrap<'a> = &'a dyn Fn(&[u8]) -> Candidate;
-
 pub(crate) struct Engine<'a> {
     pub(crate) oracle: &'a mut Oracle,
-    wrap: Wrap<'a>,
     observer: Observer<'a>,
-    pub(crate) best: Vec<u8>,
+    pub(crate) best: Candidate,
+    /// Earlier results, the original first, in case a flaky test has let through one that does not fail.
+    history: Vec<Candidate>,
+    /// The entry that is being reduced, and its text.
+    focus: (usize, Encoding),
+    pub(crate) text: Vec<u8>,
+    keep: &'a [Regex],
+    /// What `keep` matches in the text, in order.
+    protected: Vec<Vec<u8>>,
     pub(crate) passes: IndexMap<&'static str, PassStats>,
     last_failed: bool,
 }
@@ -71,13 +94,53 @@ struct Future<S> {
 /// Bounds the look-ahead through verdicts that are already known.
 const MAX_FUTURES_PER_JOB: usize = 6;
 
+/// Beyond this many results, the older half of the history is thinned out. Large ones are kept more sparingly.
+const MAX_HISTORY: usize = 32;
+
+fn bytes_of(candidate: &Candidate) -> isize {
+    candidate.entries().iter().map(|entry| entry.bytes.len() as isize).sum()
+}
+
 impl<'a> Engine<'a> {
-    pub(crate) fn new(oracle: &'a mut Oracle, wrap: Wrap<'a>, observer: Observer<'a>, input: Vec<u8>) -> Self {
-        Self { oracle, wrap, observer, best: input, passes: IndexMap::new(), last_failed: false }
+    pub(crate) fn new(input: Candidate, keep: &'a [Regex], oracle: &'a mut Oracle, observer: Observer<'a>) -> Self {
+        let (history, focus, text, protected, passes) = Default::default();
+        Self { oracle, observer, best: input, history, focus, text, keep, protected, passes, last_failed: false }
     }
 
-    pub(crate) fn candidate(&self, text: &[u8]) -> Candidate {
-        (self.wrap)(text)
+    /// Makes the file of this index the one whose texts are proposed.
+    pub(crate) fn focus(&mut self, index: usize) {
+        let (encoding, text) = Encoding::decode(&self.best.entries()[index].bytes);
+        (self.focus, self.text) = ((index, encoding), text.into_owned());
+        let mut regions: Vec<_> =
+            self.keep.iter().flat_map(|regex| regex.find_iter(&self.text).map(|found| found.range())).collect();
+        regions.sort_by_key(|region| region.start);
+        regions.dedup_by(|next, last| {
+            let overlaps = next.start < last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
+        self.protected = regions.into_iter().map(|region| self.text[region].to_vec()).collect();
+    }
+
+    /// Unless it harms a protected region, the candidate for a proposal.
+    fn candidate(&self, proposal: &Proposal) -> Option<Candidate> {
+        match &proposal.change {
+            Change::Entries(entries) => Some(Candidate::new(entries.clone())),
+            Change::Text(text) => {
+                self.protected.iter().try_fold(0, |at, region| Some(at + text[at..].find(region)? + region.len()))?;
+                Some(self.best.with_bytes(self.focus.0, &self.focus.1.encode(text)))
+            }
+        }
+    }
+
+    /// Returns to the latest result that fails by the oracle's present standard.
+    pub(crate) fn go_back_to_a_failure(&mut self) -> Result<(), Stop> {
+        while self.oracle.verdict(&self.best, &[])? != Verdict::Fail {
+            let Some(earlier) = self.history.pop() else { break };
+            self.best = earlier;
+            (self.observer)(Progress { pass: "recheck", counts: self.oracle.counts(), best: Some(&self.best) })?;
+        }
+        Ok(())
     }
 
     /// Runs `search` to its end, and returns it.
@@ -115,21 +178,31 @@ impl<'a> Engine<'a> {
         self.last_failed = fails;
         if fails {
             stats.accepted += 1;
-            stats.bytes_removed += self.best.len() as isize - proposal.text.len() as isize;
-            self.best = proposal.text;
+            stats.bytes_removed += bytes_of(&self.best) - bytes_of(candidate);
+            self.history.push(std::mem::replace(&mut self.best, candidate.clone()));
+            if self.history.len() > MAX_HISTORY || bytes_of(candidate) > 1 << 20 && self.history.len() > 4 {
+                self.history.remove(1 + stats.accepted % (self.history.len() / 2));
+            }
+            if let Change::Text(text) = proposal.change {
+                self.text = text;
+            }
         }
         (self.observer)(Progress {
             pass: proposal.pass,
-            tests: self.oracle.counts().tests,
+            counts: self.oracle.counts(),
             best: fails.then_some(candidate),
-        })
+        })?;
+        self.oracle.watch(&self.best)
     }
 
     fn future<S: Search>(&self, mut search: S, after_failure: bool) -> Future<S> {
-        let step = search.propose().map(|proposal| {
-            let candidate = self.candidate(&proposal.text);
-            (proposal, candidate)
-        });
+        let step = loop {
+            let Some(proposal) = search.propose() else { break None };
+            match self.candidate(&proposal) {
+                Some(candidate) => break Some((proposal, candidate)),
+                None => search.advance(false),
+            }
+        };
         let stats = step.as_ref().and_then(|(proposal, _)| self.passes.get(proposal.pass));
         let (hits, tries) = stats.map_or((0.0, 0.0), |stats| stats.odds[usize::from(after_failure)]);
         Future { search, step, chance: (hits + 0.25) / (tries + 1.0), next: [None, None] }

@@ -54,6 +54,47 @@ pub(crate) fn is_fixed(grammar: &Grammar, tree: &Tree, leaf: NodeId) -> bool {
     }
 }
 
+/// The shortest text that can take the node's place.
+pub(crate) fn minimal_text(grammar: &Grammar, tree: &Tree, node: NodeId) -> Option<String> {
+    match tree.kind(node) {
+        Kind::Rule(rule) | Kind::Token(rule) => grammar.minimal(rule).map(str::to_owned),
+        _ => grammar.minimal_at(owner_rule(tree, node)?, place(grammar, tree, node)?),
+    }
+}
+
+/// A left- or right-recursive run of one rule, seen as a repetition around its innermost node.
+pub(crate) struct Chain {
+    /// In the order of the text.
+    pub(crate) links: Vec<Link>,
+    pub(crate) core: NodeId,
+}
+
+/// What a node adds to its child of the same rule.
+#[derive(Clone, Debug)]
+pub(crate) struct Link {
+    pub(crate) node: NodeId,
+    pub(crate) inner: NodeId,
+    pub(crate) range: Range<usize>,
+}
+
+impl Chain {
+    pub(crate) fn of(tree: &Tree, top: NodeId) -> Option<Self> {
+        let link = |node: NodeId, is_left: bool| {
+            let inner = if is_left { tree.children(node).next()? } else { tree.children(node).last()? };
+            let (outer, span) = (tree.span(node), tree.span(inner));
+            let added = tree.leaves_in(if is_left { span.end..outer.end } else { outer.start..span.start });
+            let range = tree.span(*added.first()?).start..tree.span(*added.last()?).end;
+            (tree.rule(node).is_some() && tree.rule(inner) == tree.rule(node)).then_some(Link { node, inner, range })
+        };
+        let is_left = link(top, true).is_some();
+        let mut links: Vec<Link> =
+            std::iter::successors(link(top, is_left), |last| link(last.inner, is_left)).collect();
+        let core = links.last()?.inner;
+        links.sort_by_key(|link| link.range.start);
+        Some(Self { links, core })
+    }
+}
+
 /// Elements that can be deleted one by one: the items of a list, and the head of one such as `x (',' x)*`.
 #[derive(Clone, Debug)]
 pub(crate) struct Sequence {

@@ -1,14 +1,14 @@
 //! Runs instances through the oracle.
 
 use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
-use ddset_reducer::{Observer, Progress, Wrap};
+use ddset_reducer::{Observer, Progress};
 
 /// The test, as abstraction and validation see it.
 pub struct Lab<'a> {
     /// Gives the verdicts.
     pub oracle: &'a mut Oracle,
     /// Makes the candidate that holds a text.
-    pub wrap: Wrap<'a>,
+    pub wrap: &'a dyn Fn(&[u8]) -> Candidate,
     /// Hears of each verdict.
     pub observer: Observer<'a>,
 }
@@ -30,7 +30,7 @@ impl Lab<'_> {
             }
             let Some(text) = waiting.pop_front() else { return Ok(()) };
             let verdict = self.oracle.verdict(&candidates.remove(0), &candidates)?;
-            (self.observer)(Progress { pass: phase, tests: self.oracle.counts().tests, best: None })?;
+            (self.observer)(Progress { pass: phase, counts: self.oracle.counts(), best: None })?;
             if !go_on(text, verdict) {
                 return Ok(());
             }

@@ -8,21 +8,7 @@ use ddset_oracle::Stop;
 
 use crate::ddmin::{Ddmin, DdminOptions};
 use crate::engine::{Engine, Proposal, Search};
-
-/// The pieces that `ddmin` deletes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Unit {
-    /// A line with its line break.
-    #[default]
-    Line,
-    /// A token with the white space and comments after it.
-    Token,
-    /// A UTF-8 character, or a byte that is none.
-    Char,
-    /// A byte.
-    Byte,
-}
+use crate::plan::Unit;
 
 #[derive(Clone)]
 struct OnUnits<'a> {
@@ -33,7 +19,7 @@ struct OnUnits<'a> {
 }
 
 pub(crate) fn run(engine: &mut Engine, grammar: &Grammar, unit: Unit, options: DdminOptions) -> Result<(), Stop> {
-    let text = engine.best.clone();
+    let text = engine.text.clone();
     let starts: Vec<usize> = match unit {
         Unit::Line => text.find_iter("\n").map(|newline| newline + 1).collect(),
         Unit::Token => {
@@ -54,7 +40,7 @@ impl Search for OnUnits<'_> {
         // As in the paper, the empty input is taken not to fail.
         let kept = self.search.next().filter(|kept| !kept.is_empty())?;
         let text = bstr::concat(kept.into_iter().map(|unit| &self.text[self.bounds[unit]..self.bounds[unit + 1]]));
-        Some(Proposal { text, pass: "ddmin" })
+        Some(Proposal::text(text, "ddmin"))
     }
 
     fn advance(&mut self, fails: bool) {

@@ -8,11 +8,18 @@ use ddset_grammar::{Kind, NodeId, Tree};
 
 use crate::ddmin::{Ddmin, DdminOptions, dropped};
 use crate::draft::{Draft, Edit};
-use crate::engine::{Proposal, Search};
-use crate::structure::{Sequence, fits, nearest_below, weight};
+use crate::engine::{Engine, Proposal, Search};
+use crate::plan::Plan;
+use crate::structure::{Chain, Sequence, fits, nearest_below, weight};
+use ddset_oracle::Stop;
+
+pub(crate) fn run(engine: &mut Engine, draft: Draft, plan: &Plan) -> Result<(), Stop> {
+    let queue = BinaryHeap::from([(0, Tree::ROOT, Tree::ROOT)]);
+    engine.run(Perses { draft, options: plan.ddmin, queue, task: Task::Idle, proposed: None }).map(drop)
+}
 
 #[derive(Clone)]
-pub(crate) struct Perses<'a> {
+struct Perses<'a> {
     draft: Draft<'a>,
     options: DdminOptions,
     /// A node with its weight, and the node whose place it has taken.
@@ -29,6 +36,11 @@ enum Task {
         sequence: Arc<Sequence>,
         search: Ddmin,
     },
+    /// Recursion is a repetition in Perses' normal form.
+    Unchain {
+        chain: Arc<Chain>,
+        search: Ddmin,
+    },
     /// The candidates are tried from the last, which is the smallest.
     Replace {
         node: NodeId,
@@ -38,11 +50,6 @@ enum Task {
 }
 
 impl<'a> Perses<'a> {
-    pub(crate) fn new(draft: Draft<'a>, options: DdminOptions) -> Self {
-        let queue = BinaryHeap::from([(0, Tree::ROOT, Tree::ROOT)]);
-        Self { draft, options, queue, task: Task::Idle, proposed: None }
-    }
-
     fn begin(&mut self, node: NodeId, place: NodeId) -> Task {
         let (grammar, tree) = (self.draft.grammar, &*self.draft.tree);
         if tree.kind(node) == Kind::List {
@@ -76,6 +83,14 @@ impl<'a> Perses<'a> {
         self.task = Task::Idle;
     }
 
+    /// Goes on with the parts of a chain, since its inner nodes do not exist in the normal form.
+    fn enqueue_links(&mut self, chain: &Chain) {
+        let tree = &self.draft.tree;
+        let parts = chain.links.iter().flat_map(|link| tree.children(link.node).filter(|&child| child != link.inner));
+        self.queue.extend(parts.chain([chain.core]).map(|part| (weight(tree, part), part, part)));
+        self.task = Task::Idle;
+    }
+
     fn span(&self, node: NodeId) -> Range<usize> {
         self.draft.tree.span(node)
     }
@@ -99,19 +114,34 @@ impl Search for Perses<'_> {
                         continue;
                     }
                 },
+                Task::Unchain { chain, search } => match search.next() {
+                    Some(kept) => {
+                        let gone = dropped(chain.links.len(), &kept).into_iter();
+                        (Some(gone.map(|index| Edit::delete(chain.links[index].range.clone())).collect()), "delete")
+                    }
+                    None => {
+                        self.enqueue_links(&chain.clone());
+                        continue;
+                    }
+                },
                 Task::Replace { node, candidates, .. } => match candidates.last() {
                     Some(&inner) => {
                         (Some(Edit::hoist(&self.draft.tree, self.span(*node), self.span(inner))), "replace")
                     }
                     None => {
-                        self.enqueue_children(*node);
+                        match Chain::of(&self.draft.tree, *node).map(Arc::new) {
+                            Some(chain) => {
+                                self.task = Task::Unchain { search: Ddmin::new(chain.links.len(), self.options), chain }
+                            }
+                            None => self.enqueue_children(*node),
+                        }
                         continue;
                     }
                 },
             };
             self.proposed = edits.map(|edits| self.draft.with(edits));
             match self.proposed.as_ref().and_then(Draft::checked_text) {
-                Some(text) => return Some(Proposal { text, pass }),
+                Some(text) => return Some(Proposal::text(text, pass)),
                 None => self.advance(false),
             }
         }
@@ -123,7 +153,7 @@ impl Search for Perses<'_> {
         }
         match &mut self.task {
             Task::Idle => {}
-            Task::Delete { search, .. } => search.advance(fails),
+            Task::Delete { search, .. } | Task::Unchain { search, .. } => search.advance(fails),
             Task::Replace { place, candidates, .. } => {
                 if let Some(inner) = candidates.pop().filter(|_| fails) {
                     self.queue.push((weight(&self.draft.tree, inner), inner, *place));

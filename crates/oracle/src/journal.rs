@@ -1,0 +1,122 @@
+//! The verdicts of a run, on disk as they come: one JSON object to a line, after a header.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use rustix::fs::{FlockOperation, flock};
+use serde::{Deserialize, Serialize};
+
+use crate::candidate::Verdict;
+use crate::error::Stop;
+use crate::judge::Conditions;
+use crate::pool::RunId;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Header {
+    format: u32,
+    /// The hashes of the input and of the test.
+    input: String,
+    test: String,
+    /// What the first run has shown.
+    pub(crate) timeout_seconds: Option<f64>,
+    pub(crate) conditions: Option<Conditions>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line {
+    candidate: String,
+    run: usize,
+    verdict: Verdict,
+}
+
+pub(crate) struct Journal {
+    path: PathBuf,
+    file: File,
+}
+
+fn hex(key: [u8; 16]) -> String {
+    format!("{:032x}", u128::from_be_bytes(key))
+}
+
+impl Header {
+    pub(crate) fn new(input: [u8; 16], test: &[u8]) -> Self {
+        let test = blake3::hash(test).to_hex()[..32].to_owned();
+        Self { format: FORMAT, input: hex(input), test, timeout_seconds: None, conditions: None }
+    }
+}
+
+fn json_line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).unwrap_or_default();
+    line.push(b'\n');
+    line
+}
+
+fn run_line(((key, run), verdict): (RunId, Verdict)) -> Vec<u8> {
+    json_line(&Line { candidate: hex(key), run, verdict })
+}
+
+/// Reads a journal of the same input and test as `expected`. A last line that was cut off is left out.
+pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId, Verdict)>), Stop> {
+    let text = fs::read(path).map_err(Stop::while_trying(format!("read {}", path.display())))?;
+    let refusal = |why: &str| {
+        Stop::Broken(format!("cannot resume: the journal {} {why}; leave out --resume to start again", path.display()))
+    };
+    let (header, runs) = parse(&text).map_err(|why| refusal(&why))?;
+    match (header.input == expected.input, header.test == expected.test) {
+        (false, _) => Err(refusal("is from another input")),
+        (_, false) => Err(refusal("is from another test")),
+        _ => Ok((header, runs)),
+    }
+}
+
+pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Verdict)>), String> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let mut lines = text.lines_with_terminator().filter(|line| line.ends_with(b"\n"));
+    let first: serde_json::Value = serde_json::from_slice(lines.next().unwrap_or_default()).unwrap_or_default();
+    if let Some(format) = first["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+        return Err(format!("has format {format}, which needs a newer ddset"));
+    }
+    let header = serde_json::from_value(first).map_err(|_| "is damaged in line 1")?;
+    let run = |line: &[u8]| {
+        let Line { candidate, run, verdict } = serde_json::from_slice(line).ok()?;
+        Some(((u128::from_str_radix(&candidate, 16).ok()?.to_be_bytes(), run), verdict))
+    };
+    let lines = lines.zip(2..).filter(|(line, _)| !line.trim_ascii().is_empty());
+    let runs = lines.map(|(line, number)| run(line).ok_or_else(|| format!("is damaged in line {number}")));
+    Ok((header, runs.collect::<Result<_, _>>()?))
+}
+
+impl Journal {
+    /// Replaces the file at `path` in one step, unless another run is writing it.
+    pub(crate) fn create(
+        path: &Path,
+        header: &Header,
+        runs: impl Iterator<Item = (RunId, Verdict)>,
+    ) -> Result<Self, Stop> {
+        let lock = |file: &File| flock(file, FlockOperation::NonBlockingLockExclusive);
+        if File::open(path).is_ok_and(|old| lock(&old) == Err(rustix::io::Errno::WOULDBLOCK)) {
+            return Err(Stop::Broken(format!("another ddset is writing {}; choose another --output", path.display())));
+        }
+        let create = || -> io::Result<File> {
+            let mut file = tempfile::Builder::new().prefix(".ddset-").tempfile_in(path.parent().unwrap_or(path))?;
+            // Some file systems have no locks.
+            _ = lock(file.as_file());
+            file.write_all(&bstr::concat(std::iter::once(json_line(header)).chain(runs.map(run_line))))?;
+            Ok(file.persist(path)?)
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            file: create().map_err(Stop::while_trying(format!("write {}", path.display())))?,
+        })
+    }
+
+    pub(crate) fn record(&mut self, id: RunId, verdict: Verdict) -> Result<(), Stop> {
+        self.file
+            .write_all(&run_line((id, verdict)))
+            .map_err(Stop::while_trying(format_args!("write {}", self.path.display())))
+    }
+}

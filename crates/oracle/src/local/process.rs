@@ -1,0 +1,149 @@
+//! Starts the process of a test, and ends it with all that it has started.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, PipeWriter};
+use std::os::unix::fs::FileExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use rustix::io::Errno;
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+
+use super::capture::capture;
+use super::scratch::{Folder, MARK, Scratch};
+use crate::error::Stop;
+use crate::runner::{Ending, Status};
+use crate::settings::Listener;
+use crate::test::{Program, Test};
+
+/// Starts the processes of one job, one at a time.
+pub(super) struct Launcher {
+    pub(super) test: Test,
+    pub(super) scratch: Arc<Scratch>,
+    listener: Listener,
+    /// Tells the janitor which process group is running.
+    group_file: Arc<File>,
+    /// The script has no `#!` line.
+    needs_shell: bool,
+}
+
+pub(super) struct Process {
+    pub(super) child: Child,
+    /// The reader stops when the pipe is closed.
+    reader: Option<(PipeWriter, JoinHandle<Vec<u8>>)>,
+    group_file: Arc<File>,
+    _temp: Folder,
+}
+
+impl Launcher {
+    pub(super) fn new(test: Test, scratch: Arc<Scratch>, listener: Listener) -> Result<Self, Stop> {
+        let file = File::create(scratch.fresh("group")).map_err(Stop::while_trying("write to the scratch folder"))?;
+        let needs_shell = match &test.program {
+            Program::Script(path) | Program::Persistent(path) => {
+                let mut start = [0; 64];
+                let length = File::open(path).and_then(|script| script.read_at(&mut start, 0)).unwrap_or(0);
+                !start.starts_with(b"#!") && !start[..length].contains(&0)
+            }
+            Program::Command(_) => false,
+        };
+        Ok(Self { test, scratch, listener, group_file: Arc::new(file), needs_shell })
+    }
+
+    /// Without a given `stdout`, that is part of the output.
+    pub(super) fn start(
+        &self,
+        input: &Path,
+        folder: &Path,
+        (stdin, stdout): (Stdio, Option<Stdio>),
+        wants_output: bool,
+    ) -> Result<Process, Stop> {
+        let own = self.test.program.words(input);
+        let limit = self.test.memory_limit.map(|bytes| format!("ulimit -d {} && exec \"$@\"", bytes / 1024));
+        let prefix = limit
+            .iter()
+            .flat_map(|script| ["/bin/sh", "-c", script, "sh"])
+            .chain(self.needs_shell.then_some("/bin/sh"));
+        let words: Vec<OsString> = prefix.map(OsString::from).chain(own).collect();
+        let temp = self.scratch.folder("tmp")?;
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(folder).process_group(0).stdin(stdin);
+        command.env("TMPDIR", &temp.0).env(MARK, self.scratch.root());
+        let spawn = || {
+            let mut reader = None;
+            command.stdout(Stdio::null()).stderr(Stdio::null());
+            if wants_output || self.test.is_verbose {
+                let ((output, writer), (ended, ender)) = (io::pipe()?, io::pipe()?);
+                command.stdout(writer.try_clone()?).stderr(writer);
+                let listener = self.test.is_verbose.then(|| self.listener.clone());
+                reader = Some((
+                    ender,
+                    std::thread::Builder::new().spawn(move || capture(output, ended, listener.as_ref()))?,
+                ));
+            }
+            stdout.into_iter().for_each(|stdout| _ = command.stdout(stdout));
+            Ok((command.spawn()?, reader))
+        };
+        let (child, reader) = spawn().map_err(|error| cannot_start(Path::new(&words[0]), &error))?;
+        _ = self.group_file.write_at(format!("{:<10}\n", child.id()).as_bytes(), 0);
+        Ok(Process { child, reader, group_file: self.group_file.clone(), _temp: temp })
+    }
+}
+
+fn cannot_start(program: &Path, error: &io::Error) -> Stop {
+    let script =
+        fs::read(program).ok().filter(|script| script.starts_with(b"#!") && error.kind() == io::ErrorKind::NotFound);
+    let cause = match script.as_ref().and_then(|script| script.split(|&byte| byte == b'\n').next()) {
+        Some([.., b'\r']) => "it has Windows line ends; convert them to plain line feeds".to_owned(),
+        Some(line) => format!("the interpreter in its first line, {}, does not exist", line.escape_ascii()),
+        None => error.to_string(),
+    };
+    Stop::Broken(format!("cannot start {}: {cause}", program.display()))
+}
+
+impl Process {
+    pub(super) fn id(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    /// Waits for the exit, but does not reap the process, so its id cannot come to name another group.
+    pub(super) fn wait(id: Pid) {
+        while matches!(waitid(WaitId::Pid(id), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT), Err(Errno::INTR)) {}
+    }
+
+    /// Ends what is left of the group.
+    pub(super) fn finish(mut self) -> Ending {
+        _ = kill_process_group(self.id(), Signal::KILL);
+        _ = self.group_file.write_at(b"          \n", 0);
+        let status = self
+            .child
+            .wait()
+            .ok()
+            .and_then(|status| status.code().map(Status::Exit).or(status.signal().map(Status::Signal)));
+        let output = self.reader.take().and_then(|(ender, reader)| {
+            drop(ender);
+            reader.join().ok()
+        });
+        Ending { status: status.unwrap_or(Status::Cut), output: output.unwrap_or_default() }
+    }
+}
+
+/// Kills a running test. Where /proc lists them, descendants in other groups die too: `timeout` makes such a group.
+pub(super) fn kill_tree(root: Pid) {
+    _ = kill_process_group(root, Signal::STOP);
+    let mut all = vec![root];
+    let mut next = 0;
+    while let Some(&parent) = all.get(next) {
+        _ = kill_process(parent, Signal::STOP);
+        for thread in fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero())).into_iter().flatten().flatten() {
+            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            all.extend(children.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)));
+        }
+        next += 1;
+    }
+    all.into_iter().rev().for_each(|process| _ = kill_process(process, Signal::KILL));
+    _ = kill_process_group(root, Signal::KILL);
+}

@@ -1,0 +1,75 @@
+//! The folder in which tests run, and the process that clears up after ddset however that ends.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::error::Stop;
+
+/// Every process of a test inherits this variable, even one that leaves its group.
+pub(super) const MARK: &str = "DDSET_SCRATCH";
+
+/// Waits for the end of its input, which `kill -9` of ddset brings about too.
+const JANITOR: &str = r#"
+trap '' HUP INT TERM
+read -r _
+for file in "$1"/*.group; do read -r group < "$file" && [ "$group" ] && kill -KILL "-$group"; done
+for file in $(grep -lsaF "DDSET_SCRATCH=$1" /proc/[0-9]*/environ); do file=${file%/*}; kill -KILL "${file##*/}"; done
+rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }
+"#;
+
+pub(super) struct Scratch {
+    root: PathBuf,
+    names: AtomicUsize,
+    janitor: Child,
+}
+
+/// A folder that is removed with all that a test has left in it.
+pub(super) struct Folder(pub(super) PathBuf);
+
+impl Scratch {
+    pub(super) fn new() -> Result<Self, Stop> {
+        let temp = std::env::temp_dir();
+        let folder = tempfile::Builder::new().prefix("ddset-").tempdir();
+        let folder = folder.map_err(Stop::while_trying(format!("make a scratch folder in {}", temp.display())))?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", JANITOR, "ddset-janitor"]).arg(folder.path()).process_group(0);
+        let janitor = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let janitor = janitor.map_err(Stop::while_trying("start /bin/sh"))?;
+        Ok(Self { root: folder.keep(), names: AtomicUsize::new(0), janitor })
+    }
+
+    pub(super) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// A path that has not been used yet.
+    pub(super) fn fresh(&self, extension: &str) -> PathBuf {
+        self.root.join(format!("{}.{extension}", self.names.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    pub(super) fn folder(&self, extension: &str) -> Result<Folder, Stop> {
+        let path = self.fresh(extension);
+        fs::create_dir(&path)
+            .map_err(Stop::while_trying(format_args!("make the scratch folder {}", path.display())))?;
+        Ok(Folder(path))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // Waiting closes its input.
+        _ = self.janitor.wait();
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if fs::remove_dir(&self.0).or_else(|_| fs::remove_dir_all(&self.0)).is_err() {
+            _ = Command::new("chmod").args(["-R", "u+rwx"]).arg(&self.0).stderr(Stdio::null()).status();
+            _ = fs::remove_dir_all(&self.0);
+        }
+    }
+}

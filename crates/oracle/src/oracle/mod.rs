@@ -1,0 +1,216 @@
+//! Hands out verdicts in the order in which they are asked for, whatever order the runs finish in.
+
+mod rechecks;
+mod resuming;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use self::rechecks::Rechecks;
+use crate::candidate::{Candidate, Key, Verdict};
+use crate::error::Stop;
+use crate::journal::Journal;
+use crate::judge::{Conditions, Judge};
+use crate::local;
+use crate::pool::{Finished, Interrupter, Pool, RunId};
+use crate::repetition::Repetition;
+use crate::runner::{Ending, Factory, Report, Status};
+use crate::settings::{Notice, Settings};
+use crate::test::{Program, Test};
+
+const MIN_TIMEOUT: Duration = Duration::from_secs(1);
+/// Also the time for the first run.
+const MAX_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// What the tests have cost so far.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Counts {
+    /// Runs whose verdicts were used. They do not depend on the number of jobs.
+    pub tests: usize,
+    /// Of those, the ones that failed.
+    pub failing: usize,
+    /// Of those, the ones that the test called invalid.
+    pub invalid: usize,
+    /// Of those, the ones that ran out of time.
+    pub timeouts: usize,
+    /// Candidates answered from the cache.
+    pub cache_hits: usize,
+    /// Runs that this process finished, speculative ones included.
+    pub executed: usize,
+}
+
+/// Answers whether candidates still fail.
+pub struct Oracle {
+    pool: Pool,
+    settings: Settings,
+    judge: Judge,
+    repetition: Repetition,
+    rechecks: Rechecks,
+    counts: Counts,
+    /// The verdict of each finished run.
+    finished: FxHashMap<RunId, Verdict>,
+    /// How many runs of each candidate have been used.
+    used: FxHashMap<Key, usize>,
+    /// Runs that timed out while others competed with them.
+    suspects: FxHashSet<RunId>,
+    /// Until the input is seen to fail, output is kept to explain why it does not.
+    is_opening: bool,
+    opening_ending: Option<Ending>,
+    /// Bytes that tell this test from another.
+    identity: Vec<u8>,
+    journal: Option<Journal>,
+}
+
+impl Oracle {
+    fn with(factory: Factory, judge: Judge, mut settings: Settings) -> Self {
+        settings.jobs = settings.jobs.max(1);
+        Self {
+            pool: Pool::new(factory, settings.jobs, settings.max_time),
+            repetition: Repetition::any_of(settings.repeat.unwrap_or(1).max(1)),
+            settings,
+            judge,
+            rechecks: Rechecks::default(),
+            counts: Counts::default(),
+            finished: FxHashMap::default(),
+            used: FxHashMap::default(),
+            suspects: FxHashSet::default(),
+            is_opening: false,
+            opening_ending: None,
+            identity: Vec::new(),
+            journal: None,
+        }
+    }
+
+    /// An oracle that calls `test` with the bytes of each candidate.
+    pub fn from_fn(test: impl Fn(&[u8]) -> Verdict + Send + Sync + 'static, settings: Settings) -> Self {
+        let test = Arc::new(test);
+        Self::with(Arc::new(move || Ok(Box::new(test.clone()))), Judge::default(), settings)
+    }
+
+    /// An oracle that runs `test` on each candidate.
+    pub fn new(test: Test, settings: Settings) -> Result<Self, Stop> {
+        let conditions = matches!(test.program, Program::Command(_)).then(|| settings.conditions.clone());
+        let judged_by = serde_json::to_vec(&(&conditions, settings.timeout_is_failure)).unwrap_or_default();
+        let identity = [test.program.identity(), judged_by].concat();
+        let judge = Judge::new(conditions, settings.timeout_is_failure)?;
+        Ok(Self { identity, ..Self::with(local::factory(test, settings.listener.clone())?, judge, settings) })
+    }
+
+    /// How many tests run at once.
+    pub fn jobs(&self) -> usize {
+        self.settings.jobs
+    }
+
+    /// What the tests have cost so far.
+    pub fn counts(&self) -> &Counts {
+        &self.counts
+    }
+
+    /// What makes a run of the command a failure, if the test is a command.
+    pub fn conditions(&self) -> Option<&Conditions> {
+        self.judge.conditions.as_ref()
+    }
+
+    /// A handle for a signal handler.
+    pub fn interrupter(&self) -> Interrupter {
+        self.pool.interrupter.clone()
+    }
+
+    fn finished_runs(&self, key: Key) -> impl Iterator<Item = Verdict> + '_ {
+        (0..).map_while(move |run| self.finished.get(&(key, run)).copied())
+    }
+
+    fn used(&self, key: Key) -> usize {
+        self.used.get(&key).copied().unwrap_or(0)
+    }
+
+    fn tests_left(&self) -> Result<usize, Stop> {
+        let left = self.settings.max_tests.map_or(usize::MAX, |most| most.saturating_sub(self.counts.tests));
+        if left == 0 { Err(Stop::OutOfTests) } else { Ok(left) }
+    }
+
+    /// Counts the next run of a candidate as used, if it has finished.
+    fn use_next(&mut self, key: Key) -> Result<Option<Verdict>, Stop> {
+        self.tests_left()?;
+        let Some(&verdict) = self.finished.get(&(key, self.used(key))) else { return Ok(None) };
+        *self.used.entry(key).or_default() += 1;
+        self.counts.tests += 1;
+        self.counts.failing += usize::from(verdict == Verdict::Fail);
+        self.counts.invalid += usize::from(verdict == Verdict::Invalid);
+        self.counts.timeouts += usize::from(verdict == Verdict::Timeout);
+        Ok(Some(verdict))
+    }
+
+    /// The verdict, if its runs have finished. Only speculation may look, since that depends on timing.
+    pub fn peek(&self, candidate: &Candidate) -> Option<Verdict> {
+        self.repetition.decide(self.finished_runs(candidate.key))
+    }
+
+    /// Uses the verdict, if its runs have finished.
+    pub fn try_commit(&mut self, candidate: &Candidate) -> Result<Option<Verdict>, Stop> {
+        self.pool.check()?;
+        let (key, before) = (candidate.key, self.counts.tests);
+        loop {
+            if let Some(verdict) = self.repetition.decide(self.finished_runs(key).take(self.used(key))) {
+                self.counts.cache_hits += usize::from(self.counts.tests == before);
+                return Ok(Some(verdict));
+            }
+            if self.use_next(key)?.is_none() {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Works on `wanted`, most urgent first, and on nothing else, until one run has finished.
+    pub fn pursue<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
+        let open = wanted.into_iter().filter(|candidate| self.peek(candidate).is_none());
+        let runs = open.map(|candidate| ((candidate.key, self.finished_runs(candidate.key).count()), candidate));
+        self.pursue_runs(runs.take(self.jobs()).collect())
+    }
+
+    fn pursue_runs(&mut self, mut runs: Vec<(RunId, &Candidate)>) -> Result<(), Stop> {
+        let must_run_alone = runs.first().is_some_and(|(id, _)| self.suspects.contains(id));
+        runs.truncate(if must_run_alone { 1 } else { self.tests_left()? });
+        runs.retain(|(id, _)| must_run_alone || !self.suspects.contains(id));
+        self.pool.cancel_unless(|id| runs.iter().any(|(wanted, _)| wanted == id));
+        if !must_run_alone || self.pool.is_idle() {
+            let wants_output = self.is_opening || self.judge.conditions.is_some();
+            runs.iter().try_for_each(|&(id, candidate)| self.pool.start(id, candidate, wants_output))?;
+        }
+        let run = self.pool.wait(self.settings.timeout.unwrap_or(MAX_TIMEOUT))?;
+        run.map_or(Ok(()), |run| self.take_in(run))
+    }
+
+    fn take_in(&mut self, run: Finished) -> Result<(), Stop> {
+        self.counts.executed += 1;
+        if run.competed && run.report.status() == Some(Status::Cut) {
+            self.suspects.insert(run.id);
+            return Ok(());
+        }
+        self.settings.timeout.get_or_insert((run.took * 10).clamp(MIN_TIMEOUT, MAX_TIMEOUT).max(run.took * 2));
+        if let (true, Report::Ended(ending)) = (self.is_opening, &run.report) {
+            self.judge.learn(ending);
+            self.opening_ending = Some(ending.clone());
+        }
+        let verdict = self.judge.verdict(&run.report);
+        let is_other_bug = |code: i32| verdict != Verdict::Fail && run.report.status() == Some(Status::Exit(code));
+        if self.settings.also_interesting.is_some_and(is_other_bug) {
+            self.settings.listener.tell(Notice::AlsoInteresting(&run.candidate));
+        }
+        self.finished.insert(run.id, verdict);
+        self.journal.iter_mut().try_for_each(|journal| journal.record(run.id, verdict))
+    }
+
+    /// The verdict on `candidate`. Idle jobs work on `next`, which will probably be asked for after it.
+    pub fn verdict(&mut self, candidate: &Candidate, next: &[Candidate]) -> Result<Verdict, Stop> {
+        loop {
+            if let Some(verdict) = self.try_commit(candidate)? {
+                return Ok(verdict);
+            }
+            self.pursue(std::iter::once(candidate).chain(next))?;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Runs inputs that have failed again, to notice a flaky test.
+
+use super::Oracle;
+use crate::candidate::{Candidate, Key, Verdict};
+use crate::error::Stop;
+use crate::repetition::Repetition;
+use crate::runner::Ending;
+use crate::settings::Notice;
+
+/// How often the original is run before it counts as not failing.
+const OPENING_TRIES: usize = 5;
+/// With this many rechecks, a test that fails 7 times in 10 is noticed 99 times in 100.
+const RECHECKS: usize = 13;
+/// The runs from which the rate of failures is estimated.
+const SAMPLE: usize = 12;
+const FIRST_RECHECK_AT: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Rechecks {
+    original: Option<Key>,
+    done: usize,
+    /// The number of runs at the last one. The next comes at twice that.
+    last_at: usize,
+    adaptations: usize,
+}
+
+impl Oracle {
+    /// The verdicts of `count` runs that have not been used yet.
+    fn rerun(&mut self, candidate: &Candidate, count: usize) -> Result<Vec<Verdict>, Stop> {
+        let (key, mut verdicts) = (candidate.key, Vec::new());
+        let end = self.used(key) + count;
+        while verdicts.len() < count {
+            match self.use_next(key)? {
+                Some(verdict) => verdicts.push(verdict),
+                None => {
+                    let open = (self.used(key)..end).map(|run| (key, run)).filter(|id| !self.finished.contains_key(id));
+                    self.pursue_runs(open.map(|id| (id, candidate)).take(self.jobs()).collect())?;
+                }
+            }
+        }
+        Ok(verdicts)
+    }
+
+    /// The verdict on the original input, whose runs set the time-out and the signature of a command's failure.
+    pub fn open(&mut self, original: &Candidate) -> Result<Verdict, Stop> {
+        (self.is_opening, self.rechecks.original) = (true, Some(original.key));
+        let mut verdicts = vec![self.verdict(original, &[])?];
+        let may_be_flaky =
+            |verdicts: &[Verdict]| verdicts.iter().all(|verdict| matches!(verdict, Verdict::Pass | Verdict::Invalid));
+        while self.settings.repeat.is_none()
+            && may_be_flaky(&verdicts)
+            && verdicts.len() < OPENING_TRIES
+            && self.tests_left().is_ok()
+        {
+            verdicts.extend(self.rerun(original, 1)?);
+        }
+        self.is_opening = false;
+        match verdicts[..] {
+            [_, .., Verdict::Fail] => self.adapt(original, verdicts).map(|()| Verdict::Fail),
+            _ => Ok(verdicts[0]),
+        }
+    }
+
+    /// How the last process that ran on the original ended.
+    pub fn opening_ending(&self) -> Option<&Ending> {
+        self.opening_ending.as_ref()
+    }
+
+    /// How often the oracle has had to raise its number of runs. Earlier verdicts may then have changed.
+    pub fn adaptations(&self) -> usize {
+        self.rechecks.adaptations
+    }
+
+    fn is_watching(&self) -> bool {
+        self.settings.repeat.is_none() && self.rechecks.adaptations == 0
+    }
+
+    /// Now and then runs the best input again, at intervals that double.
+    pub fn watch(&mut self, best: &Candidate) -> Result<(), Stop> {
+        if self.is_watching() && self.counts.tests >= FIRST_RECHECK_AT.max(2 * self.rechecks.last_at) {
+            self.rechecks.last_at = self.counts.tests;
+            self.recheck(best, 1)?;
+        }
+        Ok(())
+    }
+
+    /// Checks a final result with new runs.
+    pub fn confirm(&mut self, best: &Candidate) -> Result<(), Stop> {
+        if self.is_watching() {
+            return self.recheck(best, RECHECKS.saturating_sub(self.rechecks.done).max(1));
+        }
+        let mut misses = Vec::new();
+        while misses.len() < self.repetition.patience {
+            match self.rerun(best, 1)?[..] {
+                [Verdict::Fail] => return Ok(()),
+                ref miss => misses.extend(miss),
+            }
+        }
+        self.adapt(best, misses)
+    }
+
+    fn recheck(&mut self, best: &Candidate, count: usize) -> Result<(), Stop> {
+        self.rechecks.done += count;
+        let verdicts = self.rerun(best, count)?;
+        // A time-out says more about the machine than about the test.
+        let is_steady = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Fail | Verdict::Timeout));
+        if is_steady { Ok(()) } else { self.adapt(best, verdicts) }
+    }
+
+    fn adapt(&mut self, candidate: &Candidate, mut verdicts: Vec<Verdict>) -> Result<(), Stop> {
+        verdicts.extend(self.rerun(candidate, SAMPLE.saturating_sub(verdicts.len()))?);
+        self.repetition = Repetition::after(&verdicts, self.rechecks.original == Some(candidate.key));
+        self.rechecks.adaptations += 1;
+        let failing = verdicts.iter().filter(|&&verdict| verdict == Verdict::Fail).count();
+        self.settings.listener.tell(Notice::Flaky {
+            failing,
+            runs: verdicts.len(),
+            patience: self.repetition.patience,
+        });
+        Ok(())
+    }
+}

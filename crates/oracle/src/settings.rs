@@ -1,0 +1,63 @@
+//! How an oracle runs its test, and what it tells on the way.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::candidate::Candidate;
+use crate::judge::Conditions;
+
+/// How tests are run.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// How many tests run at once.
+    pub jobs: usize,
+    /// The time for one run. Without one, it follows from the first run.
+    pub timeout: Option<Duration>,
+    /// The hang is the bug: a run fails if, and only if, it times out.
+    pub timeout_is_failure: bool,
+    /// What makes a command's run a failure. With none, the first failing run tells.
+    pub conditions: Conditions,
+    /// A candidate fails if one of this many runs does. Without a number, flakiness is looked for and adapted to.
+    pub repeat: Option<usize>,
+    /// The most runs whose verdicts are used.
+    pub max_tests: Option<usize>,
+    /// The time after which no more verdicts are given.
+    pub max_time: Option<Duration>,
+    /// The exit code with which the test reports another bug.
+    pub also_interesting: Option<i32>,
+    /// Hears of all that is no verdict.
+    pub listener: Listener,
+}
+
+/// Something that the user may want to know.
+pub enum Notice<'a> {
+    /// A piece of a test's output, if the test is verbose.
+    Output(&'a [u8]),
+    /// An input that had failed then did not.
+    Flaky {
+        /// How many of its further runs failed.
+        failing: usize,
+        /// How many there were.
+        runs: usize,
+        /// How many runs a candidate now gets to fail in.
+        patience: usize,
+    },
+    /// The candidate met another bug.
+    AlsoInteresting(&'a Candidate),
+}
+
+/// Hears of notices, from any thread.
+#[derive(Clone)]
+pub struct Listener(pub Arc<dyn Fn(Notice) + Send + Sync>);
+
+impl Listener {
+    pub(crate) fn tell(&self, notice: Notice) {
+        (self.0)(notice);
+    }
+}
+
+impl Default for Listener {
+    fn default() -> Self {
+        Self(Arc::new(|_| {}))
+    }
+}

@@ -1,0 +1,95 @@
+//! A whole reduction: the chosen algorithms, and the check of their result.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ddset_grammar::{Grammar, is_binary};
+use ddset_oracle::{Candidate, Oracle, Stop};
+use indexmap::IndexMap;
+
+use crate::ddmin::DdminOptions;
+use crate::draft::{Draft, Edit, size};
+use crate::engine::{Engine, Observer, PassStats};
+use crate::minimizers::prune;
+use crate::plan::{Algorithm, Plan, Unit};
+use crate::published::{ddmin, gtr, hdd, hddh, hddr, hoist, perses};
+
+/// How often a reduction starts again because the test has turned out flakier than it seemed.
+const MAX_RESTARTS: usize = 3;
+
+/// The outcome of a reduction.
+#[derive(Debug)]
+pub struct Reduction {
+    /// The smallest failing input found.
+    pub best: Candidate,
+    /// What each pass cost and gained.
+    pub passes: IndexMap<&'static str, PassStats>,
+    /// Why the reduction ended early, if it did.
+    pub stop: Option<Stop>,
+}
+
+/// Reduces `input`, which is known to fail. `grammar_for` gives the language of a file.
+pub fn reduce<'g>(
+    input: &Candidate,
+    grammar_for: &dyn Fn(&Path) -> &'g Grammar,
+    plan: &Plan,
+    oracle: &mut Oracle,
+    observer: Observer,
+) -> Reduction {
+    let mut engine = Engine::new(input.clone(), &plan.keep, oracle, observer);
+    let stop = until_confirmed(&mut engine, |engine| {
+        engine.focus(0);
+        reduce_file(engine, grammar_for(&input.entries()[0].path), plan)
+    });
+    Reduction { best: engine.best, passes: engine.passes, stop: stop.err() }
+}
+
+fn until_confirmed(engine: &mut Engine, work: impl Fn(&mut Engine) -> Result<(), Stop>) -> Result<(), Stop> {
+    for _ in 0..=MAX_RESTARTS {
+        let adaptations = engine.oracle.adaptations();
+        work(engine)?;
+        engine.oracle.confirm(&engine.best)?;
+        if engine.oracle.adaptations() == adaptations {
+            break;
+        }
+        engine.go_back_to_a_failure()?;
+    }
+    Ok(())
+}
+
+fn reduce_file(engine: &mut Engine, grammar: &Grammar, plan: &Plan) -> Result<(), Stop> {
+    for algorithm in plan.algorithms.iter().copied().chain(plan.algorithms.is_empty().then(Algorithm::default)) {
+        let is_data = grammar.definition().is_generic() && is_binary(&engine.text);
+        match algorithm {
+            Algorithm::Ddmin => ddmin::run(engine, grammar, plan.unit, plan.ddmin)?,
+            _ if is_data => ddmin::run(engine, grammar, Unit::Byte, DdminOptions { subsets: false, ..plan.ddmin })?,
+            Algorithm::Auto => to_fixpoint(engine, grammar, plan, perses::run)?,
+            Algorithm::Hdd => to_fixpoint(engine, grammar, plan, hdd::run)?,
+            Algorithm::Hddr => to_fixpoint(engine, grammar, plan, hddr::run)?,
+            Algorithm::Hoist => to_fixpoint(engine, grammar, plan, hoist::run)?,
+            Algorithm::Hddh => to_fixpoint(engine, grammar, plan, hddh::run)?,
+            Algorithm::Perses => to_fixpoint(engine, grammar, plan, perses::run)?,
+            Algorithm::Gtr => to_fixpoint(engine, grammar, plan, gtr::run)?,
+        }
+    }
+    Ok(())
+}
+
+/// The starred form of a tree algorithm. Comments are no nodes, so they are minimized first.
+pub(crate) fn to_fixpoint(
+    engine: &mut Engine,
+    grammar: &Grammar,
+    plan: &Plan,
+    pass: impl Fn(&mut Engine, Draft, &Plan) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    loop {
+        let before = size(&engine.text);
+        let draft = Draft::new(grammar, Arc::new(grammar.parse(&engine.text)));
+        let comments: Vec<Edit> = draft.tree.comments().iter().cloned().map(Edit::delete).collect();
+        let (draft, _) = prune(engine, draft, &comments, DdminOptions::default(), "comments")?;
+        pass(engine, draft, plan)?;
+        if plan.once || size(&engine.text) >= before {
+            return Ok(());
+        }
+    }
+}
