@@ -179,12 +179,12 @@ block : '{' statement* '}' ;
 
 statement
     : block
-    | 'if' '(' expression_list ')' statement ('else' statement)?
-    | 'for' '(' (declaration | expression_list? ';') expression_list? ';' expression_list? ')' statement
-    | 'while' '(' expression_list ')' statement
-    | 'do' statement 'while' '(' expression_list ')' ';'
-    | 'switch' '(' expression_list ')' statement
-    | 'return' expression_list? ';'
+        | if_statement
+    | for_statement
+    | while_statement
+    | do_statement
+    | switch_statement
+| 'return' expression_list? ';'
     | {rare}? ('break' | 'continue') ';'
     | {rare}? 'goto' (identifier | '*' expression_list) ';'
     | {rare}? asm_statement
@@ -199,6 +199,16 @@ statement
     | {rare}? specifiers declarator parameters block
     | {rare}? identifier arguments statement?
     ;
+
+if_statement : 'if' '(' expression_list ')' statement ('else' statement)? ;
+
+for_statement : 'for' '(' (declaration | expression_list? ';') expression_list? ';' expression_list? ')' statement ;
+
+while_statement : 'while' '(' expression_list ')' statement ;
+
+do_statement : 'do' statement 'while' '(' expression_list ')' ';' ;
+
+switch_statement : 'switch' '(' expression_list ')' statement ;
 
 label : (identifier | 'case' expression ('...' expression)? | 'default') ':' ;
 

@@ -15,7 +15,8 @@ pub(super) const MARK: &str = "DDSET_SCRATCH";
 const JANITOR: &str = r#"
 trap '' HUP INT TERM
 read -r _
-for file in "$1"/*.group; do read -r group < "$file" && [ "$group" ] && kill -KILL "-$group"; done
+[ -d "$1" ] || exit
+for file in "$1"/*.group; do read -r group < "$file" && [ "${group:-0}" -gt 1 ] && kill -s KILL -- "-$group"; done
 for file in $(grep -lsaF "DDSET_SCRATCH=$1" /proc/[0-9]*/environ); do file=${file%/*}; kill -KILL "${file##*/}"; done
 rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }
 "#;
