@@ -1,7 +1,13 @@
 //! The project's own tasks: `cargo xtask --help`.
 
+mod bench;
 mod conformance;
+mod debian;
 mod parse_bench;
+mod process;
+mod slurm;
+
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -9,15 +15,38 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
 enum Task {
+    /// Compare reducers by size, test runs and time
+    Bench(bench::reduction::Args),
     /// Time the parser
     BenchParse,
+    /// Score the patterns of `ddset abstract`
+    BenchPatterns(bench::patterns::Args),
+    /// Measure time and memory on large inputs
+    BenchScale(bench::scale::Args),
+    /// Measure the gain from parallel jobs, and ddset's cost for each test run
+    BenchSpeed(bench::speed::Args),
     /// Check the grammars of a checkout of antlr/grammars-v4 on their own examples
     Conformance { checkout: std::path::PathBuf },
+    /// Run a command beside a temporary Slurm cluster of two nodes
+    Slurm(slurm::Args),
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
-        Task::BenchParse => parse_bench::run(),
-        Task::Conformance { checkout } => conformance::run(&checkout),
+fn main() -> ExitCode {
+    run(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(task: Task) -> Result<ExitCode> {
+    match task {
+        Task::Bench(args) => bench::reduction::run(&args)?,
+        Task::BenchParse => parse_bench::run()?,
+        Task::BenchPatterns(args) => bench::patterns::run(&args)?,
+        Task::BenchScale(args) => bench::scale::run(&args)?,
+        Task::BenchSpeed(args) => bench::speed::run(&args)?,
+        Task::Conformance { checkout } => conformance::run(&checkout)?,
+        Task::Slurm(args) => return slurm::run(&args),
     }
+    Ok(ExitCode::SUCCESS)
 }
