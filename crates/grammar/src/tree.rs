@@ -148,6 +148,14 @@ impl Tree {
         (node.0..node.0 + self.nodes[node.index()].size).map(NodeId)
     }
 
+    /// Visits `node` and, in pre-order, the children of each node for which `visit` returns true.
+    pub fn walk(&self, node: NodeId, mut visit: impl FnMut(NodeId) -> bool) {
+        let (mut at, end) = (node.0, node.0 + self.nodes[node.index()].size);
+        while at < end {
+            at += if visit(NodeId(at)) { 1 } else { self.nodes[at as usize].size };
+        }
+    }
+
     /// All nodes, in pre-order.
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         self.subtree(Self::ROOT)

@@ -52,6 +52,13 @@ impl Edit {
     }
 }
 
+/// A stretch of a draft's text, and the stretch of the tree's text that it copies or replaces.
+pub(crate) struct Piece {
+    pub(crate) range: Range<usize>,
+    pub(crate) from: Range<usize>,
+    pub(crate) is_new: bool,
+}
+
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
@@ -108,25 +115,36 @@ impl<'a> Draft<'a> {
 
     /// Whether an edit has replaced all of the node.
     pub(crate) fn is_gone(&self, node: NodeId) -> bool {
-        let span = self.tree.span(node);
-        let after = self.edits.partition_point(|edit| edit.range.start <= span.start);
-        self.edits[..after].last().is_some_and(|edit| span.end <= edit.range.end)
+        self.has_replaced(self.tree.span(node))
+    }
+
+    pub(crate) fn has_replaced(&self, range: Range<usize>) -> bool {
+        let after = self.edits.partition_point(|edit| edit.range.start <= range.start);
+        self.edits[..after].last().is_some_and(|edit| range.end <= edit.range.end)
     }
 
     pub(crate) fn text(&self) -> Vec<u8> {
+        self.render(|_| {})
+    }
+
+    /// The text. `on_piece` hears where each stretch of it comes from.
+    pub(crate) fn render(&self, mut on_piece: impl FnMut(Piece)) -> Vec<u8> {
         let (tree, source) = (&*self.tree, self.tree.text());
         let mut text = Vec::with_capacity(source.len() - self.edits.iter().map(|edit| edit.range.len()).sum::<usize>());
         // The leaf with which the text ends, or that was replaced by its end, and where that end starts.
         let mut tail: Option<(NodeId, usize)> = None;
-        let mut append = |text: &mut Vec<u8>, piece: &[u8], last_token: Option<(NodeId, usize)>, is_exact: bool| {
-            let Some(first) = piece.first() else { return };
-            if let Some((leaf, start)) = tail.filter(|_| !is_exact && !first.is_ascii_whitespace()) {
-                let separator = self.grammar.separator(tree, leaf, &text[start..], piece);
-                text.extend_from_slice(separator.as_bytes());
-            }
-            text.extend_from_slice(piece);
-            tail = last_token.map(|(leaf, length)| (leaf, text.len() - length.min(text.len())));
-        };
+        let mut append =
+            |from: Range<usize>, new: Option<&[u8]>, last_token: Option<(NodeId, usize)>, is_exact: bool| {
+                let piece = new.unwrap_or(&source[from.clone()]);
+                let Some(first) = piece.first() else { return };
+                if let Some((leaf, start)) = tail.filter(|_| !is_exact && !first.is_ascii_whitespace()) {
+                    let separator = self.grammar.separator(tree, leaf, &text[start..], piece);
+                    text.extend_from_slice(separator.as_bytes());
+                }
+                on_piece(Piece { range: text.len()..text.len() + piece.len(), from, is_new: new.is_some() });
+                text.extend_from_slice(piece);
+                tail = last_token.map(|(leaf, length)| (leaf, text.len() - length.min(text.len())));
+            };
         let (mut copied, mut was_exact) = (0, false);
         for (index, edit) in self.edits.iter().enumerate() {
             let limit = self.edits.get(index + 1).map_or(source.len(), |next| next.range.start);
@@ -137,13 +155,18 @@ impl<'a> Draft<'a> {
             };
             let kept = copied..range.start;
             let last_leaf = tree.leaves_in(kept.clone()).last().filter(|&&leaf| tree.span(leaf).end == kept.end);
-            append(&mut text, &source[kept], last_leaf.map(|&leaf| (leaf, tree.span(leaf).len())), was_exact);
+            append(kept, None, last_leaf.map(|&leaf| (leaf, tree.span(leaf).len())), was_exact);
             let replaced =
                 tree.leaves_in(0..edit.range.end).last().or(tree.leaves().first()).filter(|_| !edit.is_exact);
-            append(&mut text, &edit.text, replaced.map(|&leaf| (leaf, last_token_length(&edit.text))), edit.is_exact);
+            append(
+                range.clone(),
+                Some(&edit.text),
+                replaced.map(|&leaf| (leaf, last_token_length(&edit.text))),
+                edit.is_exact,
+            );
             (copied, was_exact) = (range.end, edit.is_exact);
         }
-        append(&mut text, &source[copied..], None, was_exact);
+        append(copied..source.len(), None, None, was_exact);
         text
     }
 
@@ -187,9 +210,11 @@ impl<'a> Draft<'a> {
 
     /// The text, unless it is small enough to check and breaks a grammar that the tree follows.
     pub(crate) fn checked_text(&self) -> Option<Vec<u8>> {
-        let text = self.text();
-        let is_checked = self.is_checked && text.len() <= RECHECKED_BYTES;
-        (!is_checked || self.grammar.is_valid(&text)).then_some(text)
+        Some(self.text()).filter(|text| self.allows(text))
+    }
+
+    pub(crate) fn allows(&self, text: &[u8]) -> bool {
+        !self.is_checked || text.len() > RECHECKED_BYTES || self.grammar.is_valid(text)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
 
+mod auto;
 mod ddmin;
 mod draft;
 mod engine;

@@ -7,6 +7,7 @@ use ddset_grammar::{Grammar, is_binary};
 use ddset_oracle::{Candidate, Oracle, Stop};
 use indexmap::IndexMap;
 
+use crate::auto;
 use crate::ddmin::DdminOptions;
 use crate::draft::{Draft, Edit, size};
 use crate::engine::{Engine, Observer, PassStats};
@@ -63,7 +64,7 @@ fn reduce_file(engine: &mut Engine, grammar: &Grammar, plan: &Plan) -> Result<()
         match algorithm {
             Algorithm::Ddmin => ddmin::run(engine, grammar, plan.unit, plan.ddmin)?,
             _ if is_data => ddmin::run(engine, grammar, Unit::Byte, DdminOptions { subsets: false, ..plan.ddmin })?,
-            Algorithm::Auto => to_fixpoint(engine, grammar, plan, perses::run)?,
+            Algorithm::Auto => auto::run(engine, grammar, plan)?,
             Algorithm::Hdd => to_fixpoint(engine, grammar, plan, hdd::run)?,
             Algorithm::Hddr => to_fixpoint(engine, grammar, plan, hddr::run)?,
             Algorithm::Hoist => to_fixpoint(engine, grammar, plan, hoist::run)?,

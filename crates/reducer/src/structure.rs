@@ -33,16 +33,26 @@ pub(crate) fn fits(grammar: &Grammar, tree: &Tree, outer: NodeId, inner: NodeId)
     })
 }
 
+/// Whether the items of the list `inner` can take the place of the item `outer`, as a block's statements can.
+pub(crate) fn fits_as_list(grammar: &Grammar, tree: &Tree, outer: NodeId, inner: NodeId) -> bool {
+    let repeats = || tree.slot(outer).and_then(|list| grammar.repetition(list)).is_some_and(|(.., most)| most > 1);
+    let fills_item = |item: NodeId| {
+        let only = tree.children(item).next();
+        only.is_some_and(|only| tree.span(only) == tree.span(item) && fits(grammar, tree, outer, only))
+    };
+    (tree.kind(outer), tree.kind(inner)) == (Kind::Item, Kind::List)
+        && repeats()
+        && tree.children(inner).all(fills_item)
+}
+
 /// The nodes below `node` that have less text and satisfy `is_wanted`, without those inside them.
 pub(crate) fn nearest_below(tree: &Tree, node: NodeId, is_wanted: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
     let (mut found, length) = (Vec::new(), tree.span(node).len());
-    let mut below = tree.subtree(node).skip(1);
-    while let Some(inner) = below.next() {
-        if (1..length).contains(&tree.span(inner).len()) && is_wanted(inner) {
-            found.push(inner);
-            below.by_ref().take(tree.size(inner) - 1).for_each(drop);
-        }
-    }
+    tree.walk(node, |inner| {
+        let is_found = (1..length).contains(&tree.span(inner).len()) && is_wanted(inner);
+        found.extend(is_found.then_some(inner));
+        !is_found
+    });
     found
 }
 
@@ -122,7 +132,10 @@ impl Sequence {
         if staying.len() < self.least {
             return None;
         }
-        let mut ranges: Vec<Range<usize>> = indices.iter().map(|&index| tree.span(self.elements[index])).collect();
+        let runs = indices.chunk_by(|left, right| left + 1 == *right);
+        let span =
+            |run: &[usize]| tree.span(self.elements[run[0]]).start..tree.span(self.elements[run[run.len() - 1]]).end;
+        let mut ranges: Vec<Range<usize>> = runs.map(span).collect();
         if let Some(&first) = staying.first().filter(|&&first| self.has_head && first > 0) {
             let item = self.elements[first];
             ranges.extend(tree.children(item).last().map(|content| tree.span(item).start..tree.span(content).start));

@@ -53,7 +53,11 @@ impl Persistent {
         let mut server = self.server.take().map_or_else(|| self.start(order), Ok)?;
         let id = server.process.id();
         // Starting again costs more than waiting for an answer that is no longer needed.
-        order.switch.arm(move |reason| (reason > Reason::Moot).then(|| kill_tree(id)).unwrap_or_default());
+        order.switch.arm(move |reason| {
+            if reason > Reason::Moot {
+                kill_tree(id)
+            }
+        });
         let (request, mut reply) = ([input.as_os_str().as_bytes(), b"\n"].concat(), Vec::new());
         server.process.child.stdin.iter_mut().for_each(|stdin| _ = stdin.write_all(&request));
         _ = server.replies.by_ref().take(MAX_REPLY_BYTES).read_until(b'\n', &mut reply);

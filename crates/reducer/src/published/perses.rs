@@ -10,7 +10,7 @@ use crate::ddmin::{Ddmin, DdminOptions, dropped};
 use crate::draft::{Draft, Edit};
 use crate::engine::{Engine, Proposal, Search};
 use crate::plan::Plan;
-use crate::structure::{Chain, Sequence, fits, nearest_below, weight};
+use crate::structure::{Chain, Sequence, fits, fits_as_list, nearest_below, weight};
 use ddset_oracle::Stop;
 
 pub(crate) fn run(engine: &mut Engine, draft: Draft, plan: &Plan) -> Result<(), Stop> {
@@ -56,21 +56,9 @@ impl<'a> Perses<'a> {
             let sequence = Arc::new(Sequence::of(grammar, tree, node));
             return Task::Delete { node, search: Ddmin::new(sequence.elements.len(), self.options), sequence };
         }
-        // An item can also give way to a whole list of its kind, as a block does to its statements.
-        let is_like_list = |inner: NodeId| {
-            let repeats =
-                || tree.slot(place).and_then(|list| grammar.repetition(list)).is_some_and(|(.., most)| most > 1);
-            let fills_item = |item: NodeId| {
-                tree.children(item)
-                    .next()
-                    .is_some_and(|only| tree.span(only) == tree.span(item) && fits(grammar, tree, place, only))
-            };
-            (tree.kind(place), tree.kind(inner)) == (Kind::Item, Kind::List)
-                && repeats()
-                && tree.children(inner).all(fills_item)
-        };
-        let mut candidates =
-            nearest_below(tree, node, |inner| fits(grammar, tree, place, inner) || is_like_list(inner));
+        let can_replace =
+            |inner: NodeId| fits(grammar, tree, place, inner) || fits_as_list(grammar, tree, place, inner);
+        let mut candidates = nearest_below(tree, node, can_replace);
         candidates.sort_by_key(|&inner| std::cmp::Reverse((weight(tree, inner), inner)));
         Task::Replace { node, place, candidates }
     }

@@ -101,10 +101,10 @@ struct Lowering<'m, 'a> {
 fn sole_literal(rule: &RuleSource) -> Option<String> {
     let is_code = |element: &Pair<Syntax>| element.as_str().starts_with('{');
     let mut alternatives = rule.body.clone().into_inner();
-    let sequence = alternatives.next().filter(|_| alternatives.len() == 0)?;
+    let sequence = alternatives.next().filter(|_| alternatives.is_empty())?;
     let mut elements = sequence.into_inner().filter(|part| part.as_rule() == Syntax::lexer_element);
     let mut parts = elements.next().filter(|_| elements.all(|later| is_code(&later)))?.into_inner();
-    let literal = parts.next().filter(|part| part.as_rule() == Syntax::literal && parts.len() == 0)?;
+    let literal = parts.next().filter(|part| part.as_rule() == Syntax::literal && parts.is_empty())?;
     escapes::literal(literal.as_str()).ok()
 }
 

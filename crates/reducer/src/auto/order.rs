@@ -1,0 +1,28 @@
+//! The one order in which every accepted step gets smaller, so that every run ends.
+
+use std::cmp::Ordering;
+
+use ddset_grammar::is_word_byte;
+use rustc_hash::FxHashSet;
+
+/// Words and punctuation marks, then bytes other than white space.
+pub(super) type Measure = (usize, usize);
+
+pub(super) fn measure(text: &[u8]) -> Measure {
+    let (mut tokens, mut bytes, mut in_word) = (0, 0, false);
+    for &byte in text {
+        let (is_word, is_visible) = (is_word_byte(byte), !byte.is_ascii_whitespace());
+        tokens += usize::from(is_visible && !(is_word && in_word));
+        bytes += usize::from(is_visible);
+        in_word = is_word;
+    }
+    (tokens, bytes)
+}
+
+/// Of two texts with the same measure: fewer different words, then fewer bytes, then the alphabet.
+pub(super) fn break_tie(left: &[u8], right: &[u8]) -> Ordering {
+    let words = |text: &[u8]| {
+        text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty()).collect::<FxHashSet<_>>().len()
+    };
+    (words(left), left.len(), left).cmp(&(words(right), right.len(), right))
+}

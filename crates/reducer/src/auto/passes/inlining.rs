@@ -1,0 +1,95 @@
+//! Replaces the uses of a name by a part of its definition: a type, a value, or a function's body.
+
+use std::ops::Range;
+
+use ddset_grammar::NodeId;
+
+use super::Scope;
+use crate::auto::moves::Move;
+use crate::auto::names::{Binding, Occurrence};
+use crate::auto::view::View;
+use crate::draft::Edit;
+use crate::structure::{fits, fits_as_list, nearest_below, weight};
+
+const MAX_USES: usize = 12;
+/// How many parts of one definition are tried.
+const MAX_PARTS: usize = 3;
+
+pub(super) fn inline(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let bindings = view.names.bindings.iter().filter(|binding| (1..=MAX_USES).contains(&binding.uses.len()));
+    bindings.filter_map(|binding| inlinings(view, binding)).flatten().collect()
+}
+
+fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
+    let (tree, definition) = (&*view.tree, view.names.definition(binding));
+    let owner = view.elements_around(definition.leaf).next()?;
+    let uses: Vec<&Occurrence> = view.names.uses(binding).filter(|used| !tree.contains(owner, used.leaf)).collect();
+    let (deletion, first_use) = (view.deleting([owner])?, *uses.first()?);
+    let index = |one: &Occurrence| view.leaves_before(one.range.start);
+    let is_call = |at: usize| tree.leaves().get(at + 1).is_some_and(|&next| tree.text_of(next) == b"(");
+    let (name, owned) =
+        (index(definition), view.leaves_before(tree.span(owner).start)..view.leaves_before(tree.span(owner).end));
+    let parameters = view.arguments(name + 1).filter(|_| is_call(name));
+    let body_start = parameters.as_ref().and(view.closing(name + 1)).unwrap_or(name) + 1;
+
+    // What a part replaces at a use: the name with its arguments, or the whole element there.
+    let call = |used: &Occurrence| {
+        let last = parameters.as_ref().and(view.closing(index(used) + 1)).unwrap_or(index(used));
+        view.span_of_leaves(index(used)..last + 1)
+    };
+    let element = |used: &Occurrence| view.elements_around(used.leaf).next();
+    let moving = |kind: &str, part: Range<usize>, is_whole: bool, brackets: [&str; 2]| {
+        let replace = |used: &&Occurrence| {
+            let target = element(used).filter(|_| is_whole).map_or_else(|| call(used), |element| tree.span(element));
+            let text = substituted(view, part.clone(), parameters.as_deref().zip(view.arguments(index(used) + 1)));
+            Edit::replace(target, [brackets[0].as_bytes(), &text, brackets[1].as_bytes()].concat())
+        };
+        let all = Move::new((definition.context, kind), uses.iter().map(replace).chain(deletion.clone()));
+        Move { worth: all.worth.max(4.0), ..all }
+    };
+
+    let is_in_body = |node: NodeId| view.leaves_before(tree.span(node).start) >= body_start;
+    let places: Vec<NodeId> =
+        tree.ancestors(first_use.leaf).take(12).filter(|&node| tree.span(node) == call(first_use)).collect();
+    let mut values = nearest_below(tree, owner, |node| {
+        is_in_body(node) && places.iter().any(|&place| fits(view.grammar, tree, place, node))
+    });
+    values.sort_by_key(|&node| std::cmp::Reverse(weight(tree, node)));
+    let mut moves: Vec<Move> =
+        values.iter().take(MAX_PARTS).map(|&node| moving("value", tree.span(node), false, ["", ""])).collect();
+    if let Some(place) = element(first_use).filter(|_| parameters.is_some()) {
+        let is_body = |node: NodeId| {
+            is_in_body(node) && (fits(view.grammar, tree, place, node) || fits_as_list(view.grammar, tree, place, node))
+        };
+        moves.extend(
+            nearest_below(tree, owner, is_body).last().map(|&node| moving("body", tree.span(node), true, ["", ""])),
+        );
+    }
+    if parameters.is_none() && values.is_empty() {
+        // As in `typedef TYPE name;`, `using name = TYPE;` and `CREATE VIEW name AS QUERY;`.
+        let ends_with_mark = matches!(tree.text_of(tree.leaves()[owned.end - 1]), b";" | b"\n");
+        let (before, after) = (owned.start + 1..name, name + 2..owned.end - usize::from(ends_with_mark));
+        moves.extend((!before.is_empty()).then(|| moving("before", view.span_of_leaves(before), false, ["", ""])));
+        for brackets in [["", ""], ["(", ")"]].into_iter().filter(|_| !after.is_empty()) {
+            moves.push(moving(brackets[0], view.span_of_leaves(after.clone()), false, brackets));
+        }
+    }
+    Some(moves)
+}
+
+/// The text of `part`, with each parameter replaced by the argument in its position.
+fn substituted(view: &View, part: Range<usize>, call: Option<(&[Range<usize>], Vec<Range<usize>>)>) -> Vec<u8> {
+    let (names, mut text, mut at) = (&view.names, Vec::new(), part.start);
+    for used in &names.occurrences[names.within(part.clone())] {
+        let defined_at = names.definition(&names.bindings[used.binding]).range.start;
+        let mut pairs = call.iter().flat_map(|(parameters, arguments)| parameters.iter().zip(arguments));
+        if let Some((_, argument)) =
+            pairs.find(|(parameter, _)| view.span_of_leaves((*parameter).clone()).contains(&defined_at))
+        {
+            text.extend([view.text(at..used.range.start), view.text(view.span_of_leaves(argument.clone()))].concat());
+            at = used.range.end;
+        }
+    }
+    text.extend(view.text(at..part.end));
+    text
+}

@@ -1,0 +1,41 @@
+//! Tidies the white space that edits have left behind. Lines stay lines.
+
+use bstr::ByteSlice;
+
+use super::Scope;
+use crate::auto::moves::Move;
+use crate::draft::Edit;
+
+const INDENT: usize = 2;
+
+/// Empty lines, spaces at the ends of lines, runs of spaces and deep indentation: all at once, or else one kind.
+pub(super) fn tidy(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (tree, text) = (&*view.tree, view.tree.text());
+    let [mut empty, mut spaces, mut margins]: [Vec<Edit>; 3] = Default::default();
+    let (mut start, mut levels) = (0, vec![0]);
+    for line in text.lines_with_terminator() {
+        let body = line.lines().next().unwrap_or_default();
+        let (first, last) = (start + body.len() - body.trim_ascii_start().len(), start + body.trim_ascii_end().len());
+        if first >= last {
+            empty.push(Edit::exact(start..start + line.len(), ""));
+        } else {
+            spaces.push(Edit::exact(last..start + body.len(), ""));
+            let runs = text[first..last].windows(2).enumerate().filter(|(_, pair)| pair == b"  ");
+            spaces.extend(runs.map(|(at, _)| Edit::exact(first + at..first + at + 1, "")));
+            while levels.pop_if(|level| *level > first - start).is_some() {}
+            levels.extend((levels.last() != Some(&(first - start))).then_some(first - start));
+            let depth = levels.len() - 1;
+            let is_spaces = text[start..first].iter().all(|&byte| byte == b' ');
+            margins.push(Edit::exact((start + depth * if is_spaces { INDENT } else { 1 }).min(first)..first, ""));
+        }
+        start += line.len();
+    }
+    let is_outside_tokens =
+        |edit: &Edit| tree.leaves_in(edit.range.clone()).iter().all(|&leaf| tree.text_of(leaf).trim_ascii().is_empty());
+    let kinds = [empty, spaces, margins].map(|mut edits| {
+        edits.retain(|edit| !edit.range.is_empty() && is_outside_tokens(edit));
+        edits
+    });
+    let all = Move::new((), kinds.concat()).scaled(4.0);
+    kinds.into_iter().enumerate().map(|(kind, edits)| Move::new(kind, edits)).chain([all]).collect()
+}

@@ -1,0 +1,94 @@
+//! Shrinks the insides of tokens, as far as their lexer rules allow.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use ddset_grammar::{NodeId, is_word_byte};
+use indexmap::IndexMap;
+
+use super::Scope;
+use crate::auto::moves::Move;
+use crate::auto::view::View;
+use crate::draft::Edit;
+use crate::plan::Effort;
+use crate::structure::is_fixed;
+
+/// Into how many parts a token is cut at most. As it shrinks, the parts get down to characters.
+const MAX_PARTS: usize = 64;
+
+/// Cuts of `text`: halves, quarters and so on of what is inside its quotes, or of its words.
+fn cuts(text: &[u8], is_fine: bool) -> Vec<(Range<usize>, usize)> {
+    let is_quoted = matches!(text, [b'"' | b'\'', .., b'"' | b'\'']);
+    let inside = if is_quoted { 1..text.len() - 1 } else { 0..text.len() };
+    let mut bounds: Vec<usize> =
+        text[inside.clone()].char_indices().map(|(start, ..)| inside.start + start).chain([inside.end]).collect();
+    if !is_fine {
+        bounds.retain(|&at| {
+            at == inside.start || at == inside.end || !text[at - 1].is_ascii_alphabetic() || !is_word_byte(text[at])
+        });
+    }
+    let units = bounds.len() - 1;
+    let counts = (0..).map(|level| 1usize << level).take_while(|&parts| parts < 2 * units && parts <= MAX_PARTS);
+    let parts =
+        counts.flat_map(|parts| (0..parts).map(move |part| (part * units / parts..(part + 1) * units / parts, parts)));
+    parts
+        .filter(|(part, _)| !part.is_empty())
+        .map(|(part, parts)| (bounds[part.start]..bounds[part.end], parts))
+        .collect()
+}
+
+/// Shorter spellings of a token, each with its kind.
+fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
+    let (text, token) = (view.tree.text_of(leaf), view.tree.rule(leaf));
+    let is_name = view.names.of_leaf(&view.tree, leaf).is_some();
+    let is_thorough = view.plan.effort == Effort::Thorough;
+    if is_name && (view.plan.keeps_names || !is_thorough && is_word_byte(text[0])) {
+        return Vec::new();
+    }
+    let mut found: Vec<(usize, Vec<u8>)> =
+        token.and_then(|token| view.grammar.minimal(token)).map(|text| (0, text.into())).into_iter().collect();
+    if text[0].is_ascii_digit() {
+        let digits = text.strip_prefix(b"0x").or(text.strip_prefix(b"0X")).unwrap_or_default();
+        let value = digits
+            .iter()
+            .map_while(|&byte| char::from(byte).to_digit(16))
+            .try_fold(0u64, |sum, digit| sum.checked_mul(16)?.checked_add(digit.into()));
+        found.extend(
+            ["1".to_owned(), "9".to_owned()]
+                .into_iter()
+                .chain(value.map(|value| value.to_string()))
+                .map(|text| (0, text.into_bytes())),
+        );
+    }
+    let cuts = cuts(text, is_thorough || !is_name).into_iter();
+    found.extend(cuts.map(|(cut, parts)| (parts, [&text[..cut.start], &text[cut.end..]].concat())));
+    found.retain(|(_, new)| {
+        !new.is_empty() && new.len() < text.len() && token.is_none_or(|token| view.grammar.accepts(token, new))
+    });
+    found
+}
+
+/// Equal tokens change together, and then one by one.
+pub(super) fn shrink(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (tree, mut moves) = (&*view.tree, Vec::new());
+    let mut groups: IndexMap<&[u8], Vec<NodeId>> = IndexMap::new();
+    let is_literal =
+        |&&leaf: &&NodeId| !is_fixed(view.grammar, tree, leaf) && tree.text_of(leaf).trim_ascii().len() > 1;
+    tree.leaves().iter().filter(is_literal).for_each(|&leaf| groups.entry(tree.text_of(leaf)).or_default().push(leaf));
+    for group in groups.into_values() {
+        for (rank, (parts, text)) in spellings(view, group[0]).into_iter().enumerate() {
+            let changing = |leaves: &[NodeId]| {
+                let edits = leaves.iter().map(|&leaf| Edit::replace(tree.span(leaf), &text));
+                Move::new((tree.rule(group[0]), parts, leaves.len() < group.len()), edits)
+            };
+            moves.push(changing(&group));
+            moves.extend(
+                group
+                    .chunks(1)
+                    .filter(|_| rank == 0 && (2..=4).contains(&group.len()))
+                    .map(|one| changing(one).scaled(0.3)),
+            );
+        }
+    }
+    moves
+}

@@ -1,0 +1,95 @@
+//! The passes: short functions that propose moves.
+
+mod coupled;
+mod deletion;
+mod inlining;
+mod layout;
+mod literals;
+mod renaming;
+mod replacement;
+mod tokens;
+
+use super::memory::Memory;
+use super::moves::Move;
+use super::view::View;
+use crate::plan::{Effort, Plan};
+
+/// What a pass looks at.
+pub(super) struct Scope<'a, 'g> {
+    pub(super) view: &'a View<'g>,
+    pub(super) memory: &'a Memory,
+    /// Moves that save fewer bytes can be left out.
+    pub(super) floor: usize,
+}
+
+/// A tier waits until the earlier ones have no new moves.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tier {
+    Structure,
+    Coupled,
+    Tokens,
+    Spelling,
+    Layout,
+}
+
+pub(super) struct Pass {
+    pub(super) name: &'static str,
+    pub(super) tier: Tier,
+    pub(super) propose: fn(&Scope) -> Vec<Move>,
+    /// The chance of its moves, until the run knows better.
+    pub(super) prior: f32,
+    /// What it edits is lost, and not put back in another form.
+    pub(super) removes: bool,
+    effort: Effort,
+    renames: bool,
+}
+
+pub(super) static PASSES: [Pass; 22] = [
+    Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
+    Pass::new("delete", Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
+    Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
+    Pass::new("delete-alike", Tier::Structure, 0.2, deletion::alike).at(Effort::Quick).removing(),
+    Pass::new("delete-with-mentions", Tier::Structure, 0.2, deletion::with_mentions).at(Effort::Quick).removing(),
+    Pass::new("minimal", Tier::Structure, 0.3, replacement::minimal).at(Effort::Quick).removing(),
+    Pass::new("hoist", Tier::Structure, 0.5, replacement::hoist).at(Effort::Quick).removing(),
+    Pass::new("undefine", Tier::Coupled, 0.3, coupled::undefine),
+    Pass::new("arguments", Tier::Coupled, 0.4, coupled::arguments),
+    Pass::new("twins", Tier::Coupled, 0.2, coupled::twins),
+    Pass::new("merge", Tier::Coupled, 0.3, renaming::merge).renaming(),
+    Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),
+    Pass::new("join", Tier::Coupled, 0.2, coupled::join),
+    Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far),
+    Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),
+    Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).renaming(),
+    Pass::new("tokens", Tier::Tokens, 0.1, tokens::runs),
+    Pass::new("token-pairs", Tier::Tokens, 0.02, tokens::pairs).at(Effort::Thorough),
+    Pass::new("literals", Tier::Spelling, 0.4, literals::shrink),
+    Pass::new("rename", Tier::Spelling, 0.8, renaming::shorten).renaming(),
+    Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).renaming().at(Effort::Thorough),
+    Pass::new("layout", Tier::Layout, 0.9, layout::tidy).at(Effort::Quick),
+];
+
+impl Pass {
+    const fn new(name: &'static str, tier: Tier, prior: f32, propose: fn(&Scope) -> Vec<Move>) -> Self {
+        Self { name, tier, propose, prior, removes: false, effort: Effort::Normal, renames: false }
+    }
+
+    const fn at(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
+    const fn removing(self) -> Self {
+        Self { removes: true, ..self }
+    }
+
+    const fn renaming(self) -> Self {
+        Self { renames: true, ..self }
+    }
+
+    pub(super) fn is_allowed(&self, plan: &Plan) -> bool {
+        if std::env::var("ABLATE").is_ok_and(|names| names.split(',').any(|name| name == self.name)) {
+            return false;
+        }
+        plan.effort >= self.effort && !(self.renames && plan.keeps_names)
+    }
+}

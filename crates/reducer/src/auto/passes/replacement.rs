@@ -1,0 +1,208 @@
+//! Puts something smaller in the place of one node.
+
+use ddset_grammar::{Kind, NodeId, RuleId, Tree};
+use indexmap::IndexMap;
+
+use super::Scope;
+use crate::auto::forms::join;
+use crate::auto::moves::Move;
+use crate::auto::order::measure;
+use crate::auto::view::View;
+use crate::draft::Edit;
+use crate::plan::Effort;
+use crate::structure::{fits, fits_as_list, minimal_text, nearest_below, place, weight};
+
+/// The costlier searches leave out nodes with more tokens.
+const MAX_TOKENS: usize = 48;
+
+/// The rule that a replacement of `top` must match.
+fn rule_of(view: &View, top: NodeId) -> Option<RuleId> {
+    view.chain(top).find_map(|node| view.tree.rule(node))
+}
+
+/// What tells apart the shapes of a node: the place of the first child of its lowest rule.
+fn shape(view: &View, top: NodeId) -> impl std::hash::Hash + use<> {
+    let lowest = view.chain(top).last().unwrap_or(top);
+    view.tree.slot(view.tree.children(lowest).next().unwrap_or(lowest))
+}
+
+pub(super) fn minimal(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
+    let (grammar, tree, mut moves) = (view.grammar, &*view.tree, Vec::new());
+    let invents_names = view.plan.effort == Effort::Quick && !view.plan.keeps_names;
+    for top in view.tops(*floor).filter(|&top| top != Tree::ROOT) {
+        let old = tree.text_of(top);
+        let is_smaller = |text: &String| old.len() > 8 * text.len() + 64 || measure(text.as_bytes()) < measure(old);
+        let rules = view.chain(top).filter(|&node| tree.rule(node).is_some());
+        let mut texts: Vec<String> =
+            rules.filter_map(|node| minimal_text(grammar, tree, node)).filter(is_smaller).collect();
+        texts.retain(|text| invents_names || !view.has_name(text));
+        texts.dedup();
+        // What can be deleted is rarely needed as a mere placeholder.
+        let scale = if tree.kind(top) == Kind::Item { 0.3 } else { 1.0 };
+        for (rank, text) in texts
+            .iter()
+            .enumerate()
+            .filter(|(_, text)| !old.trim_ascii().is_empty() && !text.is_empty() || tree.kind(top) != Kind::Item)
+            .take(2)
+        {
+            let edit = Edit::replace(tree.span(top), text);
+            moves.push(Move::new((tree.slot(top), shape(view, top), rank), [edit]).scaled(scale / (rank + 1) as f32));
+        }
+    }
+    moves
+}
+
+fn can_replace(view: &View, top: NodeId, inner: NodeId) -> bool {
+    let (grammar, tree) = (view.grammar, &*view.tree);
+    fits(grammar, tree, top, inner) || fits_as_list(grammar, tree, top, inner)
+}
+
+/// Keeping a small share of a node is the less likely to work, the smaller it is.
+fn hoisting(view: &View, kind: impl std::hash::Hash, top: NodeId, inner: NodeId, wrapping: [&str; 2]) -> Move {
+    let (outer, span) = (view.span(top), view.span(inner));
+    let around = [outer.start..span.start, span.end..outer.end].into_iter().zip(wrapping);
+    let added = around.filter(|(_, text)| !text.is_empty()).map(|(range, text)| Edit::replace(range, text));
+    let share = (span.len() + 8) as f32 / (outer.len() + 8) as f32;
+    Move::new(kind, added.chain(Edit::hoist(&view.tree, outer.clone(), span.clone()))).scaled((2.0 * share).min(1.0))
+}
+
+/// The nearest descendants that fit, as they are or in a little wrapping, and the one that is about half as large.
+pub(super) fn hoist(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
+    let (tree, mut moves) = (&*view.tree, Vec::new());
+    for top in view.tops(*floor).filter(|&top| tree.size(top) > 2) {
+        let (rule, length) = (rule_of(view, top), tree.span(top).len());
+        let wrapping = |inner: NodeId| {
+            view.forms
+                .wrapping(rule?, tree.rule(inner)?)
+                .filter(|_| !view.grammar.is_token(tree.rule(inner).unwrap_or(view.grammar.start())))
+        };
+        let mut found_list = None;
+        tree.walk(top, |inner| {
+            let size = tree.span(inner).len();
+            if size == length || size < (floor / 2).max(1) {
+                return size == length;
+            }
+            let kind = (shape(view, top), tree.slot(inner));
+            if can_replace(view, top, inner) {
+                // A single item is no more than its list.
+                let is_new = found_list.replace(tree.span(inner)) != Some(tree.span(inner));
+                moves.extend(is_new.then(|| hoisting(view, kind, top, inner, ["", ""])));
+                return false;
+            }
+            let wrapping = wrapping(inner).filter(|texts| {
+                view.plan.effort > Effort::Quick && !(view.plan.keeps_names && view.has_name(&texts.0))
+            });
+            let is_shorter = |(before, after): &&(String, String)| {
+                size + before.len() + after.len() < length && weight(tree, inner) > 1
+            };
+            let wrapped = wrapping
+                .as_deref()
+                .filter(is_shorter)
+                .map(|(before, after)| hoisting(view, (kind, ()), top, inner, [before, after]));
+            let goes_on = wrapped.is_none();
+            moves.extend(wrapped.map(|wrapped| wrapped.scaled(0.5)));
+            goes_on
+        });
+        // Only the top of a spine jumps, so that the search stays linear.
+        let is_spine_top = tree
+            .ancestors(top)
+            .filter(|&above| tree.rule(above) == rule)
+            .take(1)
+            .all(|above| tree.span(above).len() > length + length / 4);
+        if is_spine_top {
+            let heaviest = |&node: &NodeId| tree.children(node).max_by_key(|&child| tree.span(child).len());
+            let spine = std::iter::successors(Some(top), heaviest)
+                .filter(|&inner| (1..length).contains(&tree.span(inner).len()));
+            let middle = spine
+                .filter(|&inner| fits(view.grammar, tree, top, inner))
+                .skip(1)
+                .find(|&inner| tree.span(inner).len() * 5 <= length * 3);
+            moves.extend(
+                middle.filter(|&inner| weight(tree, inner) > 1).map(|inner| hoisting(view, rule, top, inner, ["", ""])),
+            );
+        }
+    }
+    moves
+}
+
+/// Descendants two steps down, in case the step between breaks the input.
+pub(super) fn hoist_far(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (tree, mut moves) = (&*view.tree, Vec::new());
+    for top in view.tops(0).filter(|&top| weight(tree, top) <= MAX_TOKENS) {
+        let below = |node: NodeId| nearest_below(tree, node, |inner| can_replace(view, top, inner));
+        let far = below(top).into_iter().flat_map(below).filter(|&inner| weight(tree, inner) > 1);
+        moves.extend(far.map(|inner| hoisting(view, shape(view, top), top, inner, ["", ""])));
+    }
+    moves
+}
+
+/// Rebuilds a node as another alternative, from its own parts. Those that keep the most of it come first.
+pub(super) fn reform(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (grammar, tree, mut moves) = (view.grammar, &*view.tree, Vec::new());
+    let most = if view.plan.effort == Effort::Thorough { 16 } else { 2 };
+    for top in view.tops(0).filter(|&top| weight(tree, top) <= MAX_TOKENS) {
+        let Some(rule) = rule_of(view, top).filter(|&rule| !grammar.is_token(rule)) else { continue };
+        let (old, mut found) = (tree.text_of(top), IndexMap::new());
+        for form in view.forms.of(rule).iter().filter(|form| form.len() <= weight(tree, top) + 4) {
+            let (mut from, mut kept) = (0, 0);
+            let parts = form.iter().map(|(element, shortest)| {
+                let is_constant = grammar.referent(*element).is_some_and(|rule| grammar.constant(rule).is_some());
+                let fills = |inner: NodeId| {
+                    let same_list = tree.kind(inner) == Kind::List && tree.slot(inner) == Some(*element);
+                    same_list
+                        || tree
+                            .rule(inner)
+                            .is_some_and(|rule| !shortest.is_empty() && grammar.stand_ins(*element).contains(&rule))
+                };
+                let mut below = tree.subtree(top).filter(|&inner| (1..old.len()).contains(&tree.span(inner).len()));
+                let Some(inner) = below.find(|&inner| !is_constant && tree.span(inner).start >= from && fills(inner))
+                else {
+                    return shortest.as_bytes();
+                };
+                (from, kept) = (tree.span(inner).end, kept + weight(tree, inner));
+                tree.text_of(inner)
+            });
+            let text = join(parts.collect::<Vec<_>>());
+            let names = |text: &[u8]| {
+                text.split(|&byte| !ddset_grammar::is_word_byte(byte))
+                    .filter(|word| !old.windows(word.len().max(1)).any(|known| known == *word))
+                    .any(|word| view.has_name(&String::from_utf8_lossy(word)))
+            };
+            if measure(&text) < measure(old)
+                && measure(&text).1 < measure(old).1
+                && (kept > 1 || weight(tree, top) == 1)
+                && !names(&text)
+            {
+                found.insert(text, kept);
+            }
+        }
+        found.sort_by_cached_key(|text, kept| (std::cmp::Reverse(*kept), text.len()));
+        let best = found.into_keys().take(most).enumerate();
+        moves.extend(
+            best.map(|(rank, text)| Move::new((shape(view, top), rank), [Edit::replace(tree.span(top), text)])),
+        );
+    }
+    moves
+}
+
+/// Replaces a node by a name that is used nearby, where a constant won't do.
+pub(super) fn borrow(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (grammar, tree, names, mut moves) = (view.grammar, &*view.tree, &view.names, Vec::new());
+    for top in view.tops(0).filter(|&top| (2..=MAX_TOKENS / 4).contains(&weight(tree, top))) {
+        let Some(place) = place(grammar, tree, top).filter(|_| tree.kind(top) != Kind::Item) else { continue };
+        let inside = names.within(tree.span(top));
+        let is_new = |name: usize| names.occurrences[inside.clone()].iter().all(|known| known.name != name);
+        let fitting = |leaf: NodeId| tree.rule(leaf).is_some_and(|token| grammar.stand_ins(place).contains(&token));
+        let mut before = names.occurrences[..inside.start].iter().rev().take(16);
+        let nearest = before
+            .find(|other| is_new(other.name) && fitting(other.leaf) && !names.bindings[other.binding].uses.is_empty());
+        if names.defined_in(tree.span(top)).all(|binding| binding.uses.is_empty()) {
+            moves.extend(
+                nearest.map(|other| {
+                    Move::new(shape(view, top), [Edit::replace(tree.span(top), tree.text_of(other.leaf))])
+                }),
+            );
+        }
+    }
+    moves
+}

@@ -1,0 +1,189 @@
+//! The current text as passes see it: its tree, its names, and what can be removed.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ddset_grammar::{Grammar, Kind, NodeId, RuleId, Tree, is_word_byte};
+use rustc_hash::FxHashMap;
+
+use super::forms::Forms;
+use super::names::Names;
+use super::origins::{Origin, Origins};
+use crate::draft::{Draft, Edit};
+use crate::plan::Plan;
+use crate::structure::Sequence;
+
+pub(super) struct View<'g> {
+    pub(super) grammar: &'g Grammar,
+    pub(super) plan: &'g Plan,
+    pub(super) tree: Arc<Tree>,
+    pub(super) names: Names,
+    pub(super) origins: Origins,
+    pub(super) forms: Rc<Forms<'g>>,
+    /// The tree with no edits.
+    pub(super) blank: Draft<'g>,
+    /// The tokens that names are.
+    name_tokens: Vec<RuleId>,
+    sequences: RefCell<FxHashMap<NodeId, Rc<Sequence>>>,
+}
+
+impl<'g> View<'g> {
+    pub(super) fn new(plan: &'g Plan, forms: Rc<Forms<'g>>, text: &[u8], origins: Origins) -> Self {
+        let (grammar, mut name_tokens) = (forms.grammar, Vec::new());
+        let tree = Arc::new(grammar.parse(text));
+        let names = Names::new(grammar, &tree);
+        for token in names.by_name.iter().filter_map(|all| tree.rule(names.occurrences[all[0]].leaf)) {
+            name_tokens.extend((!name_tokens.contains(&token)).then_some(token));
+        }
+        let blank = Draft::new(grammar, tree.clone());
+        Self { grammar, plan, tree, names, origins, forms, blank, name_tokens, sequences: RefCell::default() }
+    }
+
+    pub(super) fn span(&self, node: NodeId) -> Range<usize> {
+        self.tree.span(node)
+    }
+
+    pub(super) fn text(&self, range: Range<usize>) -> &[u8] {
+        &self.tree.text()[range]
+    }
+
+    pub(super) fn origin(&self, leaf: NodeId) -> Origin {
+        self.origins.at(self.span(leaf).start)
+    }
+
+    /// The number of leaves that end at or before `offset`, which is the index of the next one.
+    pub(super) fn leaves_before(&self, offset: usize) -> usize {
+        self.tree.leaves().partition_point(|&leaf| self.span(leaf).end <= offset)
+    }
+
+    /// Whether a text that is put in would bring a name with it.
+    pub(super) fn has_name(&self, text: &str) -> bool {
+        let mut words = text.as_bytes().split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
+        words.any(|word| {
+            !word[0].is_ascii_digit() && self.name_tokens.iter().any(|&token| self.grammar.accepts(token, word))
+        })
+    }
+
+    /// The nodes with at least `floor` bytes, in pre-order.
+    pub(super) fn nodes(&self, floor: usize) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        self.tree.walk(Tree::ROOT, |node| {
+            let is_large = self.span(node).len() >= floor.max(1);
+            found.extend(is_large.then_some(node));
+            is_large
+        });
+        found
+    }
+
+    /// Of the nodes that have the same text, the highest that is no list. All that fits below it fits there too.
+    pub(super) fn tops(&self, floor: usize) -> impl Iterator<Item = NodeId> + '_ {
+        let stands_for =
+            |node: NodeId, parent: NodeId| self.span(parent) == self.span(node) && self.tree.kind(parent) != Kind::List;
+        self.nodes(floor).into_iter().filter(move |&node| {
+            self.tree.kind(node) != Kind::List && !self.tree.parent(node).is_some_and(|parent| stands_for(node, parent))
+        })
+    }
+
+    /// A node and those below it that have the same text, down to the next list.
+    pub(super) fn chain(&self, top: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(Some(top), move |&node| {
+            let below = self.tree.children(node).find(|&child| !self.span(child).is_empty());
+            below.filter(|&child| self.span(child) == self.span(top) && self.tree.kind(child) != Kind::List)
+        })
+    }
+
+    pub(super) fn sequence(&self, list: NodeId) -> Rc<Sequence> {
+        let mut known = self.sequences.borrow_mut();
+        known.entry(list).or_insert_with(|| Rc::new(Sequence::of(self.grammar, &self.tree, list))).clone()
+    }
+
+    /// The list from which a node can be deleted.
+    pub(super) fn list_of(&self, node: NodeId) -> Option<NodeId> {
+        if self.tree.kind(node) == Kind::Item {
+            return self.tree.parent(node);
+        }
+        let next = self.tree.next_sibling(node).filter(|&next| self.tree.kind(next) == Kind::List);
+        next.filter(|&list| self.sequence(list).elements.first() == Some(&node))
+    }
+
+    /// The elements of lists around a node, the smallest first. A word in a row of words is too little.
+    pub(super) fn elements_around(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        let is_in_row = |element: NodeId| {
+            let repeats = self
+                .tree
+                .slot(element)
+                .and_then(|list| self.grammar.repetition(list))
+                .is_some_and(|(.., most)| most > 1);
+            repeats && self.tree.size(element) == 2
+        };
+        std::iter::once(node)
+            .chain(self.tree.ancestors(node))
+            .filter(move |&above| self.list_of(above).is_some() && !is_in_row(above))
+    }
+
+    /// The edits that delete these elements. Where a list may not get that short, the element around it goes.
+    pub(super) fn deleting(&self, elements: impl IntoIterator<Item = NodeId>) -> Option<Vec<Edit>> {
+        let mut by_list: BTreeMap<NodeId, Vec<NodeId>> = BTreeMap::new();
+        for element in elements {
+            by_list.entry(self.list_of(element)?).or_default().push(element);
+        }
+        let mut edits = Vec::new();
+        while let Some((list, elements)) = by_list.pop_last() {
+            let sequence = self.sequence(list);
+            let mut indices: Vec<usize> =
+                elements.iter().filter_map(|element| sequence.elements.binary_search(element).ok()).collect();
+            indices.sort_unstable();
+            indices.dedup();
+            match sequence.delete(&self.blank, &indices) {
+                Some(deletions) => edits.extend(deletions),
+                None => {
+                    let around = self.elements_around(self.tree.parent(list)?).next()?;
+                    by_list.entry(self.list_of(around)?).or_default().push(around);
+                }
+            }
+        }
+        Some(edits)
+    }
+
+    /// The end of the bracket that opens with the leaf of this index, as the index of the leaf that closes it.
+    pub(super) fn closing(&self, open: usize) -> Option<usize> {
+        let leaves = self.tree.leaves();
+        let (opener, closer): (&[u8], &[u8]) = match self.tree.text_of(*leaves.get(open)?) {
+            b"(" => (b"(", b")"),
+            b"[" => (b"[", b"]"),
+            b"{" => (b"{", b"}"),
+            b"<" => (b"<", b">"),
+            _ => return None,
+        };
+        let (mut depth, parent) = (0, self.tree.parent(leaves[open])?);
+        let inside = leaves[open..].iter().take_while(|&&leaf| self.tree.contains(parent, leaf));
+        let length = inside.map(|&leaf| self.tree.text_of(leaf)).position(|text| {
+            depth += i32::from(text == opener) - i32::from(text == closer);
+            depth == 0
+        });
+        length.map(|length| open + length)
+    }
+
+    /// The text from the first to the last of these leaves.
+    pub(super) fn span_of_leaves(&self, indices: Range<usize>) -> Range<usize> {
+        self.span(self.tree.leaves()[indices.start]).start..self.span(self.tree.leaves()[indices.end - 1]).end
+    }
+
+    /// The parts between the commas of a bracket, as ranges of leaves.
+    pub(super) fn arguments(&self, open: usize) -> Option<Vec<Range<usize>>> {
+        let (close, mut parts, mut at, mut start) = (self.closing(open)?, Vec::new(), open + 1, open + 1);
+        while at < close {
+            if self.tree.text_of(self.tree.leaves()[at]) == b"," {
+                parts.push(start..at);
+                start = at + 1;
+            }
+            at = self.closing(at).unwrap_or(at) + 1;
+        }
+        parts.push(start..close);
+        parts.retain(|part| !part.is_empty());
+        Some(parts)
+    }
+}
