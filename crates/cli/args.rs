@@ -49,6 +49,9 @@ pub(crate) enum Command {
     /// Check a fix by running instances of a pattern
     #[command(before_help = "Example:\n  ddset validate crash.pattern.yaml -- java -jar fixed.jar {}")]
     Validate(Validate),
+    /// Tell which files belong to a pattern, with no test run
+    #[command(before_help = "Example:\n  ddset match crash.pattern.yaml findings/*.js")]
+    Match(Match),
     /// Show the tree of an input
     #[command(before_help = "Example:\n  ddset parse query.sql --grammar SQLiteParser.g4")]
     Parse(Parse),
@@ -58,6 +61,19 @@ pub(crate) enum Command {
     /// Learn a model for `--algorithm gtr` from example files
     #[command(before_help = "Example:\n  ddset learn --grammar javascript src/ -o javascript.model.yaml")]
     Learn(Learn),
+    /// Print the completions for a shell
+    #[command(before_help = "Example:\n  ddset completions bash > ~/.local/share/bash-completion/completions/ddset")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(before_help = "Example:\n  ddset man --out-dir ~/.local/share/man/man1")]
+    Man {
+        /// Write a page for each command into this folder
+        #[arg(long, value_name = "DIR")]
+        out_dir: Option<PathBuf>,
+    },
+    /// Run tests for a ddset on another machine, which starts this through --launcher
+    #[command(before_help = "Example:\n  ddset reduce crash.c --test ./test.sh --launcher 'srun -n1' --jobs 32")]
+    Worker,
 }
 
 #[derive(Args)]
@@ -98,6 +114,9 @@ pub(crate) struct TestArgs {
     /// An input is invalid if this is found in the command's output [default: if it exits with another error]
     #[arg(long, value_name = "REGEX", conflicts_with = "test", allow_hyphen_values = true)]
     pub(crate) invalid_matches: Option<String>,
+    /// A file or folder that the test finds beside the input, and that stays as it is
+    #[arg(long, value_name = "PATH")]
+    pub(crate) with: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) runs: RunArgs,
 }
@@ -126,6 +145,19 @@ pub(crate) struct RunArgs {
     /// The most memory for each process of the test, such as 500M or 2G
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     pub(crate) memory_limit: Option<u64>,
+    /// Start each job as a worker through this command, such as 'srun -n1' or 'ssh HOST'
+    #[arg(long, value_name = "COMMAND", value_parser = words)]
+    pub(crate) launcher: Option<Words>,
+}
+
+/// A command, split as a shell would split it.
+#[derive(Clone)]
+pub(crate) struct Words(pub(crate) Vec<OsString>);
+
+fn words(text: &str) -> Result<Words, String> {
+    let words =
+        shlex::split(text).filter(|words| !words.is_empty()).ok_or("expected a command, with its quotes closed")?;
+    Ok(Words(words.into_iter().map(OsString::from).collect()))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -170,6 +202,9 @@ pub(crate) struct JobArgs {
     /// Write the counts of test runs and the gain of each pass
     #[arg(long, value_name = "FILE.json")]
     pub(crate) stats: Option<PathBuf>,
+    /// Write one offline page about the run, to attach to a bug report
+    #[arg(long, value_name = "FILE.html")]
+    pub(crate) report: Option<PathBuf>,
     /// Refuse an input that leaves the grammar
     #[arg(long)]
     pub(crate) strict: bool,
@@ -223,7 +258,7 @@ const PUBLISHED: &str = "Published algorithms";
 
 #[derive(Args)]
 pub(crate) struct Reduce {
-    /// The failing input, which is never written [default: standard input]
+    /// The failing file or folder, which is never written [default: standard input]
     pub(crate) input: Option<PathBuf>,
     /// Where the result goes [default: NAME.reduced.EXT beside the input]
     #[arg(short, long, value_name = "FILE")]
@@ -283,14 +318,26 @@ pub(crate) struct Validate {
     /// How many instances
     #[arg(short = 'n', long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) count: u32,
-    /// Where instances that still fail are saved [default: NAME.survivors beside the pattern]
+    /// Where instances that still fail are saved, reduced [default: NAME.survivors beside the pattern]
     #[arg(long, value_name = "DIR")]
     pub(crate) out_dir: Option<PathBuf>,
+    /// Write the verdicts as a JUnit report
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
     /// The fix is to refuse such inputs, so invalid instances count as fixed
     #[arg(long)]
     pub(crate) rejection_is_fix: bool,
     #[command(flatten)]
     pub(crate) test: TestArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct Match {
+    /// A file written by `ddset abstract`
+    pub(crate) pattern: PathBuf,
+    /// The files to look at; those that match are printed
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
 }
 
 #[derive(Args)]

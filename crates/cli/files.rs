@@ -10,6 +10,9 @@ use ddset::Pattern;
 use ddset_grammar::{MAX_INPUT_BYTES, to_text};
 use ddset_oracle::Candidate;
 
+/// A longer result is only in its file.
+pub(crate) const MAX_PRINTED_BYTES: usize = 4000;
+
 pub(crate) fn read_from(reader: impl Read, name: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;

@@ -1,23 +1,24 @@
 //! What `reduce` and `abstract` share: the opening checks, the journal, the best result so far, and the summary.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use ddset::Pattern;
 use ddset::internal::grammar_of;
-use ddset_grammar::{Encoding, to_text};
-use ddset_oracle::{Candidate, Counts, Entry, Oracle, Stop, Verdict};
-use ddset_reducer::{Algorithm, Model, PassStats, Plan, Progress};
+use ddset_oracle::{Candidate, Counts, Oracle, Stop, Verdict};
+use ddset_reducer::{PassStats, Plan, Progress};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::args::{JobArgs, PlanArgs};
+use crate::args::JobArgs;
 use crate::console::{Console, counted};
 use crate::input::Input;
-use crate::progress::{Meter, bytes_of};
+use crate::plan::plan_of;
+use crate::progress::Meter;
+use crate::report::Course;
 use crate::status::Status;
-use crate::testing::{self, Extras};
-use crate::{diagnosis, files};
+use crate::testing::{self, Subject};
+use crate::{diagnosis, files, folders};
 
 pub(crate) struct Job<'a> {
     args: &'a JobArgs,
@@ -31,6 +32,8 @@ pub(crate) struct Job<'a> {
     pub(crate) best: Candidate,
     pub(crate) passes: IndexMap<&'static str, PassStats>,
     pub(crate) meter: Meter,
+    /// Kept only for a report.
+    course: Option<Course>,
     /// Why the work ended early, if it did.
     pub(crate) stop: Option<Stop>,
 }
@@ -45,63 +48,79 @@ struct Stats<'a> {
     passes: &'a IndexMap<&'static str, PassStats>,
 }
 
-fn plan_of(args: &PlanArgs, input: &Input, console: &Console) -> Result<Plan> {
-    let read_model = |path: &PathBuf| {
-        ensure!(args.algorithm.contains(&Algorithm::Gtr), "--model is only for --algorithm gtr");
-        let model =
-            Model::from_yaml(&to_text(&files::read(path)?)).map_err(|why| anyhow!("{}: {why}", path.display()))?;
-        let language = grammar_of(&input.language).definition().name();
-        if model.language() != language {
-            console.warn(format_args!(
-                "{} is a model of {}, and the input is {language}",
-                path.display(),
-                model.language()
-            ));
+fn check_outputs(input: &Input, output: &Path, args: &JobArgs) -> Result<()> {
+    let sources = input
+        .source
+        .iter()
+        .chain(&args.test.test)
+        .chain(&args.test.with)
+        .chain(&args.grammar.grammars)
+        .chain(&args.plan.model);
+    let outputs: Vec<&Path> = args.stats.iter().chain(&args.report).map(PathBuf::as_path).chain([output]).collect();
+    for (index, &path) in outputs.iter().enumerate() {
+        files::check_output(path, sources.clone().map(PathBuf::as_path))?;
+        ensure!(
+            files::is_special(path) || !outputs[..index].contains(&path),
+            "{} is named for two outputs",
+            path.display()
+        );
+        ensure!(
+            !path.is_dir() || path == output && input.content.is_folder(),
+            "cannot write {}: it is a folder",
+            path.display()
+        );
+        if input.content.is_folder() {
+            folders::check_outside(path, &input.path)?;
         }
-        Ok(Arc::new(model))
-    };
-    let mut plan = Plan {
-        algorithms: args.algorithm.clone(),
-        once: args.once,
-        unit: args.unit,
-        model: args.model.as_ref().map(read_model).transpose()?,
-        effort: args.effort,
-        keeps_names: args.no_rename,
-        keep: args.keep.clone(),
-        ..Plan::default()
-    };
-    plan.ddmin.split_factor = usize::try_from(args.split_factor).unwrap_or(usize::MAX);
-    (plan.ddmin.subsets, plan.ddmin.backward) = (!args.no_subsets, args.backward);
-    Ok(plan)
+    }
+    if input.content.is_folder() { folders::check_output(output, &input.path) } else { Ok(()) }
 }
 
 impl<'a> Job<'a> {
     /// Checks all that can be checked, and that the input fails. Until then no file is touched.
     pub(crate) fn open(input: Input, output: PathBuf, args: &'a JobArgs, console: &'a Console) -> Result<Self> {
-        let sources = input.source.iter().chain(&args.test.test).chain(&args.grammar.grammars).chain(&args.plan.model);
-        for path in args.stats.iter().chain([&output]) {
-            files::check_output(path, sources.clone().map(PathBuf::as_path))?;
-        }
-        let (grammar, (_, text)) = (grammar_of(&input.language), Encoding::decode(&input.bytes));
-        if args.strict {
-            grammar.parse_strict(&input.path.to_string_lossy(), &text)?;
-        } else if !grammar.is_valid(&text) {
-            input.report_errors(&grammar.parse(&text), console);
-        }
-        let plan = plan_of(&args.plan, &input, console)?;
+        check_outputs(&input, &output, args)?;
+        input.check_syntax(args.strict, console)?;
+        let (plan, home) = (plan_of(&args.plan, grammar_of(&input.language), console)?, files::folder_of(&input.path));
+        let original = match &args.test.with[..] {
+            [] => input.content.clone(),
+            _ if input.content.is_folder() => bail!("--with is for a single input; put those files into the folder"),
+            companions => folders::with_companions(input.content.entries()[0].clone(), companions, home)?,
+        };
         let also_interesting = args.also_interesting.map(|code| (code, input.path.with_extension("interesting")));
-        let extras = Extras { input: input.source.as_deref(), also_interesting, ..Extras::default() };
-        let oracle = testing::oracle(&args.test, extras, console)?;
-        let original = Candidate::new(vec![Entry::file(input.name(), &input.bytes[..])]);
+        let subject = Subject {
+            original: &original,
+            source: input.source.as_deref(),
+            home,
+            must_fail: true,
+            remembered: None,
+            also_interesting,
+        };
+        let (oracle, program) =
+            (testing::oracle(&args.test, &subject, console)?, testing::program(&args.test, &subject)?);
+        let course = args.report.as_ref().map(|_| Course::new(&original));
         let journal = (!files::is_special(&output)).then(|| files::with_suffix(&output, ".journal"));
         let (best, passes, meter) = (original.clone(), IndexMap::new(), Meter::new(console));
-        let mut job =
-            Self { args, console, input, output, journal, plan, oracle, original, best, passes, meter, stop: None };
-        job.expect_failure()?;
+        let mut job = Self {
+            args,
+            console,
+            input,
+            output,
+            journal,
+            plan,
+            oracle,
+            original,
+            best,
+            passes,
+            meter,
+            course,
+            stop: None,
+        };
+        job.expect_failure(&program)?;
         Ok(job)
     }
 
-    fn expect_failure(&mut self) -> Result<()> {
+    fn expect_failure(&mut self, program: &ddset_oracle::Program) -> Result<()> {
         let (oracle, console) = (&mut self.oracle, self.console);
         match (self.journal.as_ref().filter(|journal| journal.exists()), self.args.resume) {
             (Some(journal), true) => {
@@ -119,8 +138,7 @@ impl<'a> Job<'a> {
         let learns_signature = oracle.conditions().is_some_and(|conditions| !conditions.is_given());
         let verdict = oracle.open(&self.original).context("cannot tell whether the input fails")?;
         if verdict != Verdict::Fail {
-            let program = testing::program(&self.args.test, self.input.source.as_deref())?;
-            bail!(diagnosis::explain(oracle, verdict, &program, &self.original, self.input.source.as_deref()));
+            bail!(diagnosis::explain(oracle, verdict, program, &self.original, self.input.source.as_deref()));
         }
         if let Some(signature) = oracle.conditions().filter(|conditions| learns_signature && conditions.is_given()) {
             console.note(format_args!("The failure to keep: {signature}"));
@@ -129,9 +147,11 @@ impl<'a> Job<'a> {
     }
 
     fn warn_if_empty_input_fails(&mut self) -> Result<(), Stop> {
-        if !self.original.bytes().is_empty()
-            && self.oracle.verdict(&self.original.with_bytes(0, b""), &[])? == Verdict::Fail
-        {
+        let empty = match self.original.is_folder() {
+            true => Candidate::new(self.original.entries()[..1].to_vec()),
+            false => self.original.with_bytes(0, b""),
+        };
+        if !empty.is(&self.original) && self.oracle.verdict(&empty, &[])? == Verdict::Fail {
             self.console.warn(
                 "an empty input \"fails\" too, so the test may not be reading the candidate, or asks for too little",
             );
@@ -151,15 +171,24 @@ impl<'a> Job<'a> {
         if self.stop.is_some() || !is_wanted {
             return Ok(());
         }
-        let (meter, output, grammar) = (&mut self.meter, &self.output, grammar_of(&self.input.language));
+        let (meter, output, input) = (&mut self.meter, &self.output, &self.input);
         meter.update(&Progress { pass: "start", counts: self.oracle.counts(), best: Some(&self.original) });
         let mut observer = |progress: Progress| {
             meter.update(&progress);
+            self.course
+                .iter_mut()
+                .zip(progress.best)
+                .for_each(|(course, best)| course.add(progress.counts.tests, best));
             let best = progress.best.filter(|_| keeps_up(progress.counts, output));
             best.map_or(Ok(()), |best| save(output, best)).map_err(|error| Stop::Broken(format!("{error:#}")))
         };
-        let reduction =
-            ddset_reducer::reduce(&self.original, &|_| grammar, &self.plan, &mut self.oracle, &mut observer);
+        let reduction = ddset_reducer::reduce(
+            &self.original,
+            &|path| input.grammar_for(path),
+            &self.plan,
+            &mut self.oracle,
+            &mut observer,
+        );
         (self.best, self.passes, self.stop) = (reduction.best, reduction.passes, reduction.stop);
         Ok(())
     }
@@ -170,10 +199,10 @@ impl<'a> Job<'a> {
     }
 
     /// Ends the run with `summary`, and if it has finished, with the hint `next`.
-    pub(crate) fn finish(self, summary: &str, next: &str) -> Result<Status> {
+    pub(crate) fn finish(self, summary: &str, next: &str, pattern: Option<&Pattern>) -> Result<Status> {
         let (counts, seconds) = (self.oracle.counts(), self.meter.elapsed().as_secs_f64());
         if let Some(path) = &self.args.stats {
-            let (input_bytes, output_bytes) = (bytes_of(&self.original), bytes_of(&self.best));
+            let (input_bytes, output_bytes) = (self.original.size(), self.best.size());
             files::write(
                 path,
                 &serde_json::to_vec_pretty(&Stats {
@@ -185,11 +214,14 @@ impl<'a> Job<'a> {
                 })?,
             )?;
         }
-        self.console.note(format_args!(
-            "{summary}, in {} and {seconds:.1} s: {}",
-            counted(counts.tests, "test run"),
-            self.output.display()
-        ));
+        let summary = format!("{summary}, in {} and {seconds:.1} s", counted(counts.tests, "test run"));
+        if let Some((path, course)) = self.args.report.as_ref().zip(self.course.as_ref()) {
+            files::write(
+                path,
+                course.page(&self.input.name().to_string_lossy(), &summary, counts, &self.passes, pattern)?.as_bytes(),
+            )?;
+        }
+        self.console.note(format_args!("{summary}: {}", self.output.display()));
         let go_on = "the same command with --resume goes on from here";
         match self.stop {
             None => {

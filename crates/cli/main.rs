@@ -5,10 +5,15 @@ mod commands;
 mod console;
 mod diagnosis;
 mod files;
+mod folders;
 mod input;
 mod job;
+mod junit;
+mod plan;
 mod progress;
+mod report;
 mod status;
+mod summary;
 mod testing;
 
 use std::process::ExitCode;
@@ -28,6 +33,10 @@ fn main() -> ExitCode {
         Command::Abstract(args) => commands::generalize::run(&args, common, &console),
         Command::Generate(args) => commands::generate::run(&args, common, &console),
         Command::Validate(args) => commands::validate::run(&args, common, &console),
+        Command::Match(args) => commands::matching::run(&args, &console),
+        Command::Completions { shell } => commands::manual::completions(shell, &console),
+        Command::Man { out_dir } => commands::manual::man(out_dir.as_deref(), &console),
+        Command::Worker => ddset_oracle::serve().map(|()| Status::Done).map_err(Into::into),
         Command::Parse(args) => commands::parse::run(&args, &console),
         Command::Grammar(args) => commands::grammar::run(&args, common, &console),
         Command::Learn(args) => commands::learn::run(&args, &console),

@@ -20,11 +20,6 @@ pub(crate) struct Meter {
     best: Option<Candidate>,
 }
 
-/// The bytes in all files of a candidate.
-pub(crate) fn bytes_of(candidate: &Candidate) -> usize {
-    candidate.entries().iter().map(|entry| entry.bytes.len()).sum()
-}
-
 impl Meter {
     pub(crate) fn new(console: &Console) -> Self {
         console.show_status("running the test on the input", "");
@@ -42,7 +37,7 @@ impl Meter {
         if elapsed < self.due {
             return;
         }
-        let size = self.best.as_ref().map_or_else(String::new, |best| format!("{}, ", counted(bytes_of(best), "byte")));
+        let size = self.best.as_ref().map_or_else(String::new, |best| format!("{}, ", counted(best.size(), "byte")));
         let rate = progress.counts.executed as f64 / elapsed.as_secs_f64();
         let status =
             format!("{}: {size}{}, {rate:.1} a second", progress.pass, counted(progress.counts.tests, "test run"));

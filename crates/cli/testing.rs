@@ -1,45 +1,53 @@
 //! Sets up the user's test.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use ddset_oracle::{Candidate, Conditions, Listener, Notice, Oracle, Program, Settings, Test};
+use ddset_oracle::{Candidate, Cluster, Conditions, Listener, Notice, Oracle, Program, Settings, Test};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::args::TestArgs;
+use crate::args::{TestArgs, Words};
 use crate::console::Console;
-use crate::files;
-use crate::progress::bytes_of;
 use crate::status::Status;
+use crate::{files, folders};
 
 /// How long an interrupted run has to wind up. Work without a test run, such as parsing, does not notice the signal.
 const WIND_UP: Duration = Duration::from_millis(800);
 /// After this many candidates that meet another bug, only smaller ones are saved.
 const MAX_INTERESTING: usize = 100;
 
-/// What a command adds to the test's arguments.
-#[derive(Default)]
-pub(crate) struct Extras<'a> {
-    pub(crate) input: Option<&'a Path>,
+/// What is tested.
+pub(crate) struct Subject<'a> {
+    pub(crate) original: &'a Candidate,
+    /// Where the input is, and the folder to which its companions are relative.
+    pub(crate) source: Option<&'a Path>,
+    pub(crate) home: &'a Path,
+    pub(crate) must_fail: bool,
     /// The conditions to use if the command line has none.
-    pub(crate) remembered: Option<Conditions>,
+    pub(crate) remembered: Option<&'a Conditions>,
     /// The exit code of another bug, and where its candidates go.
     pub(crate) also_interesting: Option<(i32, PathBuf)>,
 }
 
-pub(crate) fn program(args: &TestArgs, input: Option<&Path>) -> Result<Program> {
-    Ok(match &args.test {
-        Some(script) => Program::script(script, args.persistent)?,
-        None => Program::command(&args.command, input),
-    })
+pub(crate) fn program(args: &TestArgs, subject: &Subject) -> Result<Program> {
+    if let Some(script) = &args.test {
+        return Ok(Program::script(script, args.persistent)?);
+    }
+    let mut copies: Vec<(PathBuf, PathBuf)> =
+        subject.source.map(|source| (source.to_owned(), "{}".into())).into_iter().collect();
+    for companion in &args.with {
+        copies.push((companion.clone(), Path::new(".").join(folders::place_of(companion, subject.home)?)));
+    }
+    Ok(Program::command(&args.command, &copies))
 }
 
 /// The oracle, which Ctrl-C interrupts from now on.
-pub(crate) fn oracle(args: &TestArgs, extras: Extras, console: &Console) -> Result<Oracle> {
+pub(crate) fn oracle(args: &TestArgs, subject: &Subject, console: &Console) -> Result<Oracle> {
     let given = Conditions {
         exit_code: args.exit_code,
         signal: args.signal.clone(),
@@ -47,7 +55,7 @@ pub(crate) fn oracle(args: &TestArgs, extras: Extras, console: &Console) -> Resu
         output_matches: args.output_matches.clone(),
         invalid_matches: args.invalid_matches.clone(),
     };
-    let conditions = match extras.remembered.filter(|_| !given.is_given()) {
+    let conditions = match subject.remembered.cloned().filter(|_| !given.is_given()) {
         Some(known) => Conditions { invalid_matches: given.invalid_matches.or(known.invalid_matches), ..known },
         None => given,
     };
@@ -60,14 +68,16 @@ pub(crate) fn oracle(args: &TestArgs, extras: Extras, console: &Console) -> Resu
         repeat: runs.repeat.map(usize::from),
         max_tests: runs.max_tests.map(|most| most as usize),
         max_time: runs.max_time,
-        also_interesting: extras.also_interesting.as_ref().map(|&(code, _)| code),
-        listener: listener(console.clone(), extras.also_interesting.map(|(_, folder)| folder)),
+        also_interesting: subject.also_interesting.as_ref().map(|&(code, _)| code),
+        cluster: runs.launcher.clone().map(|Words(launcher)| Cluster {
+            launcher,
+            original: subject.original.clone(),
+            must_fail: subject.must_fail,
+        }),
+        listener: listener(console.clone(), subject.also_interesting.clone().map(|(_, folder)| folder)),
     };
-    let test = Test {
-        program: program(args, extras.input)?,
-        memory_limit: runs.memory_limit,
-        is_verbose: console.is_verbose(),
-    };
+    let test =
+        Test { program: program(args, subject)?, memory_limit: runs.memory_limit, is_verbose: console.is_verbose() };
     let oracle = Oracle::new(test, settings)?;
     interrupt_on_signals(&oracle, console.clone())?;
     Ok(oracle)
@@ -93,14 +103,23 @@ fn interrupt_on_signals(oracle: &Oracle, console: Console) -> Result<()> {
 fn listener(console: Console, interesting: Option<PathBuf>) -> Listener {
     let (saved, least_bytes) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
     let save = move |candidate: &Candidate, folder: &Path| {
-        let is_smallest = least_bytes.fetch_min(bytes_of(candidate), Ordering::Relaxed) > bytes_of(candidate);
+        let is_smallest = least_bytes.fetch_min(candidate.size(), Ordering::Relaxed) > candidate.size();
         let number = saved.fetch_add(1, Ordering::Relaxed);
         if is_smallest || number < MAX_INTERESTING {
             files::save_by_content(folder, candidate)?;
         }
         anyhow::Ok(number == 0)
     };
+    // The jobs on one node all have the same to say.
+    let (said, warner) = (Mutex::new(HashSet::new()), console.clone());
+    let warn_once = move |message: String| {
+        if said.lock().is_ok_and(|mut said| said.insert(message.clone())) {
+            warner.warn(message);
+        }
+    };
     Listener(Arc::new(move |notice| match notice {
+        Notice::WorkerLost(why) => warn_once(format!("{why}; its candidate is run again")),
+        Notice::WorkerLeftOut(why) => warn_once(format!("a worker is left out: {why}")),
         Notice::Output(bytes) => console.relay(bytes),
         Notice::Flaky { failing, runs, patience } => console.warn(format_args!(
             "the test is flaky: an input that had failed did so in {failing} of {runs} runs; \

@@ -18,7 +18,7 @@ const MAX_INDENTATION: usize = 100;
 pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
     let input = Input::read(args.input.as_deref(), &args.grammar, console)?;
     let grammar = grammar_of(&input.language);
-    let (_, text) = Encoding::decode(&input.bytes);
+    let (_, text) = Encoding::decode(input.content.bytes());
     let tree = match if args.strict {
         grammar.parse_strict(&input.path.to_string_lossy(), &text)
     } else {

@@ -6,7 +6,7 @@ use ddset_oracle::Stop;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A grammar, a language file or an input cannot be read.
+    /// A grammar, a language file, a model or an input cannot be read.
     #[error("{0}")]
     Language(String),
     /// A pattern file is damaged, or a pattern has no instances.

@@ -21,6 +21,8 @@
 
 mod abstraction;
 mod error;
+mod inspection;
+mod lab;
 mod language;
 mod pattern;
 mod random;
@@ -28,6 +30,7 @@ mod session;
 mod validation;
 
 pub use ddset_oracle::Verdict;
+pub use ddset_reducer::{Algorithm, DdminOptions, Effort, Unit, ddmin};
 
 pub use crate::error::Error;
 pub use crate::language::Language;
@@ -39,9 +42,11 @@ pub use crate::validation::{Conclusion, Validation};
 /// What the `ddset` command needs beyond the library. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::abstraction::generalize;
-    pub use crate::abstraction::lab::Lab;
+    pub use crate::abstraction::{concrete_pattern, concrete_pattern_file, generalize};
+    pub use crate::inspection::{HoleView, Inspection, inspect};
+    pub use crate::lab::Lab;
     pub use crate::language::{builtin_languages, definition_for_file, definition_of, from_definition, grammar_of};
+    pub use crate::pattern::evidence::NearMiss;
     pub use crate::pattern::text::Piece;
     pub use crate::validation::validate;
 }

@@ -1,22 +1,23 @@
 //! Seeded randomness, with a stream for each purpose so that one cannot shift another.
 
+use std::hash::{Hash, Hasher};
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) enum Purpose {
     Instances,
-    /// The fills that screen the node of this index.
-    Screening(usize),
-    JointCheck,
+    /// The fills that screen the node of this index, and a number that tells apart its holes.
+    Screening(usize, usize),
+    /// One batch of the joint check.
+    Check(usize),
+    Evidence,
 }
 
 pub(crate) fn stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    rng.set_stream(match purpose {
-        Purpose::Instances => 0,
-        Purpose::JointCheck => 1,
-        Purpose::Screening(node) => 1 << 32 | node as u64,
-    });
+    let (mut rng, mut hasher) = (ChaCha8Rng::seed_from_u64(seed), rustc_hash::FxHasher::default());
+    purpose.hash(&mut hasher);
+    rng.set_stream(hasher.finish());
     rng
 }

@@ -1,9 +1,14 @@
-//! The library's front door: a language, a test and options, and what can be done with them.
+//! The library's front door: a test and options, and what can be done with them.
 
+use std::sync::Arc;
+
+use ddset_grammar::MAX_INPUT_BYTES;
 use ddset_oracle::{Candidate, Entry, Oracle, Settings, Stop, Verdict};
+use ddset_reducer::{Algorithm, DdminOptions, Effort, Model, Plan, Unit};
 
-use crate::abstraction::{self, lab::Lab};
+use crate::abstraction;
 use crate::error::Error;
+use crate::lab::Lab;
 use crate::language::Language;
 use crate::pattern::Pattern;
 use crate::validation::{self, Validation};
@@ -18,11 +23,41 @@ pub struct Options {
     pub seed: u64,
     /// On how many instances a pattern is checked.
     pub checks: usize,
+    /// After this many calls of the test, the result is the best so far.
+    pub max_tests: Option<usize>,
+    /// The algorithms that reduce, one after the other.
+    pub algorithms: Vec<Algorithm>,
+    /// How many calls the default algorithm spends on the last bytes.
+    pub effort: Effort,
+    /// Whether the default algorithm may shorten and merge names. It never does so for a pattern.
+    pub rename: bool,
+    /// Whether a published tree algorithm makes one pass, instead of repeating to a fixpoint.
+    pub once: bool,
+    /// What [`Algorithm::Ddmin`] deletes.
+    pub unit: Unit,
+    /// The variant of delta debugging in the published algorithms.
+    pub ddmin: DdminOptions,
+    /// The text of a file from `ddset learn`, which filters the candidates of [`Algorithm::Gtr`].
+    pub model: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { jobs: 1, seed: 0, checks: 100 }
+        let Plan { effort, once, unit, ddmin, .. } = Plan::default();
+        let algorithms = vec![Algorithm::default()];
+        Self {
+            jobs: 1,
+            seed: 0,
+            checks: 100,
+            max_tests: None,
+            algorithms,
+            effort,
+            rename: true,
+            once,
+            unit,
+            ddmin,
+            model: None,
+        }
     }
 }
 
@@ -32,19 +67,24 @@ pub struct Session {
     options: Options,
 }
 
-const INPUT_NAME: &str = "input";
+fn candidate(bytes: &[u8]) -> Candidate {
+    Candidate::new(vec![Entry::file("input", bytes)])
+}
 
-fn wrap(text: &[u8]) -> Candidate {
-    Candidate::new(vec![Entry::file(INPUT_NAME, text)])
+/// A spent budget is no error, since there is a result.
+fn unless_broken<T>(result: T, stop: Option<Stop>) -> Result<T, Error> {
+    match stop {
+        Some(broken @ Stop::Broken(_)) => Err(broken.into()),
+        _ => Ok(result),
+    }
 }
 
 impl Session {
     /// A session that calls `test` with the bytes of each candidate.
     pub fn new(test: impl Fn(&[u8]) -> Verdict + Send + Sync + 'static, options: Options) -> Self {
-        Self {
-            oracle: Oracle::from_fn(test, Settings { jobs: options.jobs, repeat: Some(1), ..Settings::default() }),
-            options,
-        }
+        let settings =
+            Settings { jobs: options.jobs, repeat: Some(1), max_tests: options.max_tests, ..Settings::default() };
+        Self { oracle: Oracle::from_fn(test, settings), options }
     }
 
     /// How many calls of the test were needed so far.
@@ -52,39 +92,42 @@ impl Session {
         self.oracle.counts().tests
     }
 
-    fn expect_failure(&mut self, input: &[u8]) -> Result<(), Error> {
-        if self.oracle.verdict(&wrap(input), &[])? == Verdict::Fail { Ok(()) } else { Err(Error::DoesNotFail) }
+    fn reduced(&mut self, language: &Language, input: &[u8], keeps_names: bool) -> Result<Candidate, Error> {
+        if input.len() > MAX_INPUT_BYTES {
+            return Err(Error::Language(format!(
+                "the input is larger than the limit of {} MiB",
+                MAX_INPUT_BYTES >> 20
+            )));
+        }
+        let Options { algorithms, effort, once, unit, ddmin, model, .. } = self.options.clone();
+        let model = model.map(|text| Model::from_yaml(&text).map(Arc::new)).transpose().map_err(Error::Language)?;
+        let (plan, input) =
+            (Plan { algorithms, once, unit, ddmin, model, effort, keeps_names, keep: Vec::new() }, candidate(input));
+        if self.oracle.verdict(&input, &[])? != Verdict::Fail {
+            return Err(Error::DoesNotFail);
+        }
+        let reduction = ddset_reducer::reduce(&input, &|_| &language.grammar, &plan, &mut self.oracle, &mut |_| Ok(()));
+        unless_broken(reduction.best, reduction.stop)
     }
 
     /// The smallest input found that still fails.
     pub fn reduce(&mut self, language: &Language, input: &[u8]) -> Result<Vec<u8>, Error> {
-        self.expect_failure(input)?;
-        let reduction = ddset_reducer::reduce(
-            &wrap(input),
-            &|_| &language.grammar,
-            &Default::default(),
-            &mut self.oracle,
-            &mut |_| Ok(()),
-        );
-        match reduction.stop {
-            Some(broken @ Stop::Broken(_)) => Err(broken.into()),
-            _ => Ok(reduction.best.bytes().to_vec()),
-        }
+        Ok(self.reduced(language, input, !self.options.rename)?.bytes().to_vec())
     }
 
     /// Reduces `input`, and finds the parts of the result that the failure does not depend on.
     pub fn generalize(&mut self, language: &Language, input: &[u8]) -> Result<Pattern, Error> {
-        let reduced = self.reduce(language, input)?;
-        let mut lab = Lab { oracle: &mut self.oracle, wrap: &wrap, observer: &mut |_| Ok(()) };
-        abstraction::generalize(language, INPUT_NAME, &reduced, &mut lab, self.options.seed, self.options.checks)
+        let base = self.reduced(language, input, true)?;
+        let mut lab = Lab { oracle: &mut self.oracle, base, observer: &mut |_| Ok(()) };
+        let (pattern, stop) =
+            abstraction::generalize(language, &mut lab, self.options.seed, self.options.checks, &mut |_| Ok(()));
+        unless_broken(pattern, stop)
     }
 
     /// Runs `count` instances of `pattern`, to see whether this session's test still fails on any.
     pub fn validate(&mut self, pattern: &Pattern, count: usize) -> Result<Validation, Error> {
-        let mut lab = Lab { oracle: &mut self.oracle, wrap: &wrap, observer: &mut |_| Ok(()) };
-        match validation::validate(pattern, &mut lab, count, self.options.seed) {
-            (_, Some(broken @ Stop::Broken(_))) => Err(broken.into()),
-            (validation, _) => Ok(validation),
-        }
+        let mut lab = Lab { oracle: &mut self.oracle, base: candidate(b""), observer: &mut |_| Ok(()) };
+        let (validation, stop) = validation::validate(pattern, &mut lab, count, self.options.seed);
+        unless_broken(validation, stop)
     }
 }

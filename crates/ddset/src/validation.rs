@@ -2,7 +2,7 @@
 
 use ddset_oracle::{Stop, Verdict};
 
-use crate::abstraction::lab::Lab;
+use crate::lab::Lab;
 use crate::pattern::Pattern;
 
 /// What the instances say about a fix.
@@ -64,12 +64,10 @@ impl Validation {
 
 /// Runs the reduced input and further instances, `count` in all.
 pub fn validate(pattern: &Pattern, lab: &mut Lab, count: usize, seed: u64) -> (Validation, Option<Stop>) {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let (mut seen, mut results) = (rustc_hash::FxHashSet::default(), Vec::new());
     let instances = std::iter::once(pattern.reduced_input()).chain(pattern.instances(seed)).take(count);
-    let mut results = Vec::new();
-    let ran = lab.run_while("validate", instances.filter(|text| seen.insert(text.clone())), |text, verdict| {
-        results.push((text, verdict));
-        true
+    let ran = lab.run_all("validate", instances.filter(|text| seen.insert(text.clone())), |text, verdict| {
+        results.push((text.to_vec(), verdict))
     });
     (Validation { results, is_complete: ran.is_ok() }, ran.err())
 }

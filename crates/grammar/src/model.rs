@@ -295,6 +295,11 @@ impl Model {
         }
     }
 
+    /// Whether an alternative has a predicate whose outcome is unknown.
+    pub(crate) fn is_guarded(&self, expr: ExprId) -> bool {
+        self.elements(expr).iter().any(|&element| matches!(self[element], Expr::Guard(Guard::Unknown)))
+    }
+
     /// Whether a reference to `rule` matches one token of a lexer.
     pub(crate) fn is_lexed(&self, rule: RuleId) -> bool {
         self[rule].kind != RuleKind::Syntax && self.part_of(rule).lexicon().is_some()

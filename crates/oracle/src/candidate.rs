@@ -58,6 +58,11 @@ impl Entry {
         Self { path: path.into(), mode: 0o100_644, bytes: bytes.into() }
     }
 
+    /// Whether it is a plain file.
+    pub fn is_file(&self) -> bool {
+        self.mode & TYPE_BITS == 0o100_000
+    }
+
     /// Whether it is a folder.
     pub fn is_folder(&self) -> bool {
         self.mode & TYPE_BITS == 0o040_000
@@ -117,6 +122,11 @@ impl Candidate {
         Self::new(entries)
     }
 
+    /// Whether both have the same content.
+    pub fn is(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+
     /// A short name that follows from its content.
     pub fn id(&self) -> String {
         self.key[..6].iter().map(|byte| format!("{byte:02x}")).collect()
@@ -125,6 +135,12 @@ impl Candidate {
     /// Its files, folders and links.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The bytes of the input, in all its files if it is a folder. Companions do not count.
+    pub fn size(&self) -> usize {
+        let files = self.entries.iter().filter(|entry| entry.is_file());
+        if self.is_folder() { files.map(|file| file.bytes.len()).sum() } else { self.bytes().len() }
     }
 
     /// Whether the input is a folder.

@@ -63,7 +63,7 @@ impl fmt::Display for Conditions {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Judge {
     /// Only a command has them.
     pub(crate) conditions: Option<Conditions>,
@@ -101,7 +101,9 @@ impl Judge {
     pub(crate) fn verdict(&self, report: &Report) -> Verdict {
         let verdict = match (report, &self.conditions) {
             (Report::Ended(Ending { status: Status::Cut, .. }), _) if self.timeout_is_failure => return Verdict::Fail,
-            (Report::Ended(Ending { status: Status::Cut, .. }) | Report::NoAnswer, _) => Verdict::Timeout,
+            (Report::Ended(Ending { status: Status::Cut, .. }) | Report::NoAnswer | Report::Lost, _) => {
+                Verdict::Timeout
+            }
             (Report::Answered(verdict), _) => *verdict,
             (Report::Ended(ending), Some(conditions)) => self.of_command(ending, conditions),
             (Report::Ended(ending), None) => match ending.status {

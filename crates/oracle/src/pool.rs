@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use crate::candidate::{Candidate, Key};
 use crate::error::Stop;
 use crate::runner::{Factory, Order, Reason, Report, Status, Switch};
+use crate::settings::{Listener, Notice, Settings};
 
 /// A candidate, and which of its runs is meant. Only flaky tests and rechecks get past run 0.
 pub(crate) type RunId = (Key, usize);
@@ -34,10 +35,22 @@ struct Job {
     orders: Sender<Order>,
     thread: JoinHandle<()>,
     running: Option<Running>,
+    phase: Phase,
+    /// Ends its wait for a worker.
+    life: Switch,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Starting,
+    Ready,
+    Gone,
 }
 
 enum Message {
+    Ready(usize),
     Done(usize, Result<Report, Stop>),
+    Gone(usize, Stop),
     Interrupt,
 }
 
@@ -59,19 +72,53 @@ impl Interrupter {
 pub(crate) struct Pool {
     factory: Factory,
     size: usize,
+    /// Jobs take long to start and may fail to, so all start at once and the rest go on without one.
+    is_remote: bool,
+    listener: Listener,
     jobs: Vec<Job>,
     pub(crate) interrupter: Interrupter,
     messages: Receiver<Message>,
     deadline: Option<Instant>,
 }
 
+/// How often in a row a job may lose its worker before it gives up.
+const MAX_LOSSES: usize = 3;
+
+/// The life of a job's thread.
+fn work(
+    number: usize,
+    factory: &Factory,
+    life: &Switch,
+    orders: &Receiver<Order>,
+    sender: &Sender<Message>,
+) -> Result<(), Stop> {
+    let mut losses = 0;
+    while losses < MAX_LOSSES && life.reason().is_none() {
+        let mut runner = factory(life)?;
+        _ = sender.send(Message::Ready(number));
+        loop {
+            let Ok(order) = orders.recv() else { return Ok(()) };
+            let result = runner.run(&order);
+            let is_lost = matches!(result, Ok(Report::Lost));
+            _ = sender.send(Message::Done(number, result));
+            losses = if is_lost { losses + 1 } else { 0 };
+            if is_lost {
+                break;
+            }
+        }
+    }
+    Err(Stop::Broken(format!("a job has lost its worker {MAX_LOSSES} times in a row")))
+}
+
 impl Pool {
-    pub(crate) fn new(factory: Factory, size: usize, max_time: Option<Duration>) -> Self {
+    pub(crate) fn new(factory: Factory, settings: &Settings) -> Self {
         let (sender, messages) = mpsc::channel();
-        let deadline = max_time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = settings.max_time.and_then(|time| Instant::now().checked_add(time));
         Self {
             factory,
-            size,
+            size: settings.jobs,
+            is_remote: settings.cluster.is_some(),
+            listener: settings.listener.clone(),
             jobs: Vec::new(),
             interrupter: Interrupter { is_set: Arc::default(), sender },
             messages,
@@ -92,6 +139,11 @@ impl Pool {
         self.jobs.iter_mut().filter_map(|job| job.running.as_mut())
     }
 
+    /// How many runs can go on at once now.
+    pub(crate) fn capacity(&self) -> usize {
+        if self.is_remote { self.jobs.iter().filter(|job| job.phase == Phase::Ready).count().max(1) } else { self.size }
+    }
+
     pub(crate) fn is_idle(&mut self) -> bool {
         self.runs().next().is_none()
     }
@@ -101,10 +153,11 @@ impl Pool {
         if self.runs().any(|run| run.id == id) {
             return Ok(());
         }
-        if self.jobs.len() < self.size && self.jobs.iter().all(|job| job.running.is_some()) {
+        let is_free = |job: &Job| job.running.is_none() && job.phase == Phase::Ready;
+        while self.jobs.len() < self.size && !self.jobs.iter().any(is_free) {
             self.add_job()?;
         }
-        let Some(free) = self.jobs.iter().position(|job| job.running.is_none()) else { return Ok(()) };
+        let Some(free) = self.jobs.iter().position(is_free) else { return Ok(()) };
         let competed = self.runs().fold(false, |_, run| {
             run.competed = true;
             true
@@ -118,12 +171,14 @@ impl Pool {
     fn add_job(&mut self) -> Result<(), Stop> {
         let (orders, inbox) = mpsc::channel::<Order>();
         let (number, factory, sender) = (self.jobs.len(), self.factory.clone(), self.interrupter.sender.clone());
-        let work = move || match factory() {
-            Ok(mut runner) => inbox.iter().for_each(|order| _ = sender.send(Message::Done(number, runner.run(&order)))),
-            Err(stop) => _ = sender.send(Message::Done(number, Err(stop))),
+        let (life, phase) = (Switch::default(), if self.is_remote { Phase::Starting } else { Phase::Ready });
+        let own_life = life.clone();
+        let job = move || {
+            work(number, &factory, &own_life, &inbox, &sender)
+                .unwrap_or_else(|stop| _ = sender.send(Message::Gone(number, stop)))
         };
-        let thread = std::thread::Builder::new().spawn(work).map_err(Stop::while_trying("start a job"))?;
-        self.jobs.push(Job { orders, thread, running: None });
+        let thread = std::thread::Builder::new().spawn(job).map_err(Stop::while_trying("start a job"))?;
+        self.jobs.push(Job { orders, thread, running: None, phase, life });
         Ok(())
     }
 
@@ -131,7 +186,7 @@ impl Pool {
         self.runs().filter(|run| !is_wanted(&run.id)).for_each(|run| run.switch.trip(Reason::Moot));
     }
 
-    /// Waits until a job is free again. Returns its run, unless that was cancelled.
+    /// Waits until a job is free again. Returns its run, unless that was cancelled or lost.
     pub(crate) fn wait(&mut self, timeout: Duration) -> Result<Option<Finished>, Stop> {
         let time_left =
             |run: &Running| timeout.saturating_add(run.switch.allowance()).saturating_sub(run.started.elapsed());
@@ -140,26 +195,49 @@ impl Pool {
             let to_deadline = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             let open = self.runs().filter(|run| run.switch.reason() < Some(Reason::Timeout));
             let due = open.map(|run| time_left(run)).chain(to_deadline).min();
-            if let Ok(Message::Done(number, result)) = self.messages.recv_timeout(due.unwrap_or(Duration::MAX)) {
-                let (run, report) = (self.jobs[number].running.take(), result?);
-                let Some(Running { id, candidate, switch, started, competed }) = run else { return Ok(None) };
-                let was_cancelled = report.status() == Some(Status::Cut) && switch.was_moot();
-                return Ok((!was_cancelled).then(|| Finished {
-                    id,
-                    candidate,
-                    report,
-                    took: started.elapsed(),
-                    competed,
-                }));
+            match self.messages.recv_timeout(due.unwrap_or(Duration::MAX)) {
+                Ok(Message::Done(number, result)) => return Ok(self.finish(number, result?)),
+                Ok(Message::Ready(number)) => self.jobs[number].phase = Phase::Ready,
+                Ok(Message::Gone(number, stop)) => self.go_on_without(number, stop)?,
+                Ok(Message::Interrupt) | Err(_) => {}
             }
             self.runs().filter(|run| time_left(run).is_zero()).for_each(|run| run.switch.trip(Reason::Timeout));
+            if self.is_remote
+                && self.jobs.iter().any(|job| job.phase == Phase::Ready && job.running.is_none())
+                && self.check().is_ok()
+            {
+                return Ok(None);
+            }
         }
+    }
+
+    fn finish(&mut self, number: usize, report: Report) -> Option<Finished> {
+        let Running { id, candidate, switch, started, competed } = self.jobs[number].running.take()?;
+        if matches!(report, Report::Lost) {
+            self.jobs[number].phase = Phase::Starting;
+            return None;
+        }
+        let was_cancelled = report.status() == Some(Status::Cut) && switch.was_moot();
+        (!was_cancelled).then(|| Finished { id, candidate, report, took: started.elapsed(), competed })
+    }
+
+    fn go_on_without(&mut self, number: usize, why: Stop) -> Result<(), Stop> {
+        self.jobs[number].phase = Phase::Gone;
+        if !self.is_remote {
+            return Err(why);
+        }
+        if self.jobs.iter().all(|job| job.phase == Phase::Gone) {
+            return Err(Stop::Broken(format!("no worker is left: {why}")));
+        }
+        self.listener.tell(Notice::WorkerLeftOut(&why.to_string()));
+        Ok(())
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
         self.runs().for_each(|run| run.switch.trip(Reason::Shutdown));
+        self.jobs.iter().for_each(|job| job.life.trip(Reason::Shutdown));
         let threads: Vec<JoinHandle<()>> = self.jobs.drain(..).map(|job| job.thread).collect();
         threads.into_iter().for_each(|thread| _ = thread.join());
     }

@@ -14,8 +14,8 @@ pub(crate) trait Runner: Send {
     fn run(&mut self, order: &Order) -> Result<Report, Stop>;
 }
 
-/// Makes the runner of a job.
-pub(crate) type Factory = Arc<dyn Fn() -> Result<Box<dyn Runner>, Stop> + Send + Sync>;
+/// Makes the runner of a job. The switch ends its waiting.
+pub(crate) type Factory = Arc<dyn Fn(&Switch) -> Result<Box<dyn Runner>, Stop> + Send + Sync>;
 
 pub(crate) struct Order {
     pub(crate) candidate: Candidate,
@@ -29,6 +29,9 @@ pub(crate) enum Report {
     Ended(Ending),
     /// A persistent test died on the candidate.
     NoAnswer,
+    /// The worker has gone, which says nothing about the candidate.
+    #[serde(skip)]
+    Lost,
 }
 
 /// How a process ended.

@@ -1,10 +1,27 @@
 //! How an oracle runs its test, and what it tells on the way.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::candidate::Candidate;
 use crate::judge::Conditions;
+
+/// The longest time-out that is set by itself, and the time for the first run.
+pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);
+/// How often the original is run before it counts as not failing.
+pub(crate) const OPENING_TRIES: usize = 5;
+
+/// How to run tests on other machines.
+#[derive(Clone)]
+pub struct Cluster {
+    /// The command that runs its further arguments elsewhere. It is not empty.
+    pub launcher: Vec<OsString>,
+    /// Each worker is checked on this input.
+    pub original: Candidate,
+    /// Whether that is supposed to fail.
+    pub must_fail: bool,
+}
 
 /// How tests are run.
 #[derive(Clone, Default)]
@@ -25,6 +42,8 @@ pub struct Settings {
     pub max_time: Option<Duration>,
     /// The exit code with which the test reports another bug.
     pub also_interesting: Option<i32>,
+    /// Without one, tests run on this machine.
+    pub cluster: Option<Cluster>,
     /// Hears of all that is no verdict.
     pub listener: Listener,
 }
@@ -44,6 +63,10 @@ pub enum Notice<'a> {
     },
     /// The candidate met another bug.
     AlsoInteresting(&'a Candidate),
+    /// A worker has gone for this reason, and its candidate is run again.
+    WorkerLost(&'a str),
+    /// A worker is not used for this reason.
+    WorkerLeftOut(&'a str),
 }
 
 /// Hears of notices, from any thread.

@@ -49,20 +49,26 @@ impl Program {
     }
 
     /// A command as typed in the current folder. It will run in another, so the files that it names get full paths,
-    /// but for outputs. The name of `input` comes to stand for the candidate.
-    pub fn command(words: &[OsString], input: Option<&Path>) -> Self {
-        let input = input.and_then(|input| fs::canonicalize(input).ok());
+    /// but for outputs. `copies` has the files and folders of which it gets a copy, each with the word for that.
+    pub fn command(words: &[OsString], copies: &[(PathBuf, PathBuf)]) -> Self {
+        let in_copy = |found: &Path| {
+            copies.iter().find_map(|(source, copy)| {
+                let below = found.strip_prefix(fs::canonicalize(source).ok()?).ok()?;
+                Some(copy.iter().chain(below).collect::<PathBuf>())
+            })
+        };
         let resolve = |(index, word): (usize, &OsString)| {
             let is_output = index > 0 && ["-o", "--output"].iter().any(|flag| words[index - 1] == *flag);
             let has_slash = word.as_bytes().contains(&b'/');
             let is_path = has_slash || index > 0 && word.as_bytes().contains(&b'.') && Path::new(word).is_file();
-            match fs::canonicalize(word).ok().filter(|_| !is_output) {
-                found @ Some(_) if index > 0 && found == input => PLACEHOLDERS[0].into(),
-                Some(_) if is_path => std::path::absolute(word).map_or_else(|_| word.clone(), OsString::from),
-                _ => word.clone(),
-            }
+            let found = fs::canonicalize(word).ok().filter(|_| !is_output && (index > 0 || has_slash))?;
+            // A bare word, such as the `test` of `make test`, may only happen to name something inside a folder.
+            let is_copy = |copy: &PathBuf| is_path || copy == Path::new(PLACEHOLDERS[0]);
+            in_copy(&found).filter(is_copy).or_else(|| std::path::absolute(word).ok().filter(|_| is_path))
         };
-        Self::Command(words.iter().enumerate().map(resolve).collect())
+        Self::Command(
+            words.iter().enumerate().map(|word| resolve(word).map_or_else(|| word.1.clone(), OsString::from)).collect(),
+        )
     }
 
     /// The words that start it on the candidate at `path`.

@@ -200,7 +200,7 @@ impl<'a> Draft<'a> {
                 range.start..range.end + blanks_after
             }
             (false, None)
-                if blanks_after == 0 && source.get(range.end).is_some_and(|byte| !b",;)]}\r\n".contains(byte)) =>
+                if blanks_after == 0 && source.get(range.end).is_some_and(|byte| !b",;)]}>\r\n".contains(byte)) =>
             {
                 range
             }

@@ -98,7 +98,7 @@ const MAX_FUTURES_PER_JOB: usize = 6;
 const MAX_HISTORY: usize = 32;
 
 fn bytes_of(candidate: &Candidate) -> isize {
-    candidate.entries().iter().map(|entry| entry.bytes.len() as isize).sum()
+    candidate.size() as isize
 }
 
 impl<'a> Engine<'a> {

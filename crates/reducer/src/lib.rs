@@ -6,6 +6,7 @@ mod auto;
 mod ddmin;
 mod draft;
 mod engine;
+mod folder;
 mod labelled;
 mod minimizers;
 mod model;

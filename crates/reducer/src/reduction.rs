@@ -1,16 +1,18 @@
 //! A whole reduction: the chosen algorithms, and the check of their result.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ddset_grammar::{Grammar, is_binary};
-use ddset_oracle::{Candidate, Oracle, Stop};
+use ddset_oracle::{Candidate, Entry, Oracle, Stop};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use crate::auto;
 use crate::ddmin::DdminOptions;
 use crate::draft::{Draft, Edit, size};
 use crate::engine::{Engine, Observer, PassStats};
+use crate::folder::delete_entries;
 use crate::minimizers::prune;
 use crate::plan::{Algorithm, Plan, Unit};
 use crate::published::{ddmin, gtr, hdd, hddh, hddr, hoist, perses};
@@ -39,6 +41,9 @@ pub fn reduce<'g>(
 ) -> Reduction {
     let mut engine = Engine::new(input.clone(), &plan.keep, oracle, observer);
     let stop = until_confirmed(&mut engine, |engine| {
+        if input.is_folder() {
+            return reduce_folder(engine, grammar_for, plan);
+        }
         engine.focus(0);
         reduce_file(engine, grammar_for(&input.entries()[0].path), plan)
     });
@@ -56,6 +61,30 @@ fn until_confirmed(engine: &mut Engine, work: impl Fn(&mut Engine) -> Result<(),
         engine.go_back_to_a_failure()?;
     }
     Ok(())
+}
+
+/// Deletes entries, then reduces each file, the largest first, until none of that changes anything.
+fn reduce_folder<'g>(engine: &mut Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan: &Plan) -> Result<(), Stop> {
+    // For each file, the whole candidate when it was last reduced.
+    let mut settled: FxHashMap<PathBuf, String> = FxHashMap::default();
+    loop {
+        let before = engine.best.clone();
+        delete_entries(engine, plan)?;
+        let start = engine.best.clone();
+        let mut files: Vec<(usize, &Entry)> =
+            start.entries().iter().enumerate().filter(|(_, entry)| entry.is_file()).collect();
+        files.sort_by_key(|(_, file)| std::cmp::Reverse(file.bytes.len()));
+        for (index, file) in files {
+            if settled.get(&file.path) != Some(&engine.best.id()) {
+                engine.focus(index);
+                reduce_file(engine, grammar_for(&file.path), plan)?;
+                settled.insert(file.path.clone(), engine.best.id());
+            }
+        }
+        if plan.once || engine.best.is(&before) {
+            return Ok(());
+        }
+    }
 }
 
 fn reduce_file(engine: &mut Engine, grammar: &Grammar, plan: &Plan) -> Result<(), Stop> {

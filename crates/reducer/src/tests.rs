@@ -44,7 +44,7 @@ fn cases() -> impl Iterator<Item = (Vec<u8>, Test)> {
             input.iter().copied().filter(|&byte| b"bcdefgh+".contains(&byte) && rng.random_bool(0.05)).collect();
         let original = tight(&input);
         let test = move |text: &[u8]| {
-            let is_lucky = tight(text) == original || hash((seed, tight(text))) % 5 > 0;
+            let is_lucky = tight(text) == original || !hash((seed, tight(text))).is_multiple_of(5);
             is_lucky && needed.iter().all(|byte| text.contains(byte)) && blocks().is_valid(text)
         };
         (input, Arc::new(test) as Test)
@@ -80,7 +80,7 @@ fn ddmin_is_1_minimal_in_every_variant() {
         let all: Vec<usize> = (0..seed % 37).collect();
         let is_needed = |item: &&usize| hash((seed, **item)).is_multiple_of(6);
         let fails = |kept: &[usize]| {
-            kept == all || all.iter().filter(is_needed).all(|item| kept.contains(item)) && hash(kept) % 4 > 0
+            kept == all || all.iter().filter(is_needed).all(|item| kept.contains(item)) && !hash(kept).is_multiple_of(4)
         };
         let kept = ddmin(&all, options, fails);
         assert!(fails(&kept));

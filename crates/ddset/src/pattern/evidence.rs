@@ -1,9 +1,9 @@
-//! What a sample of instances says about a pattern.
+//! What speaks for a pattern: a sample of its instances, and near misses.
 
 use ddset_oracle::Verdict;
 use serde::{Deserialize, Serialize};
 
-/// The verdicts on a sample of instances.
+/// The verdicts on a sample of instances that had no part in shaping the pattern.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Evidence {
@@ -15,10 +15,36 @@ pub struct Evidence {
     pub failing: usize,
 }
 
+/// A change to one concrete part of the reduced input with which the test passed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NearMiss {
+    /// The offset of the part.
+    pub start: usize,
+    /// The offset of its end.
+    pub end: usize,
+    /// The whole input that passed.
+    pub passes: String,
+}
+
+/// The quantile of the normal distribution for one-sided 95% confidence.
+const Z: f64 = 1.645;
+
 impl Evidence {
     pub(crate) fn add(&mut self, verdict: Verdict) {
         self.tried += 1;
         self.valid += usize::from(verdict != Verdict::Invalid);
         self.failing += usize::from(verdict == Verdict::Fail);
+    }
+
+    /// The share of valid instances that fail is at least this, with 95% confidence (Wilson's bound).
+    pub fn least_precision(&self) -> f64 {
+        let (failing, valid) = (self.failing.min(self.valid) as f64, self.valid as f64);
+        let spread = Z * (failing * (valid - failing) / valid.max(1.0) + Z * Z / 4.0).sqrt();
+        ((failing + Z * Z / 2.0 - spread) / (valid + Z * Z)).max(0.0)
+    }
+
+    /// Whether fewer than half of the instances are valid, or the precision may be below 80%.
+    pub fn is_weak(&self) -> bool {
+        self.valid < self.tried.div_ceil(2) || self.least_precision() < 0.8
     }
 }

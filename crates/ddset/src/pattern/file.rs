@@ -1,25 +1,43 @@
 //! The pattern file: YAML that stands alone. Rules are named as in the grammar's source, which it carries.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use ddset_grammar::{Definition, Encoding, Grammar, Tree};
+use ddset_grammar::{Definition, Encoding, ExprId, Grammar, yaml};
+use ddset_oracle::Conditions;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Pattern;
-use super::evidence::Evidence;
-use super::hole::{Hole, Site};
+use super::evidence::{Evidence, NearMiss};
+use super::findings::Findings;
+use super::guide::{Feature, Guide};
+use super::hole::{Hole, Role, Site};
+use super::places::{named_places, repetition_number};
+use super::restriction::{Bounds, Restriction};
 use super::shape::Shape;
 use crate::error::Error;
 
 const FORMAT: u32 = 1;
+/// The text at the top is only for people.
+const MAX_SHOWN_CHARACTERS: usize = 10_000;
+const NAME_FEATURES: [(Feature, &str); 2] = [(Feature::NewName, "new names"), (Feature::OldName, "the input's names")];
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 struct PatternFile {
     pattern: String,
     format: u32,
     evidence: Evidence,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failure: Option<Conditions>,
     input: Input,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    context: Option<HoleRecord>,
     holes: Vec<HoleRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    near_misses: Vec<NearMiss>,
     language: Definition,
 }
 
@@ -40,112 +58,173 @@ enum Content {
     Latin1(String),
 }
 
-#[derive(Serialize, Deserialize)]
+/// A site. The first of a link also has what belongs to the whole hole.
+#[derive(Default, Serialize, Deserialize)]
 struct HoleRecord {
     start: usize,
     end: usize,
     rule: String,
-    /// Which `?`, `*` or `+` of the rule may get further items here, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     repetition: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     link: Option<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    except: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bounds: Option<Bounds>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    avoid: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    daring: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     failing: Vec<String>,
 }
 
-fn repetition_number(grammar: &Grammar, site: &Site) -> Option<usize> {
-    let mut repetitions =
-        grammar.places_in(grammar.body(site.rule)).filter(|&place| grammar.repetition(place).is_some());
-    Some(repetitions.position(|place| Some(place) == site.list)? + 1)
+/// The names of all features that a hole's fills can have.
+fn feature_names(grammar: &Grammar, site: &Site) -> IndexMap<Feature, String> {
+    let places = named_places(grammar, if site.role == Role::Surrounds { grammar.start() } else { site.rule });
+    let places = places.into_iter().map(|(place, name)| (Feature::Takes(place), name));
+    places.chain(NAME_FEATURES.map(|(feature, name)| (feature, name.to_owned()))).collect()
 }
 
-pub(super) fn write(pattern: &Pattern) -> String {
-    let shape = &pattern.shape;
-    let record = |(index, site): (usize, &Site)| {
-        let hole = &shape.holes[index];
-        HoleRecord {
-            start: site.range.start,
-            end: site.range.end,
-            rule: shape.grammar.name(site.rule).to_owned(),
-            repetition: repetition_number(&shape.grammar, site),
-            link: hole.is_linked().then(|| shape.holes[..=index].iter().filter(|hole| hole.is_linked()).count()),
-            failing: if site == hole.site() { hole.failing.clone() } else { Vec::new() },
-        }
+fn record(shape: &Shape, index: usize, site: &Site) -> HoleRecord {
+    let (grammar, hole) = (&*shape.grammar, &shape.holes[index]);
+    let mut record = HoleRecord {
+        start: site.range.start,
+        end: site.range.end,
+        rule: grammar.name(site.rule).to_owned(),
+        repetition: site.list().and_then(|list| repetition_number(grammar, site.rule, list)),
+        link: hole.is_linked().then(|| shape.holes[..=index].iter().filter(|hole| hole.is_linked()).count()),
+        ..HoleRecord::default()
     };
-    let content = match str::from_utf8(shape.tree.text()) {
+    if site == hole.site() {
+        let names = feature_names(grammar, site);
+        record.except =
+            hole.restriction.except.iter().filter_map(|&one| names.get(&Feature::Takes(one)).cloned()).collect();
+        record.avoid = hole.guide.avoided.iter().filter_map(|feature| names.get(feature).cloned()).collect();
+        record.daring = Some(hole.guide.daring).filter(|&daring| daring < 100);
+        (record.bounds, record.failing) = (hole.restriction.bounds, hole.guide.failing.clone());
+    }
+    record
+}
+
+pub(super) fn write(shape: &Shape, findings: &Findings) -> String {
+    to_yaml(&PatternFile {
+        context: shape.context().map(|index| record(shape, index, shape.holes[index].site())),
+        holes: shape.sites().into_iter().map(|(index, site)| record(shape, index, site)).collect(),
+        ..without_holes(shape.text(), &shape.grammar, shape.tree.text(), findings)
+    })
+}
+
+/// The file for a text without holes, which need not be parsed for that.
+pub(crate) fn write_concrete(grammar: &Grammar, text: &[u8], findings: &Findings) -> String {
+    to_yaml(&without_holes(String::from_utf8_lossy(text).trim_end().to_owned(), grammar, text, findings))
+}
+
+fn without_holes(mut pattern: String, grammar: &Grammar, text: &[u8], findings: &Findings) -> PatternFile {
+    if let Some((end, _)) = pattern.char_indices().nth(MAX_SHOWN_CHARACTERS) {
+        pattern.replace_range(end.., "…");
+    }
+    let content = match str::from_utf8(text) {
         Ok(text) => Content::Text(text.to_owned()),
-        Err(_) => Content::Latin1(shape.tree.text().iter().map(|&byte| byte as char).collect()),
+        Err(_) => Content::Latin1(text.iter().map(|&byte| byte as char).collect()),
     };
-    let file = PatternFile {
-        pattern: shape.text(),
+    PatternFile {
+        pattern,
         format: FORMAT,
-        evidence: pattern.evidence,
-        input: Input { name: pattern.input_name.clone(), encoding: pattern.encoding, content },
-        holes: shape.sites().into_iter().map(record).collect(),
-        language: shape.grammar.definition().portable(),
-    };
-    // Strings, numbers, lists and maps with string keys always serialize.
-    serde_yaml::to_string(&file).unwrap_or_default()
+        evidence: findings.evidence,
+        partial: findings.is_partial,
+        failure: findings.failure.clone(),
+        input: Input { name: findings.input_name.clone(), encoding: findings.encoding, content },
+        context: None,
+        holes: Vec::new(),
+        near_misses: findings.near_misses.clone(),
+        language: grammar.definition().portable(),
+    }
 }
 
-pub(super) fn read(yaml: &str) -> Result<Pattern, Error> {
-    let damaged = |why: String| {
+fn to_yaml(file: &PatternFile) -> String {
+    // Strings, numbers, lists and maps with string keys always serialize.
+    serde_yaml::to_string(file).unwrap_or_default()
+}
+
+pub(super) fn read(text: &str) -> Result<(Shape, Findings), Error> {
+    yaml::check_format(text, FORMAT).map_err(|why| Error::Pattern(format!("the pattern file {why}")))?;
+    let parts = yaml::from_str(text).map_err(|(_, why)| why).and_then(unpack);
+    parts.map_err(|why| {
         Error::Pattern(format!(
             "the pattern file is damaged: {why}\nRestore it, or make it again with `ddset abstract`."
         ))
-    };
-    let file: PatternFile =
-        serde_yaml::from_str(yaml.trim_start_matches('\u{feff}')).map_err(|error| damaged(error.to_string()))?;
-    if file.format != FORMAT {
-        return Err(Error::Pattern(format!("the pattern file has format {}, which needs a newer ddset", file.format)));
-    }
-    let grammar = Arc::new(Grammar::new(file.language).map_err(|error| damaged(error.to_string()))?);
-    let text = match file.input.content {
-        Content::Text(text) => text.into_bytes(),
-        Content::Latin1(text) => text
-            .chars()
-            .map(u8::try_from)
-            .collect::<Result<_, _>>()
-            .map_err(|_| damaged("`latin1` has other characters".into()))?,
-    };
-    let tree = Arc::new(grammar.parse_with_empty_lists(&text));
-    let (mut holes, mut links, mut end): (Vec<Hole>, Vec<Option<usize>>, usize) = (Vec::new(), Vec::new(), 0);
-    for (record, number) in file.holes.into_iter().zip(1..) {
-        let is_free = |site: &Site| site.range.start >= end && holes.iter().all(|hole| !hole.sites.contains(site));
-        let site = find_sites(&grammar, &tree, &record).find(is_free).ok_or_else(|| {
-            damaged(format!(
-                "hole {number} is at bytes {}..{}, where its input has no `{}`",
-                record.start, record.end, record.rule
-            ))
-        })?;
-        end = site.range.end;
-        match links.iter().position(|link| link.is_some() && *link == record.link) {
-            Some(known) => {
-                holes[known].sites.push(site);
-                holes[known].failing.extend(record.failing);
-            }
-            None => {
-                holes.push(Hole { sites: vec![site], failing: record.failing });
-                links.push(record.link);
-            }
-        }
-    }
-    Ok(Pattern {
-        shape: Shape { grammar, tree, holes },
-        input_name: file.input.name,
-        encoding: file.input.encoding,
-        evidence: file.evidence,
     })
 }
 
-fn find_sites<'a>(grammar: &'a Grammar, tree: &'a Tree, record: &'a HoleRecord) -> impl Iterator<Item = Site> + 'a {
+fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
+    let Input { name, encoding, content } = file.input;
+    if Path::new(&name).file_name().is_none_or(|base| base != name.as_str()) || name.contains('\0') {
+        return Err(format!("the input's name, {name:?}, is no plain file name"));
+    }
+    let text = match content {
+        Content::Text(text) => text.into_bytes(),
+        Content::Latin1(text) => {
+            text.chars().map(u8::try_from).collect::<Result<_, _>>().map_err(|_| "`latin1` has other characters")?
+        }
+    };
+    let mut shape = Shape::new(Arc::new(Grammar::new(file.language).map_err(|error| error.to_string())?), &text);
+    let (mut links, mut end): (Vec<Option<usize>>, usize) = (Vec::new(), 0);
+    let records = file.context.into_iter().map(|record| (record, Role::Surrounds));
+    for (record, role) in records.chain(file.holes.into_iter().map(|record| (record, Role::Replaces))) {
+        let is_free = |site: &Site| {
+            site.range.start >= end
+                && shape.tree.contains(shape.fragment(), site.node)
+                && shape.holes.iter().all(|hole| !hole.sites.contains(site))
+        };
+        let site = sites_for(&shape, &record, role).find(is_free);
+        let site = site.ok_or_else(|| {
+            format!("a hole is at bytes {}..{}, where its input has no `{}`", record.start, record.end, record.rule)
+        })?;
+        end = if role == Role::Surrounds { 0 } else { site.range.end };
+        match links.iter().position(|link| link.is_some() && *link == record.link) {
+            Some(known) => shape.holes[known].sites.push(site),
+            None => {
+                links.push(record.link.filter(|_| site.role == Role::Replaces));
+                shape.holes.push(hole_of(&shape.grammar, site, record)?);
+            }
+        }
+    }
+    let PatternFile { evidence, partial: is_partial, failure, near_misses, .. } = file;
+    Ok((
+        shape,
+        Findings { input_name: name, encoding, evidence, near_misses, failure, is_partial, has_lost_holes: false },
+    ))
+}
+
+fn sites_for<'a>(
+    Shape { grammar, tree, .. }: &'a Shape,
+    record: &'a HoleRecord,
+    role: Role,
+) -> impl Iterator<Item = Site> + 'a {
     let near = tree.nodes().filter(|&node| tree.span(node).start == record.start || tree.span(node).end == record.end);
     let sites =
-        near.flat_map(|node| Site::replacing(tree, node).into_iter().chain(Site::extending(grammar, tree, node)));
+        near.flat_map(move |node| Site::at(tree, node, role).into_iter().chain(Site::extending(grammar, tree, node)));
     sites.filter(|site| {
         site.range == (record.start..record.end)
             && grammar.name(site.rule) == record.rule
-            && repetition_number(grammar, site) == record.repetition
+            && site.list().and_then(|list| repetition_number(grammar, site.rule, list)) == record.repetition
     })
+}
+
+fn hole_of(grammar: &Grammar, site: Site, record: HoleRecord) -> Result<Hole, String> {
+    let names = feature_names(grammar, &site);
+    let feature = |name: &String| {
+        let found = names.iter().find_map(|(&feature, known)| (known == name).then_some(feature));
+        found.ok_or_else(|| format!("a hole of `{}` names `{name}`, which it cannot have", record.rule))
+    };
+    let place = |name: &String| match feature(name)? {
+        Feature::Takes(place) => Ok(place),
+        _ => Err(format!("`{name}` is no alternative")),
+    };
+    let except: Vec<ExprId> = record.except.iter().map(place).collect::<Result<_, String>>()?;
+    let avoided = record.avoid.iter().map(feature).collect::<Result<_, _>>()?;
+    let guide = Guide { avoided, daring: record.daring.unwrap_or(100).min(100), failing: record.failing };
+    Ok(Hole { sites: vec![site], restriction: Restriction { except, bounds: record.bounds }, guide })
 }

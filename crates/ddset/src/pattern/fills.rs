@@ -1,65 +1,85 @@
-//! Random fills, and the instances made of them.
+//! Fills all holes at once.
+//!
+//! An instance risks a new fill in one hole, and in the others takes fills that are known to work. That keeps most
+//! instances valid however many holes there are, and tells which fill is to blame for one that is not.
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::hole::{Hole, Site};
+use super::drawing::Draw;
+use super::hole::{Hole, Role};
 use super::shape::{Fills, Shape};
 
 /// The most bytes by which a fill exceeds the shortest one, tokens aside.
 const MAX_SLACK: usize = 24;
-const TRIES: usize = 30;
+const TRIES: usize = 20;
+
+/// An instance, and what it is made of.
+#[derive(Clone)]
+pub(crate) struct Filled {
+    pub(crate) text: Vec<u8>,
+    pub(crate) fills: Fills,
+    /// The hole that has a new fill.
+    pub(crate) risked: Option<(usize, Draw)>,
+}
 
 impl Shape {
-    pub(crate) fn derive(
-        &self,
-        site: &Site,
-        slack: usize,
-        rng: &mut ChaCha8Rng,
-        steer: &dyn ddset_grammar::Steer,
-    ) -> Option<String> {
-        match site.list {
-            Some(_) => self.grammar.random_at(site.rule, site.body(&self.grammar).0, slack, rng, steer),
-            None => self.grammar.random(site.rule, slack, rng, steer),
-        }
+    fn draw_any(&self, hole: &Hole, rng: &mut ChaCha8Rng) -> Option<Draw> {
+        self.draw(hole, None, rng.random_range(0..=MAX_SLACK), rng)
     }
 
-    pub(crate) fn random_fill(&self, hole: &Hole, rng: &mut ChaCha8Rng) -> Option<String> {
-        if hole.is_optional() && rng.random_bool(0.5) {
-            return None;
+    /// Fills that are known to work, and new ones for tokens whose spelling has never mattered.
+    pub(crate) fn safe_fills(&self, rng: &mut ChaCha8Rng) -> Fills {
+        let mut fills = Fills::new();
+        for hole in &self.holes {
+            let is_token = hole.site().token(&self.grammar).is_some();
+            let fill = match hole.role() {
+                Role::Extends(_) if rng.random_bool(0.5) => None,
+                _ if is_token && hole.guide.daring == 100 => self.draw_any(hole, rng).map(|draw| draw.text),
+                _ => hole.guide.failing.choose(rng).cloned(),
+            };
+            let is_repeat = is_token && fills.contains(&fill);
+            fills.push(fill.filter(|_| !is_repeat));
         }
-        let slack = rng.random_range(0..=MAX_SLACK);
-        self.derive(hole.site(), slack, rng, &())
+        fills
     }
 
-    /// An instance with every hole filled at random. A fill that does not fit is drawn again.
-    pub(crate) fn random_instance(&self, rng: &mut ChaCha8Rng) -> Option<(Fills, Vec<u8>)> {
-        let mut fills: Fills = self.holes.iter().map(|hole| self.random_fill(hole, rng)).collect();
-        if let Some(text) = self.instance(&fills) {
-            return Some((fills, text));
-        }
-        fills.fill(None);
-        for (index, hole) in self.holes.iter().enumerate() {
-            let fits = (0..TRIES).any(|_| {
-                fills[index] = self.random_fill(hole, rng);
-                self.instance(&fills).is_some()
-            });
-            fills[index].take_if(|_| !fits);
-        }
-        self.instance(&fills).map(|text| (fills, text))
+    /// An instance with a new fill in the hole `risked`, if that is given.
+    pub(crate) fn random_instance(&self, risked: Option<usize>, rng: &mut ChaCha8Rng) -> Option<Filled> {
+        (0..TRIES).find_map(|attempt| {
+            let mut fills = self.safe_fills(rng);
+            // Where fills rarely fit together, fewer holes vary.
+            fills.iter_mut().for_each(|fill| _ = fill.take_if(|_| rng.random_range(TRIES / 4..TRIES) < attempt));
+            let risked = risked.and_then(|hole| Some((hole, self.draw_any(&self.holes[hole], rng)?)));
+            if let Some((hole, draw)) = &risked {
+                let is_repeat =
+                    self.holes[*hole].site().token(&self.grammar).is_some() && fills.contains(&Some(draw.text.clone()));
+                fills[*hole] = Some(draw.text.clone()).filter(|_| !is_repeat).or(fills[*hole].take());
+            }
+            Some(Filled { text: self.instance(&fills)?, fills, risked })
+        })
     }
 
-    /// The instance with the shortest text in each hole that takes it.
-    pub(crate) fn minimal_instance(&self, rng: &mut ChaCha8Rng) -> Vec<u8> {
+    /// An instance as the guides advise.
+    pub(crate) fn guided_instance(&self, rng: &mut ChaCha8Rng) -> Vec<u8> {
+        let hole = (!self.holes.is_empty()).then(|| rng.random_range(0..self.holes.len()));
+        let risked = hole.filter(|&hole| rng.random_range(0..100) < self.holes[hole].guide.daring);
+        self.random_instance(risked, rng).map_or_else(|| self.tree.text().to_vec(), |filled| filled.text)
+    }
+
+    /// The instance with the shortest text in each hole that is known to work or has no reason not to.
+    pub(crate) fn minimal_instance(&self) -> Vec<u8> {
         let mut fills: Fills = vec![None; self.holes.len()];
-        for (index, hole) in self.holes.iter().enumerate().filter(|(_, hole)| !hole.is_optional()) {
-            let others = (0..TRIES).filter_map(|_| self.derive(hole.site(), 0, rng, &()));
-            let mut texts: Vec<String> =
-                self.grammar.minimal(hole.site().rule).map(str::to_owned).into_iter().chain(others).collect();
+        for (index, hole) in self.holes.iter().enumerate().filter(|(_, hole)| hole.role() == Role::Replaces) {
+            let is_free = hole.guide.avoided.is_empty() && hole.guide.daring == 100;
+            let minimal = self.grammar.minimal(hole.site().rule).filter(|_| is_free);
+            let mut texts: Vec<&str> =
+                minimal.into_iter().chain(hole.guide.failing.iter().map(String::as_str)).collect();
             texts.retain(|text| text.len() <= hole.site().range.len());
-            texts.sort_by_key(String::len);
+            texts.sort_by_key(|text| text.len());
             let fits = texts.into_iter().any(|text| {
-                fills[index] = Some(text);
+                fills[index] = Some(text.to_owned());
                 self.instance(&fills).is_some()
             });
             fills[index].take_if(|_| !fits);

@@ -1,18 +1,27 @@
 //! A pattern: the family of inputs that fail in the same way.
 
+pub(crate) mod drawing;
 pub(crate) mod evidence;
-mod file;
-mod fills;
+pub(crate) mod file;
+pub(crate) mod fills;
+pub(crate) mod findings;
+pub(crate) mod guide;
 pub(crate) mod hole;
+mod matching;
+mod places;
+pub(crate) mod restriction;
+mod routes;
 pub(crate) mod shape;
 pub(crate) mod text;
 
 use std::fmt;
+use std::hash::BuildHasher;
 
-use ddset_grammar::Encoding;
-use rustc_hash::FxHashSet;
+use ddset_grammar::{Encoding, MAX_INPUT_BYTES};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::evidence::Evidence;
+use self::findings::Findings;
 use self::shape::Shape;
 use crate::error::Error;
 use crate::random::{Purpose, stream};
@@ -21,9 +30,7 @@ use crate::random::{Purpose, stream};
 #[derive(Clone)]
 pub struct Pattern {
     pub(crate) shape: Shape,
-    pub(crate) input_name: String,
-    pub(crate) encoding: Encoding,
-    pub(crate) evidence: Evidence,
+    pub(crate) findings: Findings,
 }
 
 /// How often an instance is drawn again because it is a repeat.
@@ -32,47 +39,63 @@ const REDRAWS: usize = 8;
 impl Pattern {
     /// Reads the text of a pattern file. No command is run and no other file is read.
     pub fn from_yaml(yaml: &str) -> Result<Self, Error> {
-        file::read(yaml)
+        file::read(yaml).map(|(shape, findings)| Self { shape, findings })
     }
 
     /// The text of a pattern file, which includes the grammar.
     pub fn to_yaml(&self) -> String {
-        file::write(self)
+        file::write(&self.shape, &self.findings)
     }
 
     /// The input from which the pattern was made, after reduction.
     pub fn reduced_input(&self) -> Vec<u8> {
-        self.encoding.encode(self.shape.tree.text()).into_owned()
+        self.findings.encoding.encode(self.shape.tree.text()).into_owned()
     }
 
     /// The name of the file in which tests expect an instance.
     pub fn input_name(&self) -> &str {
-        &self.input_name
+        &self.findings.input_name
     }
 
     /// How the instances fared when the pattern was made.
     pub fn evidence(&self) -> Evidence {
-        self.evidence
+        self.findings.evidence
+    }
+
+    /// If the pattern is a fragment that fails wherever it stands, the places that this means, as in `any term`.
+    pub fn context(&self) -> Option<String> {
+        self.shape.context().map(|hole| self.shape.label(hole))
+    }
+
+    /// Whether a budget or an interruption cut the search short. Instances then use only fills that were seen to fail.
+    pub fn is_partial(&self) -> bool {
+        self.findings.is_partial
+    }
+
+    /// Whether `input` belongs to the pattern. No test is run.
+    pub fn matches(&self, input: &[u8]) -> bool {
+        input.len() <= MAX_INPUT_BYTES
+            && self.shape.find(&self.shape.grammar.parse(&Encoding::decode(input).1)).is_some()
     }
 
     /// Endless instances, the same for the same seed. They repeat only when new ones are hard to find.
     pub fn instances(&self, seed: u64) -> impl Iterator<Item = Vec<u8>> + '_ {
         let (mut rng, mut seen) = (stream(seed, Purpose::Instances), FxHashSet::default());
         std::iter::repeat_with(move || {
-            let mut instance = self.shape.tree.text().to_vec();
+            let mut instance = Vec::new();
             for _ in 0..REDRAWS {
-                instance = self.shape.random_instance(&mut rng).map_or(instance, |(_, text)| text);
-                if seen.insert(std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, &instance)) {
+                instance = self.shape.guided_instance(&mut rng);
+                if seen.insert(FxBuildHasher.hash_one(&instance)) {
                     break;
                 }
             }
-            self.encoding.encode(&instance).into_owned()
+            self.findings.encoding.encode(&instance).into_owned()
         })
     }
 
     /// The instance with the shortest text in each hole.
     pub fn minimal_instance(&self) -> Vec<u8> {
-        self.encoding.encode(&self.shape.minimal_instance(&mut stream(0, Purpose::Instances))).into_owned()
+        self.findings.encoding.encode(&self.shape.minimal_instance()).into_owned()
     }
 }
 

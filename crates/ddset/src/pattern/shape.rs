@@ -1,165 +1,134 @@
-//! A reduced input with holes: filling them, and finding them again in another text.
+//! A reduced input with holes, and the texts that filling them gives.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
-use ddset_grammar::{Grammar, Kind, NodeId, Tree};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ddset_grammar::{Grammar, Kind, NodeId, RuleId, Tree, is_word_byte};
+use indexmap::IndexSet;
 
-use super::hole::{Hole, Site};
+use super::hole::{Hole, Role, Site};
+use super::routes::Routes;
+
+/// Stands for the failing fragment in a text that surrounds it.
+pub(crate) const FRAGMENT_MARK: &str = "◊";
 
 #[derive(Clone)]
 pub(crate) struct Shape {
     pub(crate) grammar: Arc<Grammar>,
     pub(crate) tree: Arc<Tree>,
     pub(crate) holes: Vec<Hole>,
+    /// The names in the input, each with its token.
+    pub(super) names: Arc<IndexSet<(RuleId, String)>>,
+    routes: Arc<OnceLock<Routes>>,
 }
 
 /// A text for each hole. `None` keeps that of the reduced input.
 pub(crate) type Fills = Vec<Option<String>>;
 
-enum Element<'a> {
-    Text(&'a [u8]),
-    Hole(usize, &'a Site),
+pub(super) fn is_name_token(grammar: &Grammar, token: RuleId) -> bool {
+    grammar.constant(token).is_none()
+        && grammar.minimal(token).is_some_and(|text| text.starts_with(char::is_alphabetic))
 }
 
-/// For each hole, the leaves of another tree that fill it.
-pub(crate) type Captures = Vec<Option<Range<usize>>>;
+/// The white space with which the last line of `text` starts.
+fn margin(text: &[u8]) -> &[u8] {
+    let line = &text[text.rfind_byte(b'\n').map_or(0, |newline| newline + 1)..];
+    &line[..line.len() - line.trim_ascii_start().len()]
+}
+
+fn indented(text: &[u8], margin: &[u8]) -> Vec<u8> {
+    text.lines_with_terminator().collect::<Vec<_>>().join(margin)
+}
 
 impl Shape {
-    /// All sites in the order of the text, each with the index of its hole.
+    pub(crate) fn new(grammar: Arc<Grammar>, text: &[u8]) -> Self {
+        let tree = grammar.parse_with_empty_lists(text);
+        let name = |&leaf: &NodeId| match tree.kind(leaf) {
+            Kind::Token(token) if is_name_token(&grammar, token) => {
+                Some((token, tree.text_of(leaf).to_str().ok()?.to_owned()))
+            }
+            _ => None,
+        };
+        let names = Arc::new(tree.leaves().iter().filter_map(name).collect());
+        Self { grammar, tree: Arc::new(tree), holes: Vec::new(), names, routes: Arc::default() }
+    }
+
+    pub(super) fn routes(&self) -> &Routes {
+        self.routes.get_or_init(|| Routes::new(&self.grammar))
+    }
+
+    /// The index of the hole for the surroundings, if the fragment fails wherever it stands.
+    pub(crate) fn context(&self) -> Option<usize> {
+        self.holes.iter().position(|hole| hole.role() == Role::Surrounds)
+    }
+
+    /// The part of the reduced input that every instance has.
+    pub(crate) fn fragment(&self) -> NodeId {
+        self.context().map_or(Tree::ROOT, |hole| self.holes[hole].site().node)
+    }
+
+    /// The sites inside the fragment in the order of the text, each with the index of its hole.
     pub(crate) fn sites(&self) -> Vec<(usize, &Site)> {
-        let holes = self.holes.iter().enumerate();
-        let mut sites: Vec<(usize, &Site)> =
-            holes.flat_map(|(index, hole)| hole.sites.iter().map(move |site| (index, site))).collect();
+        let all =
+            self.holes.iter().enumerate().flat_map(|(index, hole)| hole.sites.iter().map(move |site| (index, site)));
+        let mut sites: Vec<(usize, &Site)> = all.filter(|(_, site)| site.role != Role::Surrounds).collect();
         sites.sort_by_key(|(_, site)| site.order(&self.tree));
         sites
     }
 
-    /// The text with these fills, if it parses with each fill in its place and different links differ.
-    pub(crate) fn instance(&self, fills: &[Option<String>]) -> Option<Vec<u8>> {
-        let filled = self
-            .sites()
-            .into_iter()
-            .filter_map(|(hole, site)| Some((site.range.clone(), self.indented(site, fills[hole].as_deref()?))));
-        let filled: Vec<(Range<usize>, Vec<u8>)> = filled.collect();
+    /// The text with these fills, which may not parse.
+    pub(super) fn filled(&self, fills: &[Option<String>]) -> Vec<u8> {
+        let renamed = |fill: &str| self.following_names(fill, fills);
+        let placed = |(hole, site): (usize, &Site)| {
+            let fill = fills[hole].as_deref()?;
+            let fill = if site.token(&self.grammar).is_some() { fill.into() } else { renamed(fill) };
+            Some((site.range.clone(), self.aligned(site, &fill)))
+        };
+        let mut changes: Vec<(Range<usize>, Vec<u8>)> = self.sites().into_iter().filter_map(placed).collect();
+        let surroundings = self.context().and_then(|hole| fills[hole].as_deref()?.split_once(FRAGMENT_MARK));
+        let (text, span) = (self.tree.text(), self.tree.span(self.fragment()));
+        if surroundings.is_some() {
+            changes.extend([0..span.start, span.end..text.len()].map(|outside| (outside, Vec::new())));
+        }
         let text = ddset_reducer::splice(
             &self.grammar,
             &self.tree,
-            filled.iter().map(|(range, fill)| (range.clone(), &fill[..])),
+            changes.iter().map(|(range, fill)| (range.clone(), &fill[..])),
         );
-        let tree = if self.tree.errors().is_empty() {
-            self.grammar.parse_strict("", &text).ok()?
-        } else {
-            self.grammar.parse(&text)
+        let Some((before, after)) = surroundings else { return text };
+        let mut whole = renamed(before);
+        for piece in [indented(&text, margin(&whole)), renamed(after)] {
+            let would_fuse = whole
+                .last()
+                .zip(piece.first())
+                .is_some_and(|(&left, &right)| is_word_byte(left) && is_word_byte(right));
+            whole.extend(would_fuse.then_some(b' ').into_iter().chain(piece));
+        }
+        whole
+    }
+
+    /// A fill in which the input's names are those that their holes now have.
+    fn following_names(&self, fill: &str, fills: &[Option<String>]) -> Vec<u8> {
+        let new_name = |word: &[u8]| {
+            let is_its_hole =
+                |hole: &Hole| hole.site().token(&self.grammar).is_some() && self.tree.text_of(hole.site().node) == word;
+            let is_name = self.names.iter().any(|(_, name)| name.as_bytes() == word);
+            self.holes.iter().zip(fills).find(|(hole, _)| is_name && is_its_hole(hole))?.1.as_deref()
         };
-        self.capture(&tree, Tree::ROOT, Tree::ROOT).map(|_| text)
+        let words = fill.as_bytes().chunk_by(|&left, &right| is_word_byte(left) && is_word_byte(right));
+        bstr::concat(words.map(|word| new_name(word).map_or(word, str::as_bytes)))
     }
 
     /// A fill with its later lines as far to the right as the line of its site.
-    fn indented(&self, site: &Site, fill: &str) -> Vec<u8> {
-        let text = self.tree.text();
-        let anchor =
-            if self.tree.span(site.node).is_empty() { site.range.start } else { self.tree.span(site.node).start };
-        let line = &text[text[..anchor].rfind_byte(b'\n').map_or(0, |newline| newline + 1)..anchor];
-        let margin = &line[..line.len() - line.trim_ascii_start().len()];
-        let mut indented = fill.as_bytes().lines_with_terminator().collect::<Vec<_>>().join(margin);
-        if fill.ends_with('\n') && site.list.is_some() {
-            let follows_items = site.range.start > anchor;
-            indented = if follows_items { [margin, &indented].concat() } else { [&indented, margin].concat() };
+    fn aligned(&self, site: &Site, fill: &[u8]) -> Vec<u8> {
+        let span = self.tree.span(site.node);
+        let anchor = if span.is_empty() { site.range.start } else { span.start };
+        let margin = margin(&self.tree.text()[..anchor]);
+        match indented(fill, margin) {
+            lines if site.list().is_none() || !fill.ends_with(b"\n") => lines,
+            lines if site.range.start > anchor => [margin, &lines].concat(),
+            lines => [&lines, margin].concat(),
         }
-        indented
-    }
-
-    fn elements(&self, part: NodeId) -> Vec<Element<'_>> {
-        let (tree, mut elements) = (&*self.tree, Vec::new());
-        let mut at = tree.span(part).start;
-        let leaves = |range: Range<usize>| tree.leaves_in(range).iter().map(|&leaf| Element::Text(tree.text_of(leaf)));
-        for (hole, site) in self.sites().into_iter().filter(|(_, site)| tree.contains(part, site.node)) {
-            elements.extend(leaves(at..site.range.start.max(at)).chain([Element::Hole(hole, site)]));
-            at = site.range.end.max(at);
-        }
-        elements.extend(leaves(at..tree.span(part).end.max(at)));
-        elements
-    }
-
-    /// Matches the node `part` of this shape against `node` of another tree.
-    pub(crate) fn capture(&self, other: &Tree, node: NodeId, part: NodeId) -> Option<Captures> {
-        let (elements, leaves) = (self.elements(part), other.leaves_in(other.span(node)));
-        let offset = other.leaves().partition_point(|leaf| leaves.first().is_some_and(|first| leaf < first));
-        let words = |range: &Range<usize>| other.leaves()[range.clone()].iter().map(|&leaf| other.text_of(leaf));
-        let mut pending = vec![(0, offset, Captures::from(vec![None; self.holes.len()]))];
-        let mut seen: FxHashMap<(usize, usize), FxHashSet<Captures>> = FxHashMap::default();
-        while let Some((index, at, captures)) = pending.pop() {
-            // Only what the links hold bears on the rest of the match.
-            let links =
-                captures.iter().zip(&self.holes).filter(|(_, hole)| hole.is_linked()).map(|(leaves, _)| leaves.clone());
-            if at > offset + leaves.len() || !seen.entry((index, at)).or_default().insert(links.collect()) {
-                continue;
-            }
-            match elements.get(index) {
-                None if at == offset + leaves.len() => return Some(captures),
-                None => {}
-                Some(Element::Text(text)) => {
-                    let is_same = other.leaves().get(at).is_some_and(|&leaf| self.is_same_token(other, leaf, text));
-                    pending.extend(is_same.then_some((index + 1, at + 1, captures)));
-                }
-                Some(&Element::Hole(hole, site)) => {
-                    for end in self.ends_of_fills(other, hole, site, at) {
-                        let clashes = |(known, leaves): (usize, &Option<Range<usize>>)| {
-                            let both_linked = self.holes[known].is_linked() && self.holes[hole].is_linked();
-                            leaves.as_ref().is_some_and(|leaves| {
-                                both_linked && words(leaves).eq(words(&(at..end))) != (known == hole)
-                            })
-                        };
-                        if !captures.iter().enumerate().any(clashes) {
-                            let mut captures = captures.clone();
-                            captures[hole] = Some(at..end);
-                            pending.push((index + 1, end, captures));
-                        }
-                    }
-                }
-            }
-        }
-        None
-    }
-
-    /// Keywords are the same in any case that the grammar allows, and so are line ends.
-    fn is_same_token(&self, other: &Tree, leaf: NodeId, text: &[u8]) -> bool {
-        let found = other.text_of(leaf);
-        let is_keyword = || {
-            other
-                .rule(leaf)
-                .is_some_and(|token| self.grammar.constant(token).is_some() && self.grammar.accepts(token, text))
-        };
-        found == text
-            || found.eq_ignore_ascii_case(text) && is_keyword()
-            || [found, text].iter().all(|end| matches!(*end, b"\n" | b"\r\n"))
-    }
-
-    /// Where a fill of `site` can end, if it starts with leaf number `at` of another tree.
-    fn ends_of_fills(&self, other: &Tree, _hole: usize, site: &Site, at: usize) -> Vec<usize> {
-        let end_of =
-            |node: NodeId| at + other.leaves_in(other.span(other.leaves()[at]).start..other.span(node).end).len();
-        let starting_here = other.leaves().get(at).into_iter().flat_map(|&leaf| {
-            let start = other.span(leaf).start;
-            std::iter::once(leaf).chain(other.ancestors(leaf)).take_while(move |&node| other.span(node).start == start)
-        });
-        let may_be_empty = site.list.is_some() || self.grammar.minimal(site.rule) == Some("");
-        let mut ends: Vec<usize> = may_be_empty.then_some(at).into_iter().collect();
-        for node in starting_here {
-            if site.list.is_some() && other.kind(node) == Kind::Item && other.slot(node) == site.list {
-                ends.extend(std::iter::successors(Some(node), |&item| other.next_sibling(item)).map(end_of));
-            } else if site.list.is_none() && other.rule(node).is_some_and(|rule| self.can_fill(site, rule)) {
-                ends.push(end_of(node));
-            }
-        }
-        ends
-    }
-
-    fn can_fill(&self, site: &Site, rule: ddset_grammar::RuleId) -> bool {
-        rule == site.rule
-            || !self.grammar.is_token(site.rule) && self.grammar.stand_ins(self.grammar.body(site.rule)).contains(&rule)
     }
 }

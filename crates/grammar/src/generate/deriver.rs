@@ -28,6 +28,9 @@ pub trait Steer {
         false
     }
 
+    /// Hears that an alternative, or a further round of a repetition, was taken.
+    fn took(&self, _: ExprId) {}
+
     /// A text to use for a token, in place of a random one.
     fn token(&self, _: RuleId, _: &mut ChaCha8Rng) -> Option<String> {
         None
@@ -112,6 +115,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
             Expr::Seq(elements) => return self.sequence(elements, slack),
             Expr::Choice(alternatives) => {
                 let chosen = self.choose(alternatives, costs.of(expr), slack)?;
+                self.steer.took(chosen);
                 return self.derive(chosen, slack.saturating_sub(costs.of(chosen) - costs.of(expr)));
             }
             &Expr::Repeat { body, min, max, .. } => return self.repeat(body, min, max, slack),
@@ -175,9 +179,9 @@ impl<'a, 'r> Deriver<'a, 'r> {
     }
 
     fn is_open(&self, expr: ExprId) -> bool {
-        let model = &self.context.compiled.model;
-        let is_guard = |&element: &ExprId| matches!(model[element], Expr::Guard(Guard::Unknown));
-        self.context.costs.of(expr) != NEVER && !self.steer.avoids(expr) && !model.elements(expr).iter().any(is_guard)
+        self.context.costs.of(expr) != NEVER
+            && !self.steer.avoids(expr)
+            && !self.context.compiled.model.is_guarded(expr)
     }
 
     fn choose(&mut self, alternatives: &[ExprId], least: Cost, slack: Cost) -> Option<ExprId> {
@@ -222,6 +226,9 @@ impl<'a, 'r> Deriver<'a, 'r> {
             && self.rng.as_mut().is_some_and(|rng| rng.random_bool(again))
         {
             (count, slack) = (count + 1, slack - each);
+        }
+        if count > min {
+            self.steer.took(body);
         }
         (0..count).try_fold(slack, |slack, round| {
             let share = slack / Cost::from(count - round);

@@ -125,6 +125,19 @@ impl Grammar {
         display(self.model(), place)
     }
 
+    /// Whether a predicate that cannot be decided guards this alternative, so that it is parsed but not generated.
+    pub fn is_guarded(&self, place: ExprId) -> bool {
+        self.model().is_guarded(place)
+    }
+
+    /// Whether `place` matches only one text, letter case and white space aside.
+    pub fn is_constant_at(&self, place: ExprId) -> bool {
+        self.model().walk(place).all(|inner| match self.model()[inner] {
+            Expr::Rule(rule) => self.constant(rule).is_some(),
+            ref other => matches!(other, Expr::Seq(_) | Expr::Literal { .. } | Expr::Guard(_)),
+        })
+    }
+
     /// Whether `place` can match the empty text.
     pub fn is_nullable(&self, place: ExprId) -> bool {
         self.compiled.nullable[place.index()]

@@ -6,24 +6,34 @@ mod process;
 mod scratch;
 mod single;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use self::persistent::Persistent;
-use self::process::Launcher;
-use self::scratch::Scratch;
+use self::process::Spawner;
+pub(crate) use self::scratch::Scratch;
+pub use self::scratch::remove_folder;
 use self::single::Single;
 use crate::error::Stop;
-use crate::runner::Factory;
+use crate::runner::{Factory, Runner};
 use crate::settings::Listener;
 use crate::test::{Program, Test};
 
 pub(crate) fn factory(test: Test, listener: Listener) -> Result<Factory, Stop> {
     let (scratch, start_time) = (Arc::new(Scratch::new()?), Arc::default());
-    Ok(Arc::new(move || {
-        let launcher = Launcher::new(test.clone(), scratch.clone(), listener.clone())?;
-        Ok(match test.program {
-            Program::Persistent(_) => Box::new(Persistent::new(launcher, Arc::clone(&start_time))),
-            _ => Box::new(Single(launcher)),
-        })
-    }))
+    Ok(Arc::new(move |_| runner(test.clone(), scratch.clone(), listener.clone(), Arc::clone(&start_time))))
+}
+
+/// `start_time` is shared by the jobs of a persistent test.
+pub(crate) fn runner(
+    test: Test,
+    scratch: Arc<Scratch>,
+    listener: Listener,
+    start_time: Arc<OnceLock<Duration>>,
+) -> Result<Box<dyn Runner>, Stop> {
+    let spawner = Spawner::new(test, scratch, listener)?;
+    Ok(match spawner.test.program {
+        Program::Persistent(_) => Box::new(Persistent::new(spawner, start_time)),
+        _ => Box::new(Single(spawner)),
+    })
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
-use super::process::{Launcher, Process, kill_tree};
+use super::process::{Process, Spawner, kill_tree};
 use super::scratch::Folder;
 use crate::candidate::Verdict;
 use crate::error::Stop;
@@ -22,7 +22,7 @@ const GRACE: Duration = Duration::from_millis(300);
 const MAX_REPLY_BYTES: u64 = 200;
 
 pub(super) struct Persistent {
-    launcher: Launcher,
+    spawner: Spawner,
     server: Option<Server>,
     /// How long the first answer of any job took, the start included.
     start_time: Arc<OnceLock<Duration>>,
@@ -35,15 +35,15 @@ struct Server {
 }
 
 impl Persistent {
-    pub(super) fn new(launcher: Launcher, start_time: Arc<OnceLock<Duration>>) -> Self {
-        Self { launcher, server: None, start_time }
+    pub(super) fn new(spawner: Spawner, start_time: Arc<OnceLock<Duration>>) -> Self {
+        Self { spawner, server: None, start_time }
     }
 
     fn start(&self, order: &Order) -> Result<Server, Stop> {
         order.switch.allow(self.start_time.get().map_or(FIRST_START, |time| *time * 3));
-        let home = self.launcher.scratch.folder("home")?;
+        let home = self.spawner.scratch.folder("home")?;
         let (replies, writer) = io::pipe().map_err(Stop::while_trying("make a pipe"))?;
-        let process = self.launcher.start(Path::new(""), &home.0, (Stdio::piped(), Some(writer.into())), true)?;
+        let process = self.spawner.start(Path::new(""), &home.0, (Stdio::piped(), Some(writer.into())), true)?;
         Ok(Server { process, replies: BufReader::new(replies), _home: home })
     }
 
@@ -86,7 +86,7 @@ impl Persistent {
 
 impl Runner for Persistent {
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {
-        let folder = self.launcher.scratch.folder("run")?;
+        let folder = self.spawner.scratch.folder("run")?;
         let input = order.candidate.write_into(&folder.0)?;
         if input.as_os_str().as_bytes().contains(&b'\n') {
             return Err(Stop::Broken("a persistent test cannot be given a path with a line break".to_owned()));

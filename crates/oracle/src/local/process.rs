@@ -21,7 +21,7 @@ use crate::settings::Listener;
 use crate::test::{Program, Test};
 
 /// Starts the processes of one job, one at a time.
-pub(super) struct Launcher {
+pub(super) struct Spawner {
     pub(super) test: Test,
     pub(super) scratch: Arc<Scratch>,
     listener: Listener,
@@ -39,7 +39,7 @@ pub(super) struct Process {
     _temp: Folder,
 }
 
-impl Launcher {
+impl Spawner {
     pub(super) fn new(test: Test, scratch: Arc<Scratch>, listener: Listener) -> Result<Self, Stop> {
         let file = File::create(scratch.fresh("group")).map_err(Stop::while_trying("write to the scratch folder"))?;
         let needs_shell = match &test.program {

@@ -17,11 +17,12 @@ trap '' HUP INT TERM
 read -r _
 [ -d "$1" ] || exit
 for file in "$1"/*.group; do read -r group < "$file" && [ "${group:-0}" -gt 1 ] && kill -s KILL -- "-$group"; done
+for file in "$1"/*.launcher; do read -r group < "$file" && [ "${group:-0}" -gt 1 ] && kill -s TERM -- "-$group"; done
 for file in $(grep -lsaF "DDSET_SCRATCH=$1" /proc/[0-9]*/environ); do file=${file%/*}; kill -KILL "${file##*/}"; done
 rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }
 "#;
 
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     root: PathBuf,
     names: AtomicUsize,
     janitor: Child,
@@ -31,7 +32,7 @@ pub(super) struct Scratch {
 pub(super) struct Folder(pub(super) PathBuf);
 
 impl Scratch {
-    pub(super) fn new() -> Result<Self, Stop> {
+    pub(crate) fn new() -> Result<Self, Stop> {
         let temp = std::env::temp_dir();
         let folder = tempfile::Builder::new().prefix("ddset-").tempdir();
         let folder = folder.map_err(Stop::while_trying(format!("make a scratch folder in {}", temp.display())))?;
@@ -42,12 +43,12 @@ impl Scratch {
         Ok(Self { root: folder.keep(), names: AtomicUsize::new(0), janitor })
     }
 
-    pub(super) fn root(&self) -> &Path {
+    pub(crate) fn root(&self) -> &Path {
         &self.root
     }
 
     /// A path that has not been used yet.
-    pub(super) fn fresh(&self, extension: &str) -> PathBuf {
+    pub(crate) fn fresh(&self, extension: &str) -> PathBuf {
         self.root.join(format!("{}.{extension}", self.names.fetch_add(1, Ordering::Relaxed)))
     }
 
@@ -68,9 +69,14 @@ impl Drop for Scratch {
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        if fs::remove_dir(&self.0).or_else(|_| fs::remove_dir_all(&self.0)).is_err() {
-            _ = Command::new("chmod").args(["-R", "u+rwx"]).arg(&self.0).stderr(Stdio::null()).status();
-            _ = fs::remove_dir_all(&self.0);
-        }
+        remove_folder(&self.0);
+    }
+}
+
+/// Removes a folder of ddset's own, even if parts of it are read-only.
+pub fn remove_folder(path: &Path) {
+    if fs::remove_dir(path).or_else(|_| fs::remove_dir_all(path)).is_err() {
+        _ = Command::new("chmod").args(["-R", "u+rwx", "--"]).arg(path).stderr(Stdio::null()).status();
+        _ = fs::remove_dir_all(path);
     }
 }

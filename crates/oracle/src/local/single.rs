@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::process::Stdio;
 
-use super::process::{Launcher, Process, kill_tree};
+use super::process::{Process, Spawner, kill_tree};
 use crate::error::Stop;
 use crate::runner::{Order, Report, Runner, Status};
 
-pub(super) struct Single(pub(super) Launcher);
+pub(super) struct Single(pub(super) Spawner);
 
 impl Runner for Single {
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {

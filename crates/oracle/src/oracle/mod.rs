@@ -14,16 +14,14 @@ use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
 use crate::journal::Journal;
 use crate::judge::{Conditions, Judge};
-use crate::local;
 use crate::pool::{Finished, Interrupter, Pool, RunId};
 use crate::repetition::Repetition;
 use crate::runner::{Ending, Factory, Report, Status};
-use crate::settings::{Notice, Settings};
+use crate::settings::{MAX_TIMEOUT, Notice, Settings};
 use crate::test::{Program, Test};
+use crate::{local, remote};
 
 const MIN_TIMEOUT: Duration = Duration::from_secs(1);
-/// Also the time for the first run.
-const MAX_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// What the tests have cost so far.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -68,7 +66,7 @@ impl Oracle {
     fn with(factory: Factory, judge: Judge, mut settings: Settings) -> Self {
         settings.jobs = settings.jobs.max(1);
         Self {
-            pool: Pool::new(factory, settings.jobs, settings.max_time),
+            pool: Pool::new(factory, &settings),
             repetition: Repetition::any_of(settings.repeat.unwrap_or(1).max(1)),
             settings,
             judge,
@@ -87,7 +85,7 @@ impl Oracle {
     /// An oracle that calls `test` with the bytes of each candidate.
     pub fn from_fn(test: impl Fn(&[u8]) -> Verdict + Send + Sync + 'static, settings: Settings) -> Self {
         let test = Arc::new(test);
-        Self::with(Arc::new(move || Ok(Box::new(test.clone()))), Judge::default(), settings)
+        Self::with(Arc::new(move |_| Ok(Box::new(test.clone()))), Judge::default(), settings)
     }
 
     /// An oracle that runs `test` on each candidate.
@@ -96,12 +94,16 @@ impl Oracle {
         let judged_by = serde_json::to_vec(&(&conditions, settings.timeout_is_failure)).unwrap_or_default();
         let identity = [test.program.identity(), judged_by].concat();
         let judge = Judge::new(conditions, settings.timeout_is_failure)?;
-        Ok(Self { identity, ..Self::with(local::factory(test, settings.listener.clone())?, judge, settings) })
+        let factory = match settings.cluster.clone() {
+            Some(cluster) => remote::factory(test, cluster, judge.clone(), &settings)?,
+            None => local::factory(test, settings.listener.clone())?,
+        };
+        Ok(Self { identity, ..Self::with(factory, judge, settings) })
     }
 
     /// How many tests run at once.
     pub fn jobs(&self) -> usize {
-        self.settings.jobs
+        self.pool.capacity()
     }
 
     /// What the tests have cost so far.

@@ -5,10 +5,8 @@ use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
 use crate::repetition::Repetition;
 use crate::runner::Ending;
-use crate::settings::Notice;
+use crate::settings::{Notice, OPENING_TRIES};
 
-/// How often the original is run before it counts as not failing.
-const OPENING_TRIES: usize = 5;
 /// With this many rechecks, a test that fails 7 times in 10 is noticed 99 times in 100.
 const RECHECKS: usize = 13;
 /// The runs from which the rate of failures is estimated.

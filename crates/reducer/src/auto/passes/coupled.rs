@@ -149,3 +149,19 @@ pub(super) fn join(Scope { view, .. }: &Scope) -> Vec<Move> {
     }
     moves
 }
+
+/// Puts a later definition in the place of an earlier one, as a function in that of its prototype.
+pub(super) fn advance(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (names, mut moves) = (&view.names, Vec::new());
+    for pair in names.bindings.windows(2) {
+        let [early, late] = [names.definition(&pair[0]), names.definition(&pair[1])];
+        let owners = view.elements_around(early.leaf).next().zip(view.elements_around(late.leaf).next());
+        let is_pair = |&(first, second): &(NodeId, NodeId)| {
+            first != second && view.tree.parent(first) == view.tree.parent(second)
+        };
+        let Some((first, second)) = owners.filter(is_pair).filter(|_| early.name == late.name) else { continue };
+        let moved = Edit::replace(view.span(first), view.tree.text_of(second));
+        moves.extend(view.deleting([second]).map(|deletion| Move::new((), deletion.into_iter().chain([moved]))));
+    }
+    moves
+}

@@ -20,7 +20,8 @@ pub(super) fn tidy(Scope { view, .. }: &Scope) -> Vec<Move> {
             empty.push(Edit::exact(start..start + line.len(), ""));
         } else {
             spaces.push(Edit::exact(last..start + body.len(), ""));
-            let runs = text[first..last].windows(2).enumerate().filter(|(_, pair)| pair == b"  ");
+            let runs =
+                text[first..last].windows(2).enumerate().filter(|(_, pair)| matches!(pair, [b' ', b' ' | b',' | b';']));
             spaces.extend(runs.map(|(at, _)| Edit::exact(first + at..first + at + 1, "")));
             while levels.pop_if(|level| *level > first - start).is_some() {}
             levels.extend((levels.last() != Some(&(first - start))).then_some(first - start));

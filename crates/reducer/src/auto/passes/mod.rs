@@ -44,7 +44,7 @@ pub(super) struct Pass {
     renames: bool,
 }
 
-pub(super) static PASSES: [Pass; 22] = [
+pub(super) static PASSES: [Pass; 24] = [
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new("delete", Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
     Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
@@ -58,6 +58,7 @@ pub(super) static PASSES: [Pass; 22] = [
     Pass::new("merge", Tier::Coupled, 0.3, renaming::merge).renaming(),
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),
     Pass::new("join", Tier::Coupled, 0.2, coupled::join),
+    Pass::new("advance", Tier::Coupled, 0.4, coupled::advance),
     Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far),
     Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),
     Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).renaming(),
@@ -65,6 +66,7 @@ pub(super) static PASSES: [Pass; 22] = [
     Pass::new("token-pairs", Tier::Tokens, 0.02, tokens::pairs).at(Effort::Thorough),
     Pass::new("literals", Tier::Spelling, 0.4, literals::shrink),
     Pass::new("rename", Tier::Spelling, 0.8, renaming::shorten).renaming(),
+    Pass::new("minimal-names", Tier::Structure, 0.4, renaming::minimal).renaming().at(Effort::Quick),
     Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).renaming().at(Effort::Thorough),
     Pass::new("layout", Tier::Layout, 0.9, layout::tidy).at(Effort::Quick),
 ];

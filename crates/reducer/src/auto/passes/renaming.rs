@@ -1,7 +1,7 @@
 //! Shortens names, and makes one name of two.
 
 use bstr::ByteSlice;
-use ddset_grammar::is_word_byte;
+use ddset_grammar::{NodeId, is_word_byte};
 use rustc_hash::FxHashSet;
 
 use super::Scope;
@@ -22,6 +22,19 @@ fn spelling<'a>(view: &'a View, occurrence: &Occurrence) -> &'a [u8] {
 
 fn renaming<'a>(occurrences: impl Iterator<Item = &'a Occurrence>, to: &[u8]) -> impl Iterator<Item = Edit> {
     occurrences.map(move |one| Edit::exact(one.range.clone(), to))
+}
+
+/// Appends what is in the last bracket of one definition to that of another: columns, fields or statements.
+fn handing_over(view: &View, from: NodeId, to: NodeId) -> Option<Edit> {
+    let last_bracket = |owner: NodeId| {
+        let mut leaves = view.leaves_before(view.span(owner).start)..view.leaves_before(view.span(owner).end);
+        let end = leaves.end;
+        leaves
+            .find_map(|open| Some(open + 1..view.closing(open).filter(|&close| close + 2 >= end && close > open + 1)?))
+    };
+    let (members, place) = (view.span_of_leaves(last_bracket(from)?), view.span_of_leaves(last_bracket(to)?));
+    let separator: &[u8] = if matches!(view.text(place.clone()), [.., b';' | b'}']) { b" " } else { b", " };
+    Some(Edit::exact(place.end..place.end, [separator, view.text(members)].concat()))
 }
 
 /// Deletes a definition, and hands its uses to a name that is defined in the same way.
@@ -53,10 +66,14 @@ pub(super) fn merge(Scope { view, .. }: &Scope) -> Vec<Move> {
             )
         });
         for (rank, other) in others.into_iter().take(rivals(view)).enumerate() {
-            let edits = renaming(names.uses(binding), spelling(view, names.definition(other))).chain(deletion.clone());
-            moves.push(
-                Move::new((definition.context, names.definition(other).context), edits).scaled(1.0 / (rank + 1) as f32),
-            );
+            let edits =
+                || renaming(names.uses(binding), spelling(view, names.definition(other))).chain(deletion.clone());
+            let (kind, scale) = ((definition.context, names.definition(other).context), 1.0 / (rank + 1) as f32);
+            moves.push(Move::new(kind, edits()).scaled(scale));
+            let handover = owner(other)
+                .filter(|&other| view.tree.parent(other) == view.tree.parent(own))
+                .and_then(|other| handing_over(view, own, other));
+            moves.extend(handover.map(|edit| Move::new((kind, "members"), edits().chain([edit])).scaled(scale)));
         }
     }
     moves
@@ -146,4 +163,15 @@ pub(super) fn shorten(Scope { view, .. }: &Scope) -> Vec<Move> {
     }
     moves.push(Move { is_anonymous: true, ..Move::new((), all).scaled(0.5) });
     moves
+}
+
+/// Gives all occurrences of a name the minimal string of their token, whether that is taken or not.
+pub(super) fn minimal(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
+    let names = (0..view.names.by_name.len()).filter(|_| view.plan.effort == Effort::Quick && *floor == 0);
+    let shortening = |name: usize| {
+        let first = view.names.of_name(name).next()?;
+        let minimal = view.grammar.minimal(view.tree.rule(first.leaf)?)?;
+        Some(Move::new((), view.names.of_name(name).map(|one| Edit::exact(view.span(one.leaf), minimal))))
+    };
+    names.filter_map(shortening).collect()
 }

@@ -4,7 +4,7 @@ use ddset_grammar::{Kind, NodeId, RuleId, Tree};
 use indexmap::IndexMap;
 
 use super::Scope;
-use crate::auto::forms::join;
+use crate::auto::forms::{Form, join};
 use crate::auto::moves::Move;
 use crate::auto::order::measure;
 use crate::auto::view::View;
@@ -28,6 +28,7 @@ fn shape(view: &View, top: NodeId) -> impl std::hash::Hash + use<> {
 
 pub(super) fn minimal(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
     let (grammar, tree, mut moves) = (view.grammar, &*view.tree, Vec::new());
+    // With more effort, other passes see to names at less cost.
     let invents_names = view.plan.effort == Effort::Quick && !view.plan.keeps_names;
     for top in view.tops(*floor).filter(|&top| top != Tree::ROOT) {
         let old = tree.text_of(top);
@@ -136,46 +137,58 @@ pub(super) fn hoist_far(Scope { view, .. }: &Scope) -> Vec<Move> {
     moves
 }
 
+/// The text of a form that is filled with the parts of `top`, in their order, and how many tokens of it that keeps.
+fn filled(view: &View, top: NodeId, form: &Form, fresh_name: Option<&[u8]>) -> Option<(Vec<u8>, usize)> {
+    let (grammar, tree, mut parts) = (view.grammar, &*view.tree, Vec::new());
+    let (mut from, mut kept) = (0, 0);
+    for (element, shortest) in form {
+        let is_constant = grammar.referent(*element).is_some_and(|rule| grammar.constant(rule).is_some());
+        let fills = |&inner: &NodeId| match tree.rule(inner) {
+            _ if is_constant
+                || tree.span(inner).start < from
+                || !(1..tree.span(top).len()).contains(&tree.span(inner).len()) =>
+            {
+                false
+            }
+            Some(rule) => {
+                grammar.stand_ins(*element).contains(&rule)
+                    && (!shortest.is_empty() || grammar.referent(*element).is_some())
+            }
+            None => tree.kind(inner) == Kind::List && tree.slot(inner) == Some(*element),
+        };
+        // A name from deep inside would leave the rest with nothing.
+        let is_name = shortest.len() == 1 && view.has_name(shortest);
+        match tree.subtree(top).find(fills).filter(|&inner| {
+            !is_name || tree.leaves_in(from.max(tree.span(top).start)..tree.span(inner).start).len() < 3
+        }) {
+            Some(inner) => {
+                (from, kept) = (tree.span(inner).end, kept + weight(tree, inner));
+                parts.push(tree.text_of(inner));
+            }
+            None if is_name => parts.push(fresh_name?),
+            None if view.has_name(shortest) => return None,
+            None => parts.push(shortest.as_bytes()),
+        }
+    }
+    Some((join(parts), kept))
+}
+
 /// Rebuilds a node as another alternative, from its own parts. Those that keep the most of it come first.
 pub(super) fn reform(Scope { view, .. }: &Scope) -> Vec<Move> {
     let (grammar, tree, mut moves) = (view.grammar, &*view.tree, Vec::new());
     let most = if view.plan.effort == Effort::Thorough { 16 } else { 2 };
-    for top in view.tops(0).filter(|&top| weight(tree, top) <= MAX_TOKENS) {
+    let is_fresh = |letter: &&[u8]| !view.names.occurrences.iter().any(|one| view.text(one.range.clone()) == *letter);
+    let fresh_name = b"zyxwvutsrq".chunks(1).find(is_fresh).filter(|_| !view.plan.keeps_names);
+    for top in view.tops(0).filter(|&top| weight(tree, top) <= 2 * MAX_TOKENS) {
         let Some(rule) = rule_of(view, top).filter(|&rule| !grammar.is_token(rule)) else { continue };
-        let (old, mut found) = (tree.text_of(top), IndexMap::new());
-        for form in view.forms.of(rule).iter().filter(|form| form.len() <= weight(tree, top) + 4) {
-            let (mut from, mut kept) = (0, 0);
-            let parts = form.iter().map(|(element, shortest)| {
-                let is_constant = grammar.referent(*element).is_some_and(|rule| grammar.constant(rule).is_some());
-                let fills = |inner: NodeId| {
-                    let same_list = tree.kind(inner) == Kind::List && tree.slot(inner) == Some(*element);
-                    same_list
-                        || tree
-                            .rule(inner)
-                            .is_some_and(|rule| !shortest.is_empty() && grammar.stand_ins(*element).contains(&rule))
-                };
-                let mut below = tree.subtree(top).filter(|&inner| (1..old.len()).contains(&tree.span(inner).len()));
-                let Some(inner) = below.find(|&inner| !is_constant && tree.span(inner).start >= from && fills(inner))
-                else {
-                    return shortest.as_bytes();
-                };
-                (from, kept) = (tree.span(inner).end, kept + weight(tree, inner));
-                tree.text_of(inner)
-            });
-            let text = join(parts.collect::<Vec<_>>());
-            let names = |text: &[u8]| {
-                text.split(|&byte| !ddset_grammar::is_word_byte(byte))
-                    .filter(|word| !old.windows(word.len().max(1)).any(|known| known == *word))
-                    .any(|word| view.has_name(&String::from_utf8_lossy(word)))
-            };
-            if measure(&text) < measure(old)
-                && measure(&text).1 < measure(old).1
-                && (kept > 1 || weight(tree, top) == 1)
-                && !names(&text)
-            {
-                found.insert(text, kept);
-            }
-        }
+        let (old, tokens) = (measure(tree.text_of(top)), weight(tree, top));
+        let forms = view.forms.of(rule);
+        let texts =
+            forms.iter().filter(|form| form.len() <= tokens + 4).filter_map(|form| filled(view, top, form, fresh_name));
+        let keeps_enough = |kept: usize| tokens == 1 || kept > 1 && kept * 3 >= tokens;
+        let mut found: IndexMap<Vec<u8>, usize> = texts
+            .filter(|(text, kept)| keeps_enough(*kept) && measure(text) < old && measure(text).1 < old.1)
+            .collect();
         found.sort_by_cached_key(|text, kept| (std::cmp::Reverse(*kept), text.len()));
         let best = found.into_keys().take(most).enumerate();
         moves.extend(

@@ -1,0 +1,144 @@
+//! Folders as input and as output, and the companions of a single file.
+
+use std::fs;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use ddset_oracle::{Candidate, Entry};
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use walkdir::WalkDir;
+
+use crate::files::{self, folder_of};
+
+/// Each test run gets a copy.
+const MAX_FOLDER_BYTES: usize = 256 << 20;
+const MAX_ENTRIES: usize = 100_000;
+/// The type and the permissions.
+const MODE_BITS: u32 = 0o170_777;
+
+/// The entries of a file or a folder, under the path `name`. Links are kept, and never followed. Devices, pipes and
+/// sockets are left out.
+pub(crate) fn read(path: &Path, name: &Path) -> Result<Vec<Entry>> {
+    let root = fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let (mut entries, mut size) = (Vec::new(), 0);
+    for found in WalkDir::new(&root).sort_by_file_name() {
+        let found = found.with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = match found.file_type() {
+            kind if kind.is_dir() => Vec::new(),
+            kind if kind.is_file() => files::read(found.path())?,
+            kind if kind.is_symlink() => {
+                // A full path into the folder would lead the test back to the original.
+                let target = fs::read_link(found.path())?;
+                let up = || std::iter::repeat_n("..".as_ref(), found.depth() - 1).chain([".".as_ref()]);
+                let inside = target
+                    .strip_prefix(&root)
+                    .or_else(|_| target.strip_prefix(std::path::absolute(path).unwrap_or(root.clone())));
+                inside.map_or(target.clone(), |below| up().chain(below).collect()).into_os_string().into_vec()
+            }
+            _ => continue,
+        };
+        size += bytes.len();
+        ensure!(
+            size <= MAX_FOLDER_BYTES && entries.len() < MAX_ENTRIES,
+            "{} is larger than the limit of {} MiB and {MAX_ENTRIES} entries",
+            path.display(),
+            MAX_FOLDER_BYTES >> 20
+        );
+        let path = name.iter().chain(found.path().strip_prefix(&root)?).collect();
+        entries.push(Entry { path, mode: found.metadata()?.mode() & MODE_BITS, bytes: bytes.into() });
+    }
+    Ok(entries)
+}
+
+/// The path of a companion beside the candidate: as it lies below `home`, the input's folder, or else its name.
+pub(crate) fn place_of(companion: &Path, home: &Path) -> Result<PathBuf> {
+    let full = |path: &Path| fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()));
+    full(companion)?;
+    let path =
+        companion.file_name().map_or_else(|| full(companion), |name| Ok(full(folder_of(companion))?.join(name)))?;
+    Ok(path.strip_prefix(full(home)?).unwrap_or(path.file_name().unwrap_or_default().as_ref()).to_owned())
+}
+
+/// `input` followed by its companions.
+pub(crate) fn with_companions(input: Entry, companions: &[PathBuf], home: &Path) -> Result<Candidate> {
+    let mut entries = indexmap::IndexMap::from([(input.path.clone(), input)]);
+    for companion in companions {
+        let place = place_of(companion, home)?;
+        let mut above: Vec<&Path> = place.ancestors().skip(1).collect();
+        above.reverse();
+        let folders = above.into_iter().map(|path| Entry { path: path.to_owned(), mode: 0o040_755, bytes: [].into() });
+        for entry in folders.chain(read(companion, &place)?).filter(|entry| !entry.path.as_os_str().is_empty()) {
+            match entries.get_full(&entry.path) {
+                // A companion folder may hold the input itself.
+                Some((0, ..)) if entry.path != place => {}
+                Some((index, _, known)) if index > 0 && (known == &entry || known.is_folder() && entry.is_folder()) => {
+                }
+                Some(_) => {
+                    bail!("--with {} would give the test a second {}", companion.display(), entry.path.display())
+                }
+                None => _ = entries.insert(entry.path.clone(), entry),
+            }
+        }
+    }
+    Ok(Candidate::new(entries.into_values().collect()))
+}
+
+/// A hidden file beside an output folder, with the hash of what ddset has written there.
+fn receipt_of(output: &Path) -> PathBuf {
+    let mut name = std::ffi::OsString::from(".");
+    name.extend([output.file_name().unwrap_or_default(), ".ddset".as_ref()]);
+    folder_of(output).join(name)
+}
+
+fn fingerprint(folder: &Path) -> Result<String> {
+    Ok(Candidate::new(read(folder, "output".as_ref())?).id())
+}
+
+/// Refuses an output that lies in the input, or that holds anything which ddset did not put there.
+pub(crate) fn check_output(output: &Path, input: &Path) -> Result<()> {
+    check_outside(output, input)?;
+    let Ok(found) = fs::symlink_metadata(output) else { return Ok(()) };
+    let is_ours = || {
+        let receipt = fs::read_to_string(receipt_of(output)).unwrap_or_default();
+        fingerprint(output).is_ok_and(|id| receipt.lines().any(|line| line == id))
+    };
+    ensure!(
+        found.is_dir() && (fs::read_dir(output)?.next().is_none() || is_ours()),
+        "{} exists, and ddset did not make it or it has changed since; move it away, or choose another name with -o",
+        output.display()
+    );
+    Ok(())
+}
+
+pub(crate) fn check_outside(output: &Path, input: &Path) -> Result<()> {
+    let (input, beside) = (fs::canonicalize(input)?, fs::canonicalize(folder_of(output))?);
+    let holds_input = fs::canonicalize(output).is_ok_and(|output| input.starts_with(output));
+    ensure!(
+        !beside.starts_with(&input) && !holds_input,
+        "writing {} would change {}; choose another place",
+        output.display(),
+        input.display()
+    );
+    Ok(())
+}
+
+/// Replaces the output folder in one step.
+pub(crate) fn write(output: &Path, candidate: &Candidate) -> Result<()> {
+    let replace = || -> Result<()> {
+        let stage = tempfile::Builder::new().prefix(".ddset-").tempdir_in(folder_of(output))?;
+        let (new, receipt) = (candidate.write_into(stage.path())?, receipt_of(output));
+        // Whichever of the two folders a crash leaves, the receipt has it.
+        let old = fs::read_to_string(&receipt).unwrap_or_default();
+        let (id, old) = (fingerprint(&new)?, old.lines().take(2).collect::<Vec<_>>().join("\n"));
+        files::write(&receipt, format!("{id}\n{old}\n").as_bytes())?;
+        if renameat_with(CWD, &new, CWD, output, RenameFlags::EXCHANGE).is_err() {
+            _ = fs::rename(output, stage.path().join(".old"));
+            fs::rename(&new, output)?;
+        }
+        ddset_oracle::remove_folder(&stage.keep());
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {}", output.display()))
+}

@@ -1,0 +1,45 @@
+//! The verdicts of `validate` as a JUnit report, with a test case for each instance.
+
+use anyhow::Result;
+use ddset::{Pattern, Validation, Verdict};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::console::harmless;
+
+/// XML has no way to write these two characters.
+fn shown(text: &[u8]) -> String {
+    harmless(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+/// `doubt` says why the whole is inconclusive, if it is.
+pub(crate) fn report(
+    name: &str,
+    pattern: &Pattern,
+    validation: &Validation,
+    rejection_is_fix: bool,
+    doubt: Option<&str>,
+) -> Result<String> {
+    let name = shown(name.as_bytes());
+    let mut suite = TestSuite::new(name.as_str());
+    suite.add_property(("pattern", shown(pattern.to_string().as_bytes()).as_str()));
+    let mut add = |case: String, mut status: TestCaseStatus, message: &str, details: &[u8]| {
+        status.set_message(message).set_description(shown(details));
+        let mut case = TestCase::new(case, status);
+        case.set_classname(name.as_str());
+        suite.add_test_case(case);
+    };
+    for (number, (instance, verdict)) in (1..).zip(validation.results()) {
+        let (status, message) = match verdict {
+            Verdict::Fail => (TestCaseStatus::non_success(NonSuccessKind::Failure), "the instance still fails"),
+            Verdict::Timeout => (TestCaseStatus::non_success(NonSuccessKind::Error), "the test timed out"),
+            Verdict::Invalid if !rejection_is_fix => (TestCaseStatus::skipped(), "the instance is invalid"),
+            _ => (TestCaseStatus::success(), ""),
+        };
+        add(format!("instance {number}"), status, message, instance);
+    }
+    doubt
+        .into_iter()
+        .for_each(|doubt| add("conclusion".to_owned(), TestCaseStatus::non_success(NonSuccessKind::Error), doubt, b""));
+    let mut report = Report::new("ddset validate");
+    Ok(report.add_test_suite(suite).to_string()?)
+}

@@ -1,0 +1,140 @@
+//! Draws a new fill for a hole, as its restriction and its guide allow.
+
+use std::cell::RefCell;
+
+use ddset_grammar::{ExprId, Grammar, RuleId, Steer};
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand_chacha::ChaCha8Rng;
+
+use super::guide::Feature;
+use super::hole::{Hole, Role};
+use super::restriction::{Bounds, Quantity};
+use super::shape::{FRAGMENT_MARK, Shape, is_name_token};
+
+const TRIES: usize = 12;
+/// How often a name is taken from the input, where a new one would do too.
+const OLD_NAME_SHARE: f64 = 0.4;
+
+/// A fill, and what its derivation did.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Draw {
+    pub(crate) text: String,
+    pub(crate) features: Vec<Feature>,
+}
+
+struct Steering<'a> {
+    shape: &'a Shape,
+    avoided: &'a [Feature],
+    route: &'a [ExprId],
+    features: RefCell<Vec<Feature>>,
+}
+
+impl Steering<'_> {
+    fn note(&self, feature: Feature) {
+        let mut features = self.features.borrow_mut();
+        if !features.contains(&feature) {
+            features.push(feature);
+        }
+    }
+}
+
+impl Steer for Steering<'_> {
+    fn route(&self) -> &[ExprId] {
+        self.route
+    }
+
+    fn avoids(&self, place: ExprId) -> bool {
+        self.avoided.contains(&Feature::Takes(place))
+    }
+
+    fn took(&self, place: ExprId) {
+        self.note(Feature::Takes(place));
+    }
+
+    fn token(&self, token: RuleId, rng: &mut ChaCha8Rng) -> Option<String> {
+        if !is_name_token(&self.shape.grammar, token) {
+            return None;
+        }
+        let wants_old = !self.avoided.contains(&Feature::OldName)
+            && (self.avoided.contains(&Feature::NewName) || rng.random_bool(OLD_NAME_SHARE));
+        let old = self.shape.names.iter().filter(|(known, _)| wants_old && *known == token).choose(rng);
+        self.note(if old.is_some() { Feature::OldName } else { Feature::NewName });
+        old.map(|(_, name)| name.clone())
+    }
+}
+
+/// An amount within the bounds: often at one, and otherwise at a distance of any magnitude.
+fn amount(Bounds { of, least, most }: Bounds, rng: &mut ChaCha8Rng) -> u64 {
+    let magnitude = rng.random_range(0..=if of == Quantity::Value { 34 } else { 7 });
+    let distance = rng.random_range(0..1u64 << magnitude);
+    match most.map(|most| most.max(least)) {
+        Some(most) if rng.random_bool(0.3) => most - distance % (most - least).saturating_add(1),
+        Some(most) => least + distance % (most - least).saturating_add(1),
+        None => least.saturating_add(distance),
+    }
+}
+
+/// A character for the inside of a token that is like `model`.
+pub(crate) fn filling_like(model: &str, rng: &mut ChaCha8Rng) -> char {
+    let range =
+        [b'a'..=b'z', b'A'..=b'Z'].into_iter().find(|letters| model.bytes().any(|byte| letters.contains(&byte)));
+    char::from(rng.random_range(range.unwrap_or(b'1'..=b'9')))
+}
+
+impl Shape {
+    /// A fill about `slack` bytes longer than the shortest at most, through `way` if that is given.
+    pub(crate) fn draw(&self, hole: &Hole, way: Option<ExprId>, slack: usize, rng: &mut ChaCha8Rng) -> Option<Draw> {
+        let (grammar, site, avoided) = (&*self.grammar, hole.site(), &hole.guide.avoided[..]);
+        if let Some(bounds) = hole.restriction.bounds {
+            let model = String::from_utf8_lossy(self.tree.text_of(site.node));
+            let text = bounds.of.spell(amount(bounds, rng), &model, || filling_like(&model, rng))?;
+            return Some(Draw { text, features: Vec::new() });
+        }
+        if let Some(token) = site.token(grammar) {
+            // A name that happens to be in use would add a link.
+            let is_taken = |text: &String| self.names.iter().any(|(_, name)| name == text);
+            let text = (0..TRIES)
+                .find_map(|more| grammar.random(token, slack + more, rng, &()).filter(|text| !is_taken(text)))?;
+            return Some(Draw { text, features: Vec::new() });
+        }
+        let is_barred = |one: ExprId| hole.restriction.except.contains(&one) || avoided.contains(&Feature::Takes(one));
+        let open: Vec<ExprId> = site.alternatives(grammar).into_iter().filter(|&one| !is_barred(one)).collect();
+        (0..TRIES).find_map(|_| {
+            let route = match site.role {
+                Role::Surrounds => self.routes().to(grammar, site.rule, rng, is_barred)?,
+                _ => way.or(open.choose(rng).copied()).into_iter().collect(),
+            };
+            let steering = Steering { shape: self, avoided, route: &route, features: RefCell::default() };
+            let text = match site.role {
+                Role::Replaces => grammar.random(site.rule, slack, rng, &steering)?,
+                Role::Extends(_) => grammar.random_at(site.rule, site.body(grammar), slack, rng, &steering)?,
+                Role::Surrounds => marked(
+                    grammar,
+                    grammar.random(grammar.start(), slack, rng, &steering)?,
+                    site.rule,
+                    route.last(),
+                    rng,
+                )?,
+            };
+            let features = steering.features.into_inner();
+            (!features.iter().any(|feature| avoided.contains(feature))).then_some(Draw { text, features })
+        })
+    }
+}
+
+/// A whole input with the mark in the place of a node of `rule`, at `place` if there is one.
+fn marked(
+    grammar: &Grammar,
+    mut text: String,
+    rule: RuleId,
+    place: Option<&ExprId>,
+    rng: &mut ChaCha8Rng,
+) -> Option<String> {
+    let tree = grammar.parse_strict("", text.as_bytes()).ok()?;
+    let nodes = tree.nodes().filter(|&node| tree.rule(node) == Some(rule)).collect::<Vec<_>>();
+    let node = nodes.iter().filter(|&&node| tree.slot(node).as_ref() == place).choose(rng).or(nodes.last())?;
+    text.get(tree.span(*node))?;
+    text.replace_range(tree.span(*node), FRAGMENT_MARK);
+    Some(text)
+}
