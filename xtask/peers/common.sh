@@ -35,7 +35,7 @@ create_python() {
 }
 
 pip_install() {
-    "$prefix/bin/python" -m pip install --quiet "$@"
+    "$prefix/bin/python" -m pip install --quiet --root-user-action ignore "$@"
 }
 
 case $1 in

@@ -4,7 +4,7 @@ set -eu
 
 set_up() {
     once python create_python 3.9
-    once picire pip_install picire==21.8
+    once picire pip_install picire==21.8 'setuptools<81'
 }
 
 reduce() {

@@ -23,7 +23,7 @@ set_up() {
     : "${GRAMMARS_V4:?set it to a checkout of antlr/grammars-v4 at commit 80346f3b6b}"
     need javac "which compiles Picireny's parsers"
     once python create_python 3.9
-    once picireny pip_install picireny==21.8
+    once picireny pip_install picireny==21.8 'setuptools<81'
     once antlr micromamba create --quiet --yes --channel conda-forge --prefix "$prefix-antlr" --no-deps antlr=4.9.2_1
 }
 
