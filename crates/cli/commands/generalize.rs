@@ -21,7 +21,7 @@ pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<
     let input = Input::read(args.input.as_deref(), &args.job.grammar, console)?;
     let output = args.output.clone().unwrap_or_else(|| input.path.with_extension("pattern.yaml"));
     let mut job = Job::open(input, output, &args.job, console)?;
-    job.plan.keeps_names = true;
+    job.plan = job.plan.for_pattern();
     let (language, failure) = (job.input.language.clone(), job.oracle.conditions().cloned());
     job.reduce(!args.no_reduce, &|path: &Path, best: &Candidate| {
         files::write(path, concrete_pattern_file(&language, best, failure.as_ref()).as_bytes())

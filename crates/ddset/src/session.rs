@@ -92,17 +92,18 @@ impl Session {
         self.oracle.counts().tests
     }
 
-    fn reduced(&mut self, language: &Language, input: &[u8], keeps_names: bool) -> Result<Candidate, Error> {
+    fn reduced(&mut self, language: &Language, input: &[u8], adapt: fn(Plan) -> Plan) -> Result<Candidate, Error> {
         if input.len() > MAX_INPUT_BYTES {
             return Err(Error::Language(format!(
                 "the input is larger than the limit of {} MiB",
                 MAX_INPUT_BYTES >> 20
             )));
         }
-        let Options { algorithms, effort, once, unit, ddmin, model, .. } = self.options.clone();
+        let Options { algorithms, effort, once, unit, ddmin, model, rename, .. } = self.options.clone();
         let model = model.map(|text| Model::from_yaml(&text).map(Arc::new)).transpose().map_err(Error::Language)?;
-        let (plan, input) =
-            (Plan { algorithms, once, unit, ddmin, model, effort, keeps_names, keep: Vec::new() }, candidate(input));
+        let plan =
+            adapt(Plan { algorithms, once, unit, ddmin, model, effort, keeps_names: !rename, ..Plan::default() });
+        let input = candidate(input);
         if self.oracle.verdict(&input, &[])? != Verdict::Fail {
             return Err(Error::DoesNotFail);
         }
@@ -112,12 +113,12 @@ impl Session {
 
     /// The smallest input found that still fails.
     pub fn reduce(&mut self, language: &Language, input: &[u8]) -> Result<Vec<u8>, Error> {
-        Ok(self.reduced(language, input, !self.options.rename)?.bytes().to_vec())
+        Ok(self.reduced(language, input, |plan| plan)?.bytes().to_vec())
     }
 
     /// Reduces `input`, and finds the parts of the result that the failure does not depend on.
     pub fn generalize(&mut self, language: &Language, input: &[u8]) -> Result<Pattern, Error> {
-        let base = self.reduced(language, input, true)?;
+        let base = self.reduced(language, input, Plan::for_pattern)?;
         let mut lab = Lab { oracle: &mut self.oracle, base, observer: &mut |_| Ok(()) };
         let (pattern, stop) =
             abstraction::generalize(language, &mut lab, self.options.seed, self.options.checks, &mut |_| Ok(()));

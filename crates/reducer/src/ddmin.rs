@@ -53,6 +53,15 @@ impl Ddmin {
         Some(if is_subset { self.kept[start..end].to_vec() } else { [&self.kept[..start], &self.kept[end..]].concat() })
     }
 
+    /// Sorts the next sublists into those that tend to fare alike.
+    pub(crate) fn kind(&self) -> u64 {
+        let (is_subset, count) = (self.step().is_some_and(|(is_subset, _)| is_subset), self.parts.len());
+        u64::from(is_subset)
+            + 2 * count.min(3) as u64
+            + 8 * u64::from(self.tried == 0)
+            + 16 * u64::from(count == self.kept.len())
+    }
+
     pub(crate) fn advance(&mut self, fails: bool) {
         let Some((is_subset, part)) = self.step() else { return };
         let count = self.parts.len();

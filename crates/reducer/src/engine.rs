@@ -7,12 +7,22 @@ use ddset_grammar::Encoding;
 use ddset_oracle::{Candidate, Counts, Entry, Oracle, Stop, Verdict};
 use indexmap::IndexMap;
 use regex::bytes::Regex;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 /// Something to try, and the pass that thought of it.
 pub(crate) struct Proposal {
     change: Change,
     pass: &'static str,
+    outlook: Outlook,
+}
+
+/// What helps to guess the verdict on a proposal.
+#[derive(Clone, Copy)]
+pub(crate) enum Outlook {
+    /// Proposals of one pass and kind fare alike.
+    Kind(u64),
+    Chance(f32),
 }
 
 enum Change {
@@ -23,11 +33,21 @@ enum Change {
 
 impl Proposal {
     pub(crate) fn text(text: Vec<u8>, pass: &'static str) -> Self {
-        Self { change: Change::Text(text), pass }
+        Self { change: Change::Text(text), pass, outlook: Outlook::Kind(0) }
     }
 
     pub(crate) fn entries(entries: Vec<Entry>, pass: &'static str) -> Self {
-        Self { change: Change::Entries(entries), pass }
+        Self { change: Change::Entries(entries), pass, outlook: Outlook::Kind(0) }
+    }
+
+    pub(crate) fn with(self, outlook: Outlook) -> Self {
+        Self { outlook, ..self }
+    }
+
+    /// The keys of a broad tally and of a narrow one.
+    fn tallies(&self, after_failure: bool) -> [Tally; 2] {
+        let kind = if let Outlook::Kind(kind) = self.outlook { kind } else { 0 };
+        [(self.pass, kind, None), (self.pass, kind, Some(after_failure))]
     }
 }
 
@@ -48,9 +68,6 @@ pub struct PassStats {
     pub accepted: usize,
     /// The bytes that those removed.
     pub bytes_removed: isize,
-    /// Recent hits and tries, after a miss and after a hit.
-    #[serde(skip)]
-    odds: [(f32, f32); 2],
 }
 
 /// Progress of a reduction.
@@ -79,8 +96,13 @@ pub(crate) struct Engine<'a> {
     /// What `keep` matches in the text, in order.
     protected: Vec<Vec<u8>>,
     pub(crate) passes: IndexMap<&'static str, PassStats>,
+    /// Recent hits and tries.
+    odds: FxHashMap<Tally, (f32, f32)>,
     last_failed: bool,
 }
+
+/// A pass, a kind of its proposals, and perhaps whether the one before failed.
+type Tally = (&'static str, u64, Option<bool>);
 
 /// A state of the search that may come, with its proposal, and what follows on each verdict.
 struct Future<S> {
@@ -97,14 +119,10 @@ const MAX_FUTURES_PER_JOB: usize = 6;
 /// Beyond this many results, the older half of the history is thinned out. Large ones are kept more sparingly.
 const MAX_HISTORY: usize = 32;
 
-fn bytes_of(candidate: &Candidate) -> isize {
-    candidate.size() as isize
-}
-
 impl<'a> Engine<'a> {
     pub(crate) fn new(input: Candidate, keep: &'a [Regex], oracle: &'a mut Oracle, observer: Observer<'a>) -> Self {
-        let (history, focus, text, protected, passes) = Default::default();
-        Self { oracle, observer, best: input, history, focus, text, keep, protected, passes, last_failed: false }
+        let (history, focus, text, protected, passes, odds) = Default::default();
+        Self { oracle, observer, best: input, history, focus, text, keep, protected, passes, odds, last_failed: false }
     }
 
     /// Makes the file of this index the one whose texts are proposed.
@@ -173,14 +191,16 @@ impl<'a> Engine<'a> {
 
     fn commit(&mut self, proposal: Proposal, candidate: &Candidate, fails: bool) -> Result<(), Stop> {
         let stats = self.passes.entry(proposal.pass).or_default();
-        let (hits, tries) = &mut stats.odds[usize::from(self.last_failed)];
-        (*hits, *tries) = (*hits * 0.9 + f32::from(fails), *tries * 0.9 + 1.0);
+        for tally in proposal.tallies(self.last_failed) {
+            let (hits, tries) = self.odds.entry(tally).or_default();
+            (*hits, *tries) = (*hits * 0.9 + f32::from(fails), *tries * 0.9 + 1.0);
+        }
         self.last_failed = fails;
         if fails {
             stats.accepted += 1;
-            stats.bytes_removed += bytes_of(&self.best) - bytes_of(candidate);
+            stats.bytes_removed += self.best.size() as isize - candidate.size() as isize;
             self.history.push(std::mem::replace(&mut self.best, candidate.clone()));
-            if self.history.len() > MAX_HISTORY || bytes_of(candidate) > 1 << 20 && self.history.len() > 4 {
+            if self.history.len() > MAX_HISTORY || candidate.size() > 1 << 20 && self.history.len() > 4 {
                 self.history.remove(1 + stats.accepted % (self.history.len() / 2));
             }
             if let Change::Text(text) = proposal.change {
@@ -203,9 +223,14 @@ impl<'a> Engine<'a> {
                 None => search.advance(false),
             }
         };
-        let stats = step.as_ref().and_then(|(proposal, _)| self.passes.get(proposal.pass));
-        let (hits, tries) = stats.map_or((0.0, 0.0), |stats| stats.odds[usize::from(after_failure)]);
-        Future { search, step, chance: (hits + 0.25) / (tries + 1.0), next: [None, None] }
+        let chance = step.as_ref().map_or(0.0, |(proposal, _)| match proposal.outlook {
+            Outlook::Chance(chance) => chance.clamp(0.02, 0.98),
+            Outlook::Kind(_) => proposal.tallies(after_failure).iter().fold(0.25, |prior, tally| {
+                let (hits, tries) = self.odds.get(tally).copied().unwrap_or_default();
+                (hits + 1.5 * prior) / (tries + 1.5)
+            }),
+        });
+        Future { search, step, chance, next: [None, None] }
     }
 
     /// The untested candidates that are most likely to be asked for, one for each job.

@@ -7,7 +7,7 @@ use ddset_oracle::Stop;
 
 use crate::ddmin::{Ddmin, DdminOptions, dropped};
 use crate::draft::{Draft, Edit};
-use crate::engine::{Engine, Proposal, Search};
+use crate::engine::{Engine, Outlook, Proposal, Search};
 
 #[derive(Clone)]
 struct Pruning<'a, 'g> {
@@ -27,7 +27,7 @@ impl Search for Pruning<'_, '_> {
     fn propose(&mut self) -> Option<Proposal> {
         loop {
             match self.keeping(&self.search.next()?).checked_text() {
-                Some(text) => return Some(Proposal::text(text, self.pass)),
+                Some(text) => return Some(Proposal::text(text, self.pass).with(Outlook::Kind(self.search.kind()))),
                 None => self.advance(false),
             }
         }

@@ -102,6 +102,16 @@ pub struct Plan {
     pub effort: Effort,
     /// The default algorithm neither renames nor merges names.
     pub keeps_names: bool,
+    /// The result is to become a pattern.
+    pub is_for_pattern: bool,
     /// What these match in the input stays as it is.
     pub keep: Vec<Regex>,
+}
+
+impl Plan {
+    /// The plan for an input that is to become a pattern. Merged names would invent links, and instances would have
+    /// to share each needless line break and each unusual spelling that saves a token.
+    pub fn for_pattern(self) -> Self {
+        Self { keeps_names: true, is_for_pattern: true, ..self }
+    }
 }

@@ -117,7 +117,11 @@ impl State {
             if verdict == Verdict::Pass {
                 let counterexample = passed.get_or_insert(Counterexample { fill: draw.text.clone(), instance }).clone();
                 let excepted = self.shape.holes[index].restriction.except.len();
-                let is_worth_it = if is_finite { excepted < 3 + 4 * failing } else { failing > excepted };
+                let is_worth_it = match site.role {
+                    Role::Surrounds => failing >= excepted,
+                    _ if is_finite => excepted < 3 + 4 * failing,
+                    _ => failing > excepted,
+                };
                 if !is_worth_it || !self.except(tester, index, &draw, &mut rng)? {
                     return Ok(Outcome::Refused(Some(counterexample)));
                 }

@@ -1,5 +1,8 @@
 //! Ways through a grammar, from its start rule to a place where some rule stands.
 
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+
 use ddset_grammar::{ExprId, Grammar, RuleId};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
@@ -12,30 +15,31 @@ const MAX_DETOURS: usize = 8;
 struct Mention {
     owner: RuleId,
     place: ExprId,
-    is_guarded: bool,
+    /// That of the named rule, by this way.
+    distance: (usize, usize),
 }
 
 pub(crate) struct Routes {
     /// Where each rule that the start rule reaches is named.
     mentions: FxHashMap<RuleId, Vec<Mention>>,
-    /// The fewest steps from the start rule.
-    distance: FxHashMap<RuleId, usize>,
+    /// The fewest guarded steps from the start rule, and then the fewest steps.
+    distance: FxHashMap<RuleId, (usize, usize)>,
 }
 
 impl Routes {
     pub(crate) fn new(grammar: &Grammar) -> Self {
-        let mut routes =
-            Self { mentions: FxHashMap::default(), distance: FxHashMap::from_iter([(grammar.start(), 0)]) };
-        let mut pending = std::collections::VecDeque::from([grammar.start()]);
-        while let Some(owner) = pending.pop_front() {
+        let mut routes = Self { mentions: FxHashMap::default(), distance: FxHashMap::default() };
+        let (mut pending, mut named) = (BTreeMap::from([(((0, 0), 0), grammar.start())]), 0);
+        while let Some(((distance, _), owner)) = pending.pop_first() {
+            let Entry::Vacant(entry) = routes.distance.entry(owner) else { continue };
+            entry.insert(distance);
             for place in grammar.places_in(grammar.body(owner)).filter(|_| !grammar.is_token(owner)) {
                 let Some(rule) = grammar.referent(place) else { continue };
                 let is_guarded = grammar.places_around(place).any(|around| grammar.is_guarded(around));
-                routes.mentions.entry(rule).or_default().push(Mention { owner, place, is_guarded });
-                if !routes.distance.contains_key(&rule) {
-                    routes.distance.insert(rule, routes.distance[&owner] + 1);
-                    pending.push_back(rule);
-                }
+                let distance = (distance.0 + usize::from(is_guarded), distance.1 + 1);
+                routes.mentions.entry(rule).or_default().push(Mention { owner, place, distance });
+                named += 1;
+                pending.insert((distance, named), rule);
             }
         }
         routes
@@ -51,15 +55,11 @@ impl Routes {
     ) -> Option<Vec<ExprId>> {
         let (mut route, mut detours) = (Vec::new(), rng.random_range(1..=MAX_DETOURS));
         while rule != grammar.start() || route.is_empty() {
-            let leads_on = |mention: &&Mention| detours > 0 || self.distance[&mention.owner] < self.distance[&rule];
-            let open = self
-                .mentions
-                .get(&rule)?
-                .iter()
-                .filter(leads_on)
-                .filter(|mention| !grammar.places_around(mention.place).any(&avoids));
-            let mention =
-                open.clone().filter(|mention| !mention.is_guarded).choose(rng).or_else(|| open.choose(rng))?;
+            let least = *self.distance.get(&rule)?;
+            let leads_on =
+                |mention: &&Mention| mention.distance == least || detours > 0 && mention.distance.0 == least.0;
+            let is_open = |mention: &&Mention| !grammar.places_around(mention.place).any(&avoids);
+            let mention = self.mentions.get(&rule)?.iter().filter(leads_on).filter(is_open).choose(rng)?;
             route.extend(grammar.places_around(mention.place));
             (rule, detours) = (mention.owner, detours.saturating_sub(1));
         }

@@ -170,14 +170,14 @@ impl Oracle {
     pub fn pursue<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
         let open = wanted.into_iter().filter(|candidate| self.peek(candidate).is_none());
         let runs = open.map(|candidate| ((candidate.key, self.finished_runs(candidate.key).count()), candidate));
-        self.pursue_runs(runs.take(self.jobs()).collect())
+        self.pursue_runs(runs.take(self.jobs()).collect(), true)
     }
 
-    fn pursue_runs(&mut self, mut runs: Vec<(RunId, &Candidate)>) -> Result<(), Stop> {
+    fn pursue_runs(&mut self, mut runs: Vec<(RunId, &Candidate)>, cancels_others: bool) -> Result<(), Stop> {
         let must_run_alone = runs.first().is_some_and(|(id, _)| self.suspects.contains(id));
         runs.truncate(if must_run_alone { 1 } else { self.tests_left()? });
         runs.retain(|(id, _)| must_run_alone || !self.suspects.contains(id));
-        self.pool.cancel_unless(|id| runs.iter().any(|(wanted, _)| wanted == id));
+        self.pool.cancel_unless(|id| !cancels_others && !must_run_alone || runs.iter().any(|(wanted, _)| wanted == id));
         if !must_run_alone || self.pool.is_idle() {
             let wants_output = self.is_opening || self.judge.conditions.is_some();
             runs.iter().try_for_each(|&(id, candidate)| self.pool.start(id, candidate, wants_output))?;

@@ -32,7 +32,7 @@ impl Oracle {
                 Some(verdict) => verdicts.push(verdict),
                 None => {
                     let open = (self.used(key)..end).map(|run| (key, run)).filter(|id| !self.finished.contains_key(id));
-                    self.pursue_runs(open.map(|id| (id, candidate)).take(self.jobs()).collect())?;
+                    self.pursue_runs(open.map(|id| (id, candidate)).take(self.jobs()).collect(), count > 1)?;
                 }
             }
         }

@@ -9,6 +9,9 @@ use super::moves::{Move, hash};
 use super::origins::Origin;
 use super::view::View;
 
+/// How much each verdict leaves of the weight of the earlier ones of its class.
+const FADING: f32 = 0.985;
+
 /// What a removal does to the names.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub(super) enum Effect {
@@ -107,7 +110,7 @@ impl Memory {
     pub(super) fn count(&mut self, class: &Class, is_accepted: bool) {
         for key in class.keys() {
             let (hits, tries) = self.tallies.entry(key).or_default();
-            (*hits, *tries) = (*hits * 0.97 + f32::from(is_accepted), *tries * 0.97 + 1.0);
+            (*hits, *tries) = (*hits * FADING + f32::from(is_accepted), *tries * FADING + 1.0);
         }
     }
 

@@ -33,6 +33,10 @@ impl Move {
         Self { worth: self.worth * factor, ..self }
     }
 
+    pub(super) fn anonymous(self) -> Self {
+        Self { is_anonymous: true, ..self }
+    }
+
     pub(super) fn touches(&self, offset: usize) -> bool {
         let after = self.edits.partition_point(|edit| edit.range.start <= offset);
         self.edits[..after].last().is_some_and(|edit| offset < edit.range.end)

@@ -10,10 +10,10 @@ use super::memory::{Class, Effect, Memory, Refusal};
 use super::moves::Move;
 use super::order::{Measure, break_tie, measure};
 use super::origins::Origins;
-use super::passes::{PASSES, Pass, Scope, Tier};
+use super::passes::{DELETE, PASSES, Pass, Scope, Tier};
 use super::view::View;
 use crate::draft::Draft;
-use crate::engine::{Proposal, Search};
+use crate::engine::{Outlook, Proposal, Search};
 use crate::plan::{Effort, Plan};
 
 /// Each stage takes the new moves of a tier, or those that were refused before the text last changed.
@@ -33,8 +33,8 @@ const STAGES: [(Tier, bool); 9] = [
 const BYTES_PER_STALE_MOVE: usize = 8192;
 /// Below this chance, a refusal says nothing about what is needed.
 const TELLING_CHANCE: f32 = 0.15;
-/// Below this chance, only a thorough run tries a move that is not structural.
-const LEAST_CHANCE: f32 = 0.01;
+/// Below this chance, a move is refused without a run, unless it is a plain deletion or the run is thorough.
+const LEAST_CHANCE: f32 = 0.015;
 
 struct Candidate {
     proposed: Move,
@@ -154,12 +154,11 @@ impl<'g> Scheduler<'g> {
                 .iter()
                 .any(|edit| self.draft.has_replaced(edit.range.start..edit.range.start + 1));
             let chance = self.memory.chance(&self.class(candidate));
-            let is_hopeless = chance < LEAST_CHANCE
-                && candidate.pass.tier != Tier::Structure
-                && self.view.plan.effort < Effort::Thorough;
+            let is_spared = self.view.plan.effort == Effort::Thorough || candidate.pass.name == DELETE;
             match (candidate.proposed.worth * chance).to_bits() {
-                _ if is_moot || is_hopeless || !self.is_due(candidate) => {}
+                _ if is_moot || !self.is_due(candidate) => {}
                 score if score < listed => self.queue.push((score, index)),
+                _ if chance < LEAST_CHANCE && !is_spared => self.refuse(index),
                 _ => return Some(index),
             }
         }
@@ -203,7 +202,8 @@ impl Search for Scheduler<'_> {
             let size = measure(&text);
             if size.cmp(&self.best.1).then_with(|| break_tie(&text, &self.best.0)).is_lt() && draft.allows(&text) {
                 self.pending = Some((index, draft, (text[..].into(), size)));
-                return Some(Proposal::text(text, candidate.pass.name));
+                let chance = self.memory.chance(&self.class(candidate));
+                return Some(Proposal::text(text, candidate.pass.name).with(Outlook::Chance(chance)));
             }
             self.refuse(index);
         }

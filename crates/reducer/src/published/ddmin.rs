@@ -7,7 +7,7 @@ use ddset_grammar::Grammar;
 use ddset_oracle::Stop;
 
 use crate::ddmin::{Ddmin, DdminOptions};
-use crate::engine::{Engine, Proposal, Search};
+use crate::engine::{Engine, Outlook, Proposal, Search};
 use crate::plan::Unit;
 
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl Search for OnUnits<'_> {
         // As in the paper, the empty input is taken not to fail.
         let kept = self.search.next().filter(|kept| !kept.is_empty())?;
         let text = bstr::concat(kept.into_iter().map(|unit| &self.text[self.bounds[unit]..self.bounds[unit + 1]]));
-        Some(Proposal::text(text, "ddmin"))
+        Some(Proposal::text(text, "ddmin").with(Outlook::Kind(self.search.kind())))
     }
 
     fn advance(&mut self, fails: bool) {

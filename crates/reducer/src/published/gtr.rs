@@ -27,11 +27,20 @@ fn deletion(view: Labelled, model: Option<&Model>, node: NodeId) -> Option<Edit>
     model.is_none_or(|model| model.allows_deleting(view, node)).then(|| Edit::delete(view.tree.span(node)))
 }
 
-/// The items of a repetition hang on one edge, so together they are a child too.
+/// The items of a repetition hang on one edge, so together they are a child too. Where the model refuses a child,
+/// its own children are offered, or there would be no way past a step that the corpus happens to lack.
 fn substitute_by_child(view: Labelled, model: Option<&Model>, node: NodeId) -> Vec<NodeId> {
     let is_allowed = |child: NodeId| model.is_none_or(|model| model.allows_in_place_of(view, child, node));
-    let children = view.children(node).into_iter().filter(|&child| is_allowed(child));
-    children.chain(view.lists(node).filter(|&list| view.tree.children(list).all(is_allowed))).collect()
+    let (mut found, mut pending) = (Vec::new(), vec![node]);
+    while let Some(parent) = pending.pop() {
+        let (allowed, refused): (Vec<NodeId>, Vec<NodeId>) =
+            view.children(parent).into_iter().partition(|&child| is_allowed(child));
+        found.extend(
+            allowed.into_iter().chain(view.lists(parent).filter(|&list| view.tree.children(list).all(is_allowed))),
+        );
+        pending.extend(refused);
+    }
+    found
 }
 
 pub(crate) fn run(engine: &mut Engine, draft: Draft, plan: &Plan) -> Result<(), Stop> {

@@ -8,10 +8,13 @@ use ddset_grammar::{Kind, NodeId, Tree};
 
 use crate::ddmin::{Ddmin, DdminOptions, dropped};
 use crate::draft::{Draft, Edit};
-use crate::engine::{Engine, Proposal, Search};
+use crate::engine::{Engine, Outlook, Proposal, Search};
 use crate::plan::Plan;
 use crate::structure::{Chain, Sequence, fits, fits_as_list, nearest_below, weight};
 use ddset_oracle::Stop;
+
+/// The items of a longer list are not tried one by one in the place of what holds it. Deletion gets there sooner.
+const MAX_SIBLINGS: usize = 16;
 
 pub(crate) fn run(engine: &mut Engine, draft: Draft, plan: &Plan) -> Result<(), Stop> {
     let queue = BinaryHeap::from([(0, Tree::ROOT, Tree::ROOT)]);
@@ -59,6 +62,14 @@ impl<'a> Perses<'a> {
         let can_replace =
             |inner: NodeId| fits(grammar, tree, place, inner) || fits_as_list(grammar, tree, place, inner);
         let mut candidates = nearest_below(tree, node, can_replace);
+        let is_crowded = |inner: NodeId| {
+            let mut lists = tree
+                .ancestors(inner)
+                .take_while(|&above| above != node)
+                .filter(|&above| tree.kind(above) == Kind::List);
+            lists.any(|list| tree.children(list).nth(MAX_SIBLINGS).is_some())
+        };
+        candidates.retain(|&inner| !is_crowded(inner));
         candidates.sort_by_key(|&inner| std::cmp::Reverse((weight(tree, inner), inner)));
         Task::Replace { node, place, candidates }
     }
@@ -77,6 +88,14 @@ impl<'a> Perses<'a> {
         let parts = chain.links.iter().flat_map(|link| tree.children(link.node).filter(|&child| child != link.inner));
         self.queue.extend(parts.chain([chain.core]).map(|part| (weight(tree, part), part, part)));
         self.task = Task::Idle;
+    }
+
+    fn kind(&self) -> u64 {
+        match &self.task {
+            Task::Delete { search, .. } | Task::Unchain { search, .. } => search.kind(),
+            Task::Replace { candidates, .. } => candidates.len().min(3) as u64,
+            Task::Idle => 0,
+        }
     }
 
     fn span(&self, node: NodeId) -> Range<usize> {
@@ -129,7 +148,7 @@ impl Search for Perses<'_> {
             };
             self.proposed = edits.map(|edits| self.draft.with(edits));
             match self.proposed.as_ref().and_then(Draft::checked_text) {
-                Some(text) => return Some(Proposal::text(text, pass)),
+                Some(text) => return Some(Proposal::text(text, pass).with(Outlook::Kind(self.kind()))),
                 None => self.advance(false),
             }
         }

@@ -46,7 +46,7 @@ fn chunked_lists<'a>(scope: &'a Scope) -> impl Iterator<Item = (NodeId, Vec<Node
     lists.map(move |list| {
         let is_line_break = |text: &[u8]| text.contains(&b'\n') && text.trim_ascii_start().is_empty();
         let mut elements = view.sequence(list).elements.clone();
-        elements.retain(|&element| !is_line_break(tree.text_of(element)));
+        elements.retain(|&element| view.plan.is_for_pattern || !is_line_break(tree.text_of(element)));
         let chunks = chunks(scope, &elements.iter().map(|&element| tree.span(element)).collect::<Vec<_>>());
         (list, elements, chunks)
     })

@@ -44,9 +44,11 @@ pub(super) struct Pass {
     renames: bool,
 }
 
-pub(super) static PASSES: [Pass; 24] = [
+pub(super) const DELETE: &str = "delete";
+
+pub(super) static PASSES: [Pass; 25] = [
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
-    Pass::new("delete", Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
+    Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
     Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
     Pass::new("delete-alike", Tier::Structure, 0.2, deletion::alike).at(Effort::Quick).removing(),
     Pass::new("delete-with-mentions", Tier::Structure, 0.2, deletion::with_mentions).at(Effort::Quick).removing(),
@@ -63,10 +65,11 @@ pub(super) static PASSES: [Pass; 24] = [
     Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),
     Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).renaming(),
     Pass::new("tokens", Tier::Tokens, 0.1, tokens::runs),
+    Pass::new("repeats", Tier::Tokens, 0.1, tokens::repeats),
     Pass::new("token-pairs", Tier::Tokens, 0.02, tokens::pairs).at(Effort::Thorough),
     Pass::new("literals", Tier::Spelling, 0.4, literals::shrink),
-    Pass::new("rename", Tier::Spelling, 0.8, renaming::shorten).renaming(),
-    Pass::new("minimal-names", Tier::Structure, 0.4, renaming::minimal).renaming().at(Effort::Quick),
+    Pass::new("rename", Tier::Spelling, 0.2, renaming::rename).renaming(),
+    Pass::new("minimal-names", Tier::Spelling, 0.8, renaming::shorten).renaming().at(Effort::Quick),
     Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).renaming().at(Effort::Thorough),
     Pass::new("layout", Tier::Layout, 0.9, layout::tidy).at(Effort::Quick),
 ];
@@ -92,6 +95,7 @@ impl Pass {
         if std::env::var("ABLATE").is_ok_and(|names| names.split(',').any(|name| name == self.name)) {
             return false;
         }
-        plan.effort >= self.effort && !(self.renames && plan.keeps_names)
+        let is_unusual = self.tier == Tier::Tokens && plan.effort < Effort::Thorough;
+        plan.effort >= self.effort && !(is_unusual && plan.is_for_pattern) && !(self.renames && plan.keeps_names)
     }
 }

@@ -94,84 +94,89 @@ pub(super) fn redirect(Scope { view, .. }: &Scope) -> Vec<Move> {
     moves
 }
 
-/// The short names that the text lacks, in the case of `like`.
-fn fresh_names<'a>(taken: &'a FxHashSet<Vec<u8>>, like: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<'a> {
-    let letters = if like[0].is_ascii_uppercase() { b'A'..=b'Z' } else { b'a'..=b'z' };
-    let pairs = letters.clone().flat_map(|first| (b'a'..=b'z').map(move |second| vec![first, second]));
-    letters.map(|letter| vec![letter]).chain(pairs).filter(|name| !taken.contains(&name.to_ascii_lowercase()))
+fn first_of<'a>(view: &'a View, name: usize) -> &'a Occurrence {
+    &view.names.occurrences[view.names.by_name[name][0]]
 }
 
-/// Renames all that are defined at once, and then each to a new letter or, failing that, to a short name in use.
-pub(super) fn shorten(Scope { view, .. }: &Scope) -> Vec<Move> {
-    let (names, text, mut moves) = (&view.names, view.tree.text(), Vec::new());
-    let first = |name: usize| &names.occurrences[names.by_name[name][0]];
-    let mut taken: FxHashSet<Vec<u8>> =
-        (0..names.by_name.len()).map(|name| spelling(view, first(name)).to_ascii_lowercase()).collect();
-    let fresh_for = |taken: &FxHashSet<Vec<u8>>, name: usize| {
-        let (old, leaf) = (spelling(view, first(name)), first(name).leaf);
+/// Whether a name occurs in more than one way, and so is probably defined in the text.
+fn is_defined(view: &View, name: usize) -> bool {
+    view.names.of_name(name).any(|one| one.context != first_of(view, name).context)
+}
+
+/// The spellings in use, in lower case, since some languages ignore case.
+struct Taken(FxHashSet<Vec<u8>>);
+
+impl Taken {
+    fn new(view: &View) -> Self {
+        Self(
+            (0..view.names.by_name.len())
+                .map(|name| spelling(view, first_of(view, name)).to_ascii_lowercase())
+                .collect(),
+        )
+    }
+
+    /// The first free spelling that is shorter than the name's, in the case of its first letter.
+    fn free_for(&self, view: &View, name: usize) -> Option<Vec<u8>> {
+        let (old, leaf) = (spelling(view, first_of(view, name)), first_of(view, name).leaf);
+        let letters = if old[0].is_ascii_uppercase() { b'A'..=b'Z' } else { b'a'..=b'z' };
+        let pairs = letters.clone().flat_map(|first| (b'a'..=b'z').map(move |second| vec![first, second]));
+        let shorter = letters.map(|letter| vec![letter]).chain(pairs).take_while(|new| new.len() < old.len());
         let is_name = |new: &Vec<u8>| {
             view.tree.text_of(leaf) != old || view.tree.rule(leaf).is_none_or(|token| view.grammar.accepts(token, new))
         };
-        fresh_names(taken, old).take_while(|new| new.len() < old.len()).take(8).find(is_name)
+        shorter.filter(|new| !self.0.contains(&new.to_ascii_lowercase())).take(8).find(is_name)
+    }
+}
+
+/// The minimal string of a name is the shortest that is free. All defined names get theirs at once, or else each alone.
+pub(super) fn shorten(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (names, mut taken, mut all) = (&view.names, Taken::new(view), Vec::new());
+    let alone = |name: usize| {
+        Some(
+            Move::new(first_of(view, name).context, renaming(names.of_name(name), &taken.free_for(view, name)?))
+                .anonymous(),
+        )
     };
-    let short: Vec<&Occurrence> =
-        names.bindings.iter().map(|binding| names.definition(binding)).filter(|one| one.range.len() == 1).collect();
-    for name in 0..names.by_name.len() {
-        let (old, context) = (spelling(view, first(name)), first(name).context);
-        let Some(new) = fresh_for(&taken, name) else { continue };
-        // The new name is no part of a move's identity: a name that must stay is not tried with every letter.
-        let unnamed = |proposed: Move| Move { is_anonymous: true, ..proposed };
-        moves.push(unnamed(Move::new(context, renaming(names.of_name(name), &new))));
-        let is_whole = |at: &usize| {
-            ![at.checked_sub(1), Some(at + old.len())]
-                .into_iter()
-                .flatten()
-                .any(|side| text.get(side).is_some_and(|&byte| is_word_byte(byte)))
-        };
-        let mentions: Vec<usize> = text.find_iter(old).filter(is_whole).collect();
-        if mentions.len() > names.by_name[name].len() {
-            moves.push(unnamed(
-                Move::new("mentions", mentions.into_iter().map(|at| Edit::exact(at..at + old.len(), &new))).scaled(0.3),
-            ));
-        }
-        let mut bindings: Vec<usize> = names.of_name(name).map(|one| one.binding).collect();
-        bindings.dedup();
-        let mut contexts: Vec<u64> = names.of_name(name).map(|one| one.context).collect();
-        contexts.dedup();
-        if bindings.len() > 1 || contexts.len() == 1 {
-            for one in names.of_name(name).take(4).filter(|_| names.by_name[name].len() > 1) {
-                let part = names
-                    .of_name(name)
-                    .filter(|other| other.binding == one.binding && (bindings.len() > 1 || other.leaf == one.leaf));
-                moves.push(unnamed(Move::new(("part", context), renaming(part, &new)).scaled(0.1)));
-            }
-        }
-        let is_unbound = contexts.len() == 1 && view.tree.text_of(first(name).leaf) == old;
-        let earlier = short.iter().rev().filter(|other| is_unbound && other.leaf < first(name).leaf);
-        let others = earlier.clone().take(rivals(view) - 1).chain(earlier.last());
-        moves.extend(others.map(|other| {
-            Move::new(("in use", context), renaming(names.of_name(name), spelling(view, other))).scaled(0.2)
-        }));
-    }
-    let mut all = Vec::new();
-    for name in
-        (0..names.by_name.len()).filter(|&name| names.of_name(name).any(|one| one.context != first(name).context))
-    {
-        let Some(new) = fresh_for(&taken, name) else { continue };
+    let mut moves: Vec<Move> = (0..names.by_name.len()).filter_map(alone).collect();
+    for name in (0..names.by_name.len()).filter(|&name| is_defined(view, name)) {
+        let Some(new) = taken.free_for(view, name) else { continue };
         all.extend(renaming(names.of_name(name), &new));
-        taken.insert(new.to_ascii_lowercase());
+        taken.0.insert(new.to_ascii_lowercase());
     }
-    moves.push(Move { is_anonymous: true, ..Move::new((), all).scaled(0.5) });
+    moves.push(Move::new((), all).scaled(0.5).anonymous());
     moves
 }
 
-/// Gives all occurrences of a name the minimal string of their token, whether that is taken or not.
-pub(super) fn minimal(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
-    let names = (0..view.names.by_name.len()).filter(|_| view.plan.effort == Effort::Quick && *floor == 0);
-    let shortening = |name: usize| {
-        let first = view.names.of_name(name).next()?;
-        let minimal = view.grammar.minimal(view.tree.rule(first.leaf)?)?;
-        Some(Move::new((), view.names.of_name(name).map(|one| Edit::exact(view.span(one.leaf), minimal))))
-    };
-    names.filter_map(shortening).collect()
+/// For a name that cannot simply be shortened: with its mentions inside other tokens, or only one of its bindings.
+/// One that the text does not define gives way to one that it does.
+pub(super) fn rename(Scope { view, .. }: &Scope) -> Vec<Move> {
+    let (names, text, taken, mut moves) = (&view.names, view.tree.text(), Taken::new(view), Vec::new());
+    let short: Vec<&Occurrence> =
+        names.bindings.iter().map(|binding| names.definition(binding)).filter(|one| one.range.len() == 1).collect();
+    for (name, all) in names.by_name.iter().enumerate() {
+        let (first, Some(new)) = (first_of(view, name), taken.free_for(view, name)) else { continue };
+        let old = spelling(view, first);
+        let is_word_at = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|&byte| is_word_byte(byte));
+        let mentions: Vec<usize> = text
+            .find_iter(old)
+            .filter(|at| !is_word_at(at.checked_sub(1)) && !is_word_at(Some(at + old.len())))
+            .collect();
+        if mentions.len() > all.len() {
+            moves.push(Move::new((), mentions.into_iter().map(|at| Edit::exact(at..at + old.len(), &new))).anonymous());
+        }
+        for one in names.of_name(name).take(4).filter(|_| all.len() > 1) {
+            let is_alone = names.bindings[one.binding].is_weak;
+            let part = names
+                .of_name(name)
+                .filter(|other| if is_alone { other.leaf == one.leaf } else { other.binding == one.binding });
+            moves.push(Move::new(first.context, renaming(part, &new)).scaled(0.3).anonymous());
+        }
+        let is_foreign = !is_defined(view, name) && view.tree.text_of(first.leaf) == old;
+        let earlier = short.iter().rev().filter(|other| is_foreign && other.leaf < first.leaf);
+        let others = earlier.clone().take(rivals(view) - 1).chain(earlier.last());
+        moves.extend(others.map(|other| {
+            Move::new((first.context, ()), renaming(names.of_name(name), spelling(view, other))).scaled(0.5)
+        }));
+    }
+    moves
 }

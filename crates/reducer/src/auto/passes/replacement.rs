@@ -28,7 +28,7 @@ fn shape(view: &View, top: NodeId) -> impl std::hash::Hash + use<> {
 
 pub(super) fn minimal(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
     let (grammar, tree, mut moves) = (view.grammar, &*view.tree, Vec::new());
-    // With more effort, other passes see to names at less cost.
+    // With more effort, the coupled passes get there in fewer runs.
     let invents_names = view.plan.effort == Effort::Quick && !view.plan.keeps_names;
     for top in view.tops(*floor).filter(|&top| top != Tree::ROOT) {
         let old = tree.text_of(top);

@@ -1,5 +1,10 @@
 //! Deletes tokens across the structure. The grammar weeds out most such moves for free.
 
+use std::ops::Range;
+
+use ddset_grammar::is_word_byte;
+use indexmap::IndexMap;
+
 use super::Scope;
 use crate::auto::moves::Move;
 use crate::auto::view::View;
@@ -16,11 +21,27 @@ fn nesting(view: &View, leaf: usize) -> i32 {
     }
 }
 
+/// Whether each bracket in a run of leaves has its partner there.
+fn is_balanced(view: &View, run: Range<usize>) -> bool {
+    let is_generic = view.grammar.definition().is_generic();
+    let depths = run.scan(0, |depth, leaf| {
+        let angle = view
+            .tree
+            .text_of(view.tree.leaves()[leaf])
+            .iter()
+            .map(|&byte| i32::from(byte == b'<') - i32::from(byte == b'>'));
+        *depth += nesting(view, leaf) + if is_generic { angle.sum() } else { 0 };
+        Some(*depth)
+    });
+    let depths: Vec<i32> = depths.collect();
+    depths.last() == Some(&0) && depths.iter().all(|&depth| depth >= 0)
+}
+
 /// Short runs of tokens, pairs of brackets, and keywords for which the grammar has a shorter one.
 pub(super) fn runs(Scope { view, .. }: &Scope) -> Vec<Move> {
     let (grammar, tree, leaves, mut moves) = (view.grammar, &*view.tree, view.tree.leaves(), Vec::new());
     let longest = if view.plan.effort == Effort::Thorough { 8 } else { 4 };
-    let deleting = |indices: std::ops::Range<usize>| Edit::delete(view.span_of_leaves(indices));
+    let deleting = |indices: Range<usize>| Edit::delete(view.span_of_leaves(indices));
     for (start, &leaf) in leaves.iter().enumerate().filter(|&(_, &leaf)| !tree.text_of(leaf).trim_ascii().is_empty()) {
         for end in start + 1..=leaves.len().min(start + longest) {
             let takes_definition = view
@@ -44,6 +65,29 @@ pub(super) fn runs(Scope { view, .. }: &Scope) -> Vec<Move> {
             .filter_map(|one| grammar.constant(grammar.referent(one)?));
         let shorter = others.filter(|text| text.len() < tree.span(leaf).len()).take(3);
         moves.extend(shorter.map(|text| Move::new(tree.slot(leaf), [Edit::replace(tree.span(leaf), text)])));
+    }
+    moves
+}
+
+/// All occurrences of a run of tokens, such as a qualifier that a declaration and a definition must agree on.
+pub(super) fn repeats(Scope { view, .. }: &Scope) -> Vec<Move> {
+    const LONGEST: usize = 6;
+    let (tree, leaves, mut moves) = (&*view.tree, view.tree.leaves(), Vec::new());
+    for length in 1..=LONGEST {
+        let mut places: IndexMap<Vec<&[u8]>, Vec<usize>> = IndexMap::new();
+        for (start, run) in
+            leaves.windows(length).enumerate().filter(|&(start, _)| is_balanced(view, start..start + length))
+        {
+            let starts = places.entry(run.iter().map(|&leaf| tree.text_of(leaf)).collect()).or_default();
+            starts.extend(starts.last().is_none_or(|last| last + length <= start).then_some(start));
+        }
+        let has_word = |run: &[&[u8]]| run.iter().any(|text| text.len() > 1 && is_word_byte(text[0]));
+        for (_, starts) in places.into_iter().filter(|(run, starts)| (2..=4).contains(&starts.len()) && has_word(run)) {
+            moves.push(Move::new(
+                length,
+                starts.into_iter().map(|start| Edit::delete(view.span_of_leaves(start..start + length))),
+            ));
+        }
     }
     moves
 }
