@@ -151,7 +151,7 @@ impl<'a> Job<'a> {
             true => Candidate::new(self.original.entries()[..1].to_vec()),
             false => self.original.with_bytes(0, b""),
         };
-        if !empty.is(&self.original) && self.oracle.verdict(&empty, &[])? == Verdict::Fail {
+        if !empty.is(&self.original) && self.oracle.verdict(&empty)? == Verdict::Fail {
             self.console.warn(
                 "an empty input \"fails\" too, so the test may not be reading the candidate, or asks for too little",
             );

@@ -37,8 +37,12 @@ impl Lab<'_> {
                     .take((4 * self.oracle.jobs()).saturating_sub(waiting.len()))
                     .map(|input| self.candidate(&input)),
             );
-            let Some((first, later)) = waiting.split_first() else { return Ok(()) };
-            take(first.bytes(), self.oracle.verdict(first, later)?);
+            let Some(first) = waiting.first() else { return Ok(()) };
+            let Some(verdict) = self.oracle.try_commit(first)? else {
+                self.oracle.pursue(&waiting)?;
+                continue;
+            };
+            take(first.bytes(), verdict);
             waiting.remove(0);
             self.report(phase)?;
         }

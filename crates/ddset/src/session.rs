@@ -104,7 +104,7 @@ impl Session {
         let plan =
             adapt(Plan { algorithms, once, unit, ddmin, model, effort, keeps_names: !rename, ..Plan::default() });
         let input = candidate(input);
-        if self.oracle.verdict(&input, &[])? != Verdict::Fail {
+        if self.oracle.verdict(&input)? != Verdict::Fail {
             return Err(Error::DoesNotFail);
         }
         let reduction = ddset_reducer::reduce(&input, &|_| &language.grammar, &plan, &mut self.oracle, &mut |_| Ok(()));

@@ -101,6 +101,7 @@ fn work(
             let result = runner.run(&order);
             let is_lost = matches!(result, Ok(Report::Lost));
             _ = sender.send(Message::Done(number, result));
+            runner.tidy();
             losses = if is_lost { losses + 1 } else { 0 };
             if is_lost {
                 break;

@@ -12,6 +12,9 @@ use crate::error::Stop;
 /// Runs tests for one job.
 pub(crate) trait Runner: Send {
     fn run(&mut self, order: &Order) -> Result<Report, Stop>;
+
+    /// Does what need not hold up the verdict.
+    fn tidy(&mut self) {}
 }
 
 /// Makes the runner of a job. The switch ends its waiting.

@@ -153,7 +153,7 @@ impl<'a> Engine<'a> {
 
     /// Returns to the latest result that fails by the oracle's present standard.
     pub(crate) fn go_back_to_a_failure(&mut self) -> Result<(), Stop> {
-        while self.oracle.verdict(&self.best, &[])? != Verdict::Fail {
+        while self.oracle.verdict(&self.best)? != Verdict::Fail {
             let Some(earlier) = self.history.pop() else { break };
             self.best = earlier;
             (self.observer)(Progress { pass: "recheck", counts: self.oracle.counts(), best: Some(&self.best) })?;

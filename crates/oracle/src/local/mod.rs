@@ -34,6 +34,6 @@ pub(crate) fn runner(
     let spawner = Spawner::new(test, scratch, listener)?;
     Ok(match spawner.test.program {
         Program::Persistent(_) => Box::new(Persistent::new(spawner, start_time)),
-        _ => Box::new(Single(spawner)),
+        _ => Box::new(Single::new(spawner)),
     })
 }

@@ -31,7 +31,7 @@ pub(super) struct Persistent {
 struct Server {
     process: Process,
     replies: BufReader<PipeReader>,
-    _home: Folder,
+    _folders: [Folder; 2],
 }
 
 impl Persistent {
@@ -41,10 +41,11 @@ impl Persistent {
 
     fn start(&self, order: &Order) -> Result<Server, Stop> {
         order.switch.allow(self.start_time.get().map_or(FIRST_START, |time| *time * 3));
-        let home = self.spawner.scratch.folder("home")?;
+        let (home, temp) = (self.spawner.scratch.folder("home")?, self.spawner.scratch.folder("tmp")?);
         let (replies, writer) = io::pipe().map_err(Stop::while_trying("make a pipe"))?;
-        let process = self.spawner.start(Path::new(""), &home.0, (Stdio::piped(), Some(writer.into())), true)?;
-        Ok(Server { process, replies: BufReader::new(replies), _home: home })
+        let process =
+            self.spawner.start(Path::new(""), (&home.0, &temp.0), (Stdio::piped(), Some(writer.into())), true)?;
+        Ok(Server { process, replies: BufReader::new(replies), _folders: [home, temp] })
     }
 
     /// The verdict, or how the process ended without one.

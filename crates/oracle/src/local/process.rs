@@ -14,7 +14,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 
 use super::capture::capture;
-use super::scratch::{Folder, MARK, Scratch};
+use super::scratch::{MARK, Scratch};
 use crate::error::Stop;
 use crate::runner::{Ending, Status};
 use crate::settings::Listener;
@@ -36,7 +36,6 @@ pub(super) struct Process {
     /// The reader stops when the pipe is closed.
     reader: Option<(PipeWriter, JoinHandle<Vec<u8>>)>,
     group_file: Arc<File>,
-    _temp: Folder,
 }
 
 impl Spawner {
@@ -57,7 +56,7 @@ impl Spawner {
     pub(super) fn start(
         &self,
         input: &Path,
-        folder: &Path,
+        (folder, temp): (&Path, &Path),
         (stdin, stdout): (Stdio, Option<Stdio>),
         wants_output: bool,
     ) -> Result<Process, Stop> {
@@ -68,10 +67,9 @@ impl Spawner {
             .flat_map(|script| ["/bin/sh", "-c", script, "sh"])
             .chain(self.needs_shell.then_some("/bin/sh"));
         let words: Vec<OsString> = prefix.map(OsString::from).chain(own).collect();
-        let temp = self.scratch.folder("tmp")?;
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(folder).process_group(0).stdin(stdin);
-        command.env("TMPDIR", &temp.0).env(MARK, self.scratch.root());
+        command.env("TMPDIR", temp).env(MARK, self.scratch.root());
         let spawn = || {
             let mut reader = None;
             command.stdout(Stdio::null()).stderr(Stdio::null());
@@ -89,7 +87,7 @@ impl Spawner {
         };
         let (child, reader) = spawn().map_err(|error| cannot_start(Path::new(&words[0]), &error))?;
         _ = self.group_file.write_at(format!("{:<10}\n", child.id()).as_bytes(), 0);
-        Ok(Process { child, reader, group_file: self.group_file.clone(), _temp: temp })
+        Ok(Process { child, reader, group_file: self.group_file.clone() })
     }
 }
 

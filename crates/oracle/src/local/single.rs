@@ -4,22 +4,48 @@ use std::fs::File;
 use std::process::Stdio;
 
 use super::process::{Process, Spawner, kill_tree};
+use super::scratch::Folder;
 use crate::error::Stop;
 use crate::runner::{Order, Report, Runner, Status};
 
-pub(super) struct Single(pub(super) Spawner);
+pub(super) struct Single {
+    spawner: Spawner,
+    /// The working and the temporary folder of the last run, and of the next.
+    spent: Option<[Folder; 2]>,
+    spare: Option<[Folder; 2]>,
+}
+
+impl Single {
+    pub(super) fn new(spawner: Spawner) -> Self {
+        Self { spawner, spent: None, spare: None }
+    }
+
+    fn new_folders(&self) -> Result<[Folder; 2], Stop> {
+        Ok([self.spawner.scratch.folder("run")?, self.spawner.scratch.folder("tmp")?])
+    }
+}
 
 impl Runner for Single {
+    fn tidy(&mut self) {
+        self.spent = None;
+        self.spare = self.new_folders().ok();
+    }
+
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {
-        let folder = self.0.scratch.folder("run")?;
+        let folders = self.spare.take().map_or_else(|| self.new_folders(), Ok)?;
+        let [folder, temp] = self.spent.insert(folders);
         let input = order.candidate.write_into(&folder.0)?;
         let is_folder = order.candidate.is_folder();
-        let stdin = match self.0.test.program.reads_stdin() && !is_folder {
+        let stdin = match self.spawner.test.program.reads_stdin() && !is_folder {
             true => File::open(&input).map_err(Stop::while_trying("open the candidate"))?.into(),
             false => Stdio::null(),
         };
-        let process =
-            self.0.start(&input, if is_folder { &input } else { &folder.0 }, (stdin, None), order.wants_output)?;
+        let process = self.spawner.start(
+            &input,
+            (if is_folder { &input } else { &folder.0 }, &temp.0),
+            (stdin, None),
+            order.wants_output,
+        )?;
         let id = process.id();
         order.switch.arm(move |_| kill_tree(id));
         Process::wait(id);

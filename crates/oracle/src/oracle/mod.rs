@@ -170,7 +170,12 @@ impl Oracle {
     pub fn pursue<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
         let open = wanted.into_iter().filter(|candidate| self.peek(candidate).is_none());
         let runs = open.map(|candidate| ((candidate.key, self.finished_runs(candidate.key).count()), candidate));
-        self.pursue_runs(runs.take(self.jobs()).collect(), true)
+        let (mut runs, recheck): (Vec<_>, _) = (runs.take(self.jobs()).collect(), self.coming_recheck());
+        if let Some((id, candidate)) = recheck.as_ref().filter(|_| !runs.is_empty()) {
+            runs.insert(1, (*id, candidate));
+            runs.truncate(self.jobs());
+        }
+        self.pursue_runs(runs, true)
     }
 
     fn pursue_runs(&mut self, mut runs: Vec<(RunId, &Candidate)>, cancels_others: bool) -> Result<(), Stop> {
@@ -206,13 +211,13 @@ impl Oracle {
         self.journal.iter_mut().try_for_each(|journal| journal.record(run.id, verdict))
     }
 
-    /// The verdict on `candidate`. Idle jobs work on `next`, which will probably be asked for after it.
-    pub fn verdict(&mut self, candidate: &Candidate, next: &[Candidate]) -> Result<Verdict, Stop> {
+    /// The verdict on `candidate`.
+    pub fn verdict(&mut self, candidate: &Candidate) -> Result<Verdict, Stop> {
         loop {
             if let Some(verdict) = self.try_commit(candidate)? {
                 return Ok(verdict);
             }
-            self.pursue(std::iter::once(candidate).chain(next))?;
+            self.pursue([candidate])?;
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::Oracle;
 use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
+use crate::pool::RunId;
 use crate::repetition::Repetition;
 use crate::runner::Ending;
 use crate::settings::{Notice, OPENING_TRIES};
@@ -19,6 +20,8 @@ pub(super) struct Rechecks {
     done: usize,
     /// The number of runs at the last one. The next comes at twice that.
     last_at: usize,
+    /// What the next one runs. It is chosen ahead, so that a spare job can do it.
+    next: Option<Candidate>,
     adaptations: usize,
 }
 
@@ -42,7 +45,7 @@ impl Oracle {
     /// The verdict on the original input, whose runs set the time-out and the signature of a command's failure.
     pub fn open(&mut self, original: &Candidate) -> Result<Verdict, Stop> {
         (self.is_opening, self.rechecks.original) = (true, Some(original.key));
-        let mut verdicts = vec![self.verdict(original, &[])?];
+        let mut verdicts = vec![self.verdict(original)?];
         let may_be_flaky =
             |verdicts: &[Verdict]| verdicts.iter().all(|verdict| matches!(verdict, Verdict::Pass | Verdict::Invalid));
         while self.settings.repeat.is_none()
@@ -73,17 +76,26 @@ impl Oracle {
         self.settings.repeat.is_none() && self.rechecks.adaptations == 0
     }
 
-    /// Now and then runs the best input again, at intervals that double.
+    /// Now and then runs a recent best input again, at intervals that double.
     pub fn watch(&mut self, best: &Candidate) -> Result<(), Stop> {
         if self.is_watching() && self.counts.tests >= FIRST_RECHECK_AT.max(2 * self.rechecks.last_at) {
             self.rechecks.last_at = self.counts.tests;
-            self.recheck(best, 1)?;
+            let chosen = self.rechecks.next.replace(best.clone());
+            self.recheck(chosen.as_ref().unwrap_or(best), 1)?;
         }
+        self.rechecks.next.get_or_insert_with(|| best.clone());
         Ok(())
+    }
+
+    /// The run that the next recheck will ask for, unless it has finished.
+    pub(super) fn coming_recheck(&self) -> Option<(RunId, Candidate)> {
+        let next = self.rechecks.next.clone().filter(|_| self.is_watching())?;
+        Some(((next.key, self.used(next.key)), next)).filter(|(id, _)| !self.finished.contains_key(id))
     }
 
     /// Checks a final result with new runs.
     pub fn confirm(&mut self, best: &Candidate) -> Result<(), Stop> {
+        self.rechecks.next = None;
         if self.is_watching() {
             return self.recheck(best, RECHECKS.saturating_sub(self.rechecks.done).max(1));
         }

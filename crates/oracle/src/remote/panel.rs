@@ -85,7 +85,9 @@ impl Panel {
                 (true, Verdict::Fail) | (false, _) => QUORUM_WAIT,
                 (true, _) => DOUBT_WAIT,
             };
-            if ballot.decision.is_some() || ballot.is_closed || ballot.awaited == 0 || waited >= patience {
+            let is_certain = ballot.awaited == 0
+                || patience < DOUBT_WAIT && 2 * support(&leader) > ballot.votes.len() + ballot.awaited;
+            if ballot.decision.is_some() || ballot.is_closed || is_certain || waited >= patience {
                 self.changed.notify_all();
                 return ballot.decision.get_or_insert(leader).clone();
             }

@@ -73,7 +73,8 @@ fn run(runner: &mut dyn Runner, order: &Order) -> Result<Report, Stop> {
 fn take_orders(input: &mut impl BufRead, mut runner: Box<dyn Runner>) -> Result<(), Stop> {
     let (orders, inbox) = mpsc::channel::<Order>();
     let answer = move |order: Order| {
-        reply(&run(&mut *runner, &order).map_or_else(|stop| Reply::Broken(stop.to_string()), Reply::Done))
+        reply(&run(&mut *runner, &order).map_or_else(|stop| Reply::Broken(stop.to_string()), Reply::Done));
+        runner.tidy();
     };
     let running = std::thread::spawn(move || inbox.into_iter().for_each(answer));
     let (mut switch, mut last) = (Switch::default(), None);
