@@ -2,9 +2,14 @@
 
 mod algorithms;
 mod bad_input;
+mod default_reducer;
+mod folders;
 mod grammars;
 mod languages;
 mod main_job;
+mod patterns;
+mod presentation;
 mod resuming;
 mod running;
 mod sandbox;
+mod workers;

@@ -10,7 +10,8 @@ fn with_pattern() -> Sandbox {
 fn validate_tells_a_partial_fix_from_a_whole_one() {
     let sandbox = with_pattern();
     let survivors = sandbox.run("validate input.pattern.yaml --test partly-fixed.sh", 1);
-    assert!(survivors.stdout.starts_with(&sandbox.read("input.survivors/survivor-0001.txt")));
+    let saved = sandbox.read(&format!("input.survivors/{}", sandbox.list("input.survivors")[0]));
+    assert!(saved.contains("((") && survivors.stdout.contains(&saved));
     sandbox.run("validate input.pattern.yaml --test fixed.sh", 0);
 }
 

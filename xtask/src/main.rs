@@ -1,8 +1,10 @@
 //! The project's own tasks: `cargo xtask --help`.
 
 mod bench;
+mod build;
 mod conformance;
 mod debian;
+mod dist;
 mod parse_bench;
 mod process;
 mod slurm;
@@ -27,6 +29,8 @@ enum Task {
     BenchSpeed(bench::speed::Args),
     /// Check the grammars of a checkout of antlr/grammars-v4 on their own examples
     Conformance { checkout: std::path::PathBuf },
+    /// Build the release archive in dist/
+    Dist,
     /// Run a command beside a temporary Slurm cluster of two nodes
     Slurm(slurm::Args),
 }
@@ -46,6 +50,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::BenchScale(args) => bench::scale::run(&args)?,
         Task::BenchSpeed(args) => bench::speed::run(&args)?,
         Task::Conformance { checkout } => conformance::run(&checkout)?,
+        Task::Dist => dist::run()?,
         Task::Slurm(args) => return slurm::run(&args),
     }
     Ok(ExitCode::SUCCESS)

@@ -172,3 +172,13 @@ fn jobs_change_neither_the_result_nor_the_count() {
         }
     }
 }
+
+#[test]
+fn the_default_leaves_no_item_that_can_be_deleted() {
+    for (input, test) in cases() {
+        let (tree, _) = reduced(Algorithm::Auto, &input, &test, 1);
+        tree.nodes()
+            .filter(|&node| tree.kind(node) == Kind::Item)
+            .for_each(|item| assert_no_gain(&tree, &test, item, b""));
+    }
+}

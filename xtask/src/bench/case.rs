@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::places::in_repository;
+use crate::build::in_repository;
 
 const DESCRIPTION: &str = "case.json";
 

@@ -1,16 +1,11 @@
 //! Where the benchmarks find and keep their files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 pub(super) const HOME_VARIABLE: &str = "DDSET_BENCH_HOME";
-
-pub(super) fn in_repository(path: &str) -> PathBuf {
-    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
-    xtask.parent().unwrap_or(xtask).join(path)
-}
 
 /// The folder for what is installed. The cases' tests work it out in the same way.
 pub(super) fn home() -> Result<PathBuf> {

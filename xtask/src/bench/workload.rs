@@ -8,8 +8,9 @@ use std::time::Duration;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use super::places::{self, in_repository};
+use super::places;
 use super::script::CountedTest;
+use crate::build::in_repository;
 use crate::process::Group;
 
 const PROGRAM: &str = "corpus/bench/reduce/c-gcc-unroll-div/input.c";

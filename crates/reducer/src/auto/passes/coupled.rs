@@ -37,9 +37,15 @@ pub(super) fn undefine(Scope { view, .. }: &Scope) -> Vec<Move> {
         let constants: Option<Vec<Edit>> = uses.clone().map(|used| neutralizing(view, used)).collect();
         let edits = view.deleting([owner]).zip(constants).map(|(owner, uses)| [owner, uses].concat());
         moves.extend(edits.map(|edits| Move::new((definition.context, "constant"), edits)));
-        let around: Option<Vec<NodeId>> = uses.map(|used| view.elements_around(used.leaf).next()).collect();
-        let edits = around.and_then(|around| view.deleting(around.into_iter().chain([owner])));
-        moves.extend(edits.map(|edits| Move::new(definition.context, edits).scaled(0.5)));
+        // A reference in quotes is often a part that its element must have.
+        let levels = if view.span(definition.leaf) == definition.range { 1 } else { 2 };
+        for level in 0..levels {
+            let around: Option<Vec<NodeId>> =
+                uses.clone().map(|used| view.elements_around(used.leaf).nth(level)).collect();
+            let owner = view.elements_around(definition.leaf).nth(level);
+            let edits = around.and_then(|around| view.deleting(around.into_iter().chain(owner)));
+            moves.extend(edits.map(|edits| Move::new((definition.context, level), edits).scaled(0.5)));
+        }
     }
     moves
 }

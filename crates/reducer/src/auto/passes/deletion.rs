@@ -134,29 +134,6 @@ pub(super) fn unused(scope: &Scope) -> Vec<Move> {
     moves
 }
 
-/// Each chunk, with an element around each mention of what it defines: the smallest, or the next.
-pub(super) fn with_mentions(scope: &Scope) -> Vec<Move> {
-    let (view, names, mut moves) = (scope.view, &scope.view.names, Vec::new());
-    for (list, elements, chunks) in chunked_lists(scope) {
-        for elements in chunks.into_iter().map(|chunk| &elements[chunk]) {
-            let range = hull(view, elements);
-            let defined = names.defined_in(range.clone()).filter(|binding| !binding.is_weak);
-            let is_quoted = |leaf: NodeId, name: &Range<usize>| view.span(leaf) != *name;
-            let mentions =
-                defined.flat_map(|binding| names.uses(binding)).filter(|used| !range.contains(&used.range.start));
-            let mentions: Vec<NodeId> =
-                mentions.filter(|used| is_quoted(used.leaf, &used.range)).map(|used| used.leaf).collect();
-            for level in (0..2).filter(|_| !mentions.is_empty()) {
-                let around: Option<Vec<NodeId>> =
-                    mentions.iter().map(|&leaf| view.elements_around(leaf).nth(level)).collect();
-                let edits = around.and_then(|around| view.deleting(around.into_iter().chain(elements.iter().copied())));
-                moves.extend(edits.map(|edits| Move::new((view.tree.slot(list), level), edits)));
-            }
-        }
-    }
-    moves
-}
-
 /// All elements, anywhere, that have the same place in the grammar and start with the same word.
 pub(super) fn alike(scope: &Scope) -> Vec<Move> {
     /// Looking at elements this much smaller than the floor finds the large groups, and stays cheap.

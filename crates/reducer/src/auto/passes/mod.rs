@@ -46,12 +46,11 @@ pub(super) struct Pass {
 
 pub(super) const DELETE: &str = "delete";
 
-pub(super) static PASSES: [Pass; 25] = [
+pub(super) static PASSES: [Pass; 24] = [
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
     Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
     Pass::new("delete-alike", Tier::Structure, 0.2, deletion::alike).at(Effort::Quick).removing(),
-    Pass::new("delete-with-mentions", Tier::Structure, 0.2, deletion::with_mentions).at(Effort::Quick).removing(),
     Pass::new("minimal", Tier::Structure, 0.3, replacement::minimal).at(Effort::Quick).removing(),
     Pass::new("hoist", Tier::Structure, 0.5, replacement::hoist).at(Effort::Quick).removing(),
     Pass::new("undefine", Tier::Coupled, 0.3, coupled::undefine),
@@ -61,7 +60,7 @@ pub(super) static PASSES: [Pass; 25] = [
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),
     Pass::new("join", Tier::Coupled, 0.2, coupled::join),
     Pass::new("advance", Tier::Coupled, 0.4, coupled::advance),
-    Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far),
+    Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far).at(Effort::Thorough),
     Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),
     Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).renaming(),
     Pass::new("tokens", Tier::Tokens, 0.1, tokens::runs),
