@@ -39,6 +39,18 @@ struct HolePart {
     near_misses: Vec<String>,
 }
 
+/// `text` without the lines at its start and its end that `original` has too.
+fn changed_lines(text: &str, original: &[u8]) -> String {
+    let original = String::from_utf8_lossy(original);
+    let (lines, known): (Vec<&str>, Vec<&str>) = (text.lines().collect(), original.lines().collect());
+    let from = lines.iter().zip(&known).take_while(|(new, old)| new == old).count();
+    let to =
+        lines.len() - lines[from..].iter().rev().zip(known.iter().rev()).take_while(|(new, old)| new == old).count();
+    let gap = |is_there: bool| is_there.then_some("…");
+    let shown = gap(from > 0).into_iter().chain(lines[from..to].iter().copied()).chain(gap(to < lines.len()));
+    harmless(if from < to { shown.collect::<Vec<_>>().join("\n") } else { text.to_owned() }.as_bytes())
+}
+
 fn rows(Inspection { grammar, tree, holes, .. }: &Inspection) -> Vec<Row> {
     let hole_at = |node: NodeId| holes.iter().position(|hole| !hole.is_context && hole.nodes.contains(&node));
     let mut rows = Vec::new();
@@ -79,7 +91,7 @@ pub(super) fn pattern_part(pattern: &Pattern) -> PatternPart {
             place,
             count: hole.failing.len(),
             failing,
-            near_misses: misses.map(|miss| shown(&miss.passes)).collect(),
+            near_misses: misses.map(|miss| changed_lines(&miss.passes, text)).collect(),
         }
     });
     let piece = |piece: &Piece| match piece {
@@ -89,7 +101,7 @@ pub(super) fn pattern_part(pattern: &Pattern) -> PatternPart {
     let near_misses = inside
         .near_misses
         .iter()
-        .filter_map(|miss| Some((harmless(text.get(miss.start..miss.end)?), shown(&miss.passes))));
+        .filter_map(|miss| Some((harmless(text.get(miss.start..miss.end)?), changed_lines(&miss.passes, text))));
     PatternPart {
         pieces: inside.pieces.iter().map(piece).collect(),
         remarks: summary::remarks(pattern).iter().map(shown).collect(),

@@ -51,7 +51,7 @@ impl Peer {
     }
 
     fn script(self, action: &str, case: &Case) -> Result<Command> {
-        let path = places::in_repository(&format!("xtask/peers/{}.sh", self.name()));
+        let path = crate::build::in_repository(&format!("xtask/peers/{}.sh", self.name()));
         let mut command = Command::new(path);
         command.env(HOME_VARIABLE, places::home()?).args([action, &case.language, &case.input]);
         Ok(command)

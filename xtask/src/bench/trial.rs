@@ -122,7 +122,7 @@ mod tests {
 
     /// Reduces a case with a shell script, and gives the result, the runs and whether it was capped.
     fn reduce_with(script: &str, max_tests: Option<u64>) -> Result<(String, u64, bool)> {
-        let case = Case::load(&places::in_repository("corpus/truth/double-parens"))?;
+        let case = Case::load(&crate::build::in_repository("corpus/truth/double-parens"))?;
         let original = case.folder.join(&case.input);
         let trial = Trial::new(&case, &original)?;
         let mut reducer = Command::new("sh");
