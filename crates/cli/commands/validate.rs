@@ -75,7 +75,10 @@ pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<
         ));
     }
     match (stop, doubt) {
-        (Some(stop @ Stop::Interrupted), _) => Err(stop.into()),
+        (Some(Stop::Interrupted), _) => {
+            console.note(format_args!("Interrupted after {total}, of which {} failed.", count(Verdict::Fail)));
+            Ok(Status::Interrupted)
+        }
         _ if !survivors.is_empty() => Ok(Status::NegativeAnswer),
         (Some(stop @ Stop::Broken(_)), _) => Err(stop.into()),
         (_, Some(doubt)) => bail!("inconclusive: {doubt}"),

@@ -46,9 +46,24 @@ fn gone(text: &[u8], room: &mut usize) -> Vec<Stretch> {
     vec![stretch("gone", &text[..from]), Stretch { note, ..fold }, stretch("gone", &text[to.max(from)..])]
 }
 
+/// A comparison cannot tell which of two equal words has stayed. The one right before the next survivor is likelier.
+fn gathered(text: &[u8], mut kept: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    for index in (1..kept.len()).rev() {
+        let (word, before_next) = (kept[index - 1].clone(), text[..kept[index].start].trim_ascii_end());
+        let starts_line =
+            text[..word.start].iter().rev().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace);
+        let is_attached = index > 1 && !starts_line && text[..word.start].trim_ascii_end().len() == kept[index - 2].end;
+        let is_on_same_line = !text[before_next.len()..kept[index].start].contains(&b'\n');
+        if !is_attached && is_on_same_line && before_next.ends_with(&text[word.clone()]) {
+            kept[index - 1] = before_next.len() - word.len()..before_next.len();
+        }
+    }
+    kept
+}
+
 pub(super) fn listing(text: &[u8], kept: impl Iterator<Item = Range<usize>>) -> Vec<Stretch> {
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for range in kept {
+    for range in gathered(text, kept.collect()) {
         match runs.last_mut() {
             Some(last) if range.start < last.end => {}
             Some(last) if text[last.end..range.start].iter().all(|&byte| byte == b' ') => last.end = range.end,

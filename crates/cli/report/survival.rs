@@ -13,8 +13,10 @@ use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 /// After this time a comparison settles for a rougher answer.
 const PATIENCE: Duration = Duration::from_millis(200);
 
-/// For each file, its text now and where each of its words was in the original.
-pub(super) struct Survival(HashMap<PathBuf, (Arc<[u8]>, Vec<Range<usize>>)>);
+/// A file's text now, and where each of its words was in the original.
+type Followed = (Arc<[u8]>, Vec<Range<usize>>);
+
+pub(super) struct Survival(HashMap<PathBuf, Followed>);
 
 /// Words and other visible bytes, with their offsets.
 fn words(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {

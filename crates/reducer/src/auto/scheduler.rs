@@ -43,13 +43,15 @@ struct Candidate {
     key: u64,
 }
 
+type Measured = (Rc<[u8]>, Measure);
+
 #[derive(Clone)]
 pub(super) struct Scheduler<'g> {
     view: Rc<View<'g>>,
     /// The view's tree with the moves that were accepted since.
     draft: Draft<'g>,
     stale_moves: usize,
-    best: (Rc<[u8]>, Measure),
+    best: Measured,
     memory: Memory,
     generation: usize,
     /// A refused move is tried again at most once in a round. The run ends with a round that changes nothing.
@@ -61,7 +63,7 @@ pub(super) struct Scheduler<'g> {
     candidates: Rc<Vec<Candidate>>,
     /// The bits of a score, which sort as it does, and the index of a candidate.
     queue: BinaryHeap<(u32, usize)>,
-    pending: Option<(usize, Draft<'g>, (Rc<[u8]>, Measure))>,
+    pending: Option<(usize, Draft<'g>, Measured)>,
 }
 
 impl<'g> Scheduler<'g> {

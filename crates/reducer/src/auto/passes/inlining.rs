@@ -11,6 +11,9 @@ use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::structure::{fits, fits_as_list, nearest_below, weight};
 
+/// Parameters or arguments, as ranges of leaves.
+type Row = Vec<Range<usize>>;
+
 const MAX_USES: usize = 12;
 /// How many parts of one definition are tried.
 const MAX_PARTS: usize = 3;
@@ -41,7 +44,7 @@ fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
     let moving = |kind: &str, part: Range<usize>, is_whole: bool, brackets: [&str; 2]| {
         let replace = |used: &&Occurrence| {
             let target = element(used).filter(|_| is_whole).map_or_else(|| call(used), |element| tree.span(element));
-            let text = substituted(view, part.clone(), parameters.as_deref().zip(view.arguments(index(used) + 1)));
+            let text = substituted(view, part.clone(), parameters.as_ref().zip(view.arguments(index(used) + 1)));
             Edit::replace(target, [brackets[0].as_bytes(), &text, brackets[1].as_bytes()].concat())
         };
         let all = Move::new((definition.context, kind), uses.iter().map(replace).chain(deletion.clone()));
@@ -78,7 +81,7 @@ fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
 }
 
 /// The text of `part`, with each parameter replaced by the argument in its position.
-fn substituted(view: &View, part: Range<usize>, call: Option<(&[Range<usize>], Vec<Range<usize>>)>) -> Vec<u8> {
+fn substituted(view: &View, part: Range<usize>, call: Option<(&Row, Row)>) -> Vec<u8> {
     let (names, mut text, mut at) = (&view.names, Vec::new(), part.start);
     for used in &names.occurrences[names.within(part.clone())] {
         let defined_at = names.definition(&names.bindings[used.binding]).range.start;

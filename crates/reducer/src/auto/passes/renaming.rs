@@ -173,7 +173,7 @@ pub(super) fn rename(Scope { view, .. }: &Scope) -> Vec<Move> {
         }
         let is_foreign = !is_defined(view, name) && view.tree.text_of(first.leaf) == old;
         let earlier = short.iter().rev().filter(|other| is_foreign && other.leaf < first.leaf);
-        let others = earlier.clone().take(rivals(view) - 1).chain(earlier.last());
+        let others = earlier.clone().take(rivals(view) - 1).chain(earlier.rev().take(1));
         moves.extend(others.map(|other| {
             Move::new((first.context, ()), renaming(names.of_name(name), spelling(view, other))).scaled(0.5)
         }));
