@@ -6,7 +6,6 @@ use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Hints;
 use crate::grouper;
-use crate::limits::{MAX_GRAMMAR_BYTES, MAX_ISLANDS};
 use crate::model::{Model, RuleId, RuleKind};
 use crate::notation::antlr::Embedded;
 use crate::notation::{antlr, pest};
@@ -28,6 +27,7 @@ struct Assembly<'a> {
 }
 
 pub(crate) fn assemble(definition: &Definition) -> Result<Assembled, Error> {
+    definition.check_size()?;
     let generic = grouper::definition();
     let mut assembly = Assembly::default();
     let own_start = (!definition.files.is_empty()).then(|| assembly.add(definition)).transpose()?;
@@ -52,11 +52,8 @@ impl<'a> Assembly<'a> {
     /// Adds a part and those of its islands, and returns its start rule.
     fn add(&mut self, definition: &'a Definition) -> Result<RuleId, Error> {
         let (part, files) = (self.definitions.len(), &definition.files);
-        if part > MAX_ISLANDS + 1
-            || files.is_empty()
-            || files.iter().any(|file| file.text.len() > 2 * MAX_GRAMMAR_BYTES)
-        {
-            return Err(Error::new("the language has too many islands, an empty one, or too large a grammar"));
+        if files.is_empty() {
+            return Err(Error::new("an island needs a grammar; the generic language cannot be one"));
         }
         self.definitions.push(definition);
         if files.iter().all(|file| file.has_extension(&["g4"])) {
@@ -110,7 +107,9 @@ impl<'a> Assembly<'a> {
     fn find(&self, part: usize, name: &str) -> Result<RuleId, Error> {
         self.model.find(part, name).ok_or_else(|| {
             let names = self.model.parts[part].rule_ids().map(|rule| self.model[rule].name.as_str());
-            let closest = names.min_by_key(|known| strsim::levenshtein(&known.to_lowercase(), &name.to_lowercase()));
+            let start_of = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
+            let wanted = start_of(name);
+            let closest = names.min_by_key(|known| strsim::levenshtein(&start_of(known), &wanted));
             let hint = closest.map(|closest| format!("; the closest is `{closest}`")).unwrap_or_default();
             Error::new(format!("the grammar {} has no rule `{name}`{hint}", self.definitions[part].name))
         })

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use crate::analysis::shape;
 use crate::charset::is_word_byte;
-use crate::lexer::Match;
+use crate::lexer::{DeadEnds, Match};
+use crate::limits::MAX_ELEMENTS;
 use crate::model::{Lexeme, Mode, Model, Role, RuleId, Terminals};
 use crate::parser::{Parser, Request};
 
@@ -31,6 +32,11 @@ impl Compiled {
                     format!("the rule calls itself before reading anything ({}); {allowed}", names.join(" → ")),
                 ));
             }
+        }
+        if let Some(token) = shape::oversized_token(&model) {
+            let why =
+                format!("with the rules it calls written out, this has more than the limit of {MAX_ELEMENTS} elements");
+            return Err((token, why));
         }
         let too_large = |rule| {
             (rule, "the grammar is too large with its counted repetitions written out: lower the counts".to_owned())
@@ -64,7 +70,14 @@ impl Compiled {
     fn scan(&self, part: usize, mode: Mode, text: &[u8]) -> Vec<Match> {
         let mut found = Vec::new();
         if let Some(lexicon) = self.model.parts[part].lexicon() {
-            self.parsers[part].dfa(&self.model, lexicon).scan(&self.model, lexicon, mode, text, 0, &mut found);
+            self.parsers[part].dfa(&self.model, lexicon).scan(
+                &self.model,
+                lexicon,
+                mode,
+                (text, &mut DeadEnds::default()),
+                0,
+                &mut found,
+            );
         }
         found
     }

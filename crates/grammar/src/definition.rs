@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS, MAX_REPLACED_RULES, MAX_RULE_NESTING};
 use crate::model::Guard;
 
 /// The grammar files of a language, with all that its language file adds.
@@ -64,7 +65,12 @@ impl SourceFile {
 
     pub(crate) fn syntax_error<R: pest::RuleType>(&self, error: &pest::error::Error<R>) -> Error {
         let (pest::error::InputLocation::Pos(offset) | pest::error::InputLocation::Span((offset, _))) = error.location;
-        self.error(offset, &error.variant.message())
+        match &*error.variant.message() {
+            "stack limit reached" => {
+                self.error(offset, &format!("this nests more than {MAX_RULE_NESTING} levels deep: split it"))
+            }
+            message => self.error(offset, message),
+        }
     }
 }
 
@@ -72,6 +78,29 @@ impl Definition {
     /// The language of any text: brackets, statements, comma lists and tokens.
     pub fn generic() -> Self {
         Self { name: "generic".to_owned(), ..Self::default() }
+    }
+
+    /// Refuses a language that is too large, islands included.
+    pub(crate) fn check_size(&self) -> Result<(), Error> {
+        let (mut parts, mut next, mut bytes) = (vec![self], 0, 0);
+        let refuse =
+            |most: usize, what| Err(Error::new(format!("the language has more than the limit of {most} {what}")));
+        while let Some(&part) = parts.get(next) {
+            next += 1;
+            parts.extend(part.islands.values());
+            let files = part.files.iter().map(|file| &file.text);
+            bytes += files.chain(part.rules.keys()).chain(part.rules.values()).map(String::len).sum::<usize>();
+            if parts.len() > MAX_ISLANDS + 1 {
+                return refuse(MAX_ISLANDS, "islands");
+            } else if part.files.len() > MAX_GRAMMAR_FILES {
+                return refuse(MAX_GRAMMAR_FILES, "files in one grammar");
+            } else if part.rules.len() > MAX_REPLACED_RULES {
+                return refuse(MAX_REPLACED_RULES, "replaced rules");
+            } else if bytes > MAX_GRAMMAR_BYTES {
+                return refuse(MAX_GRAMMAR_BYTES >> 20, "MiB of grammars");
+            }
+        }
+        Ok(())
     }
 
     /// Whether this is the generic language.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::definition::{Definition, Indentation, SourceFile};
 use crate::error::Error;
-use crate::limits::{MAX_GRAMMAR_BYTES, MAX_ISLANDS};
+use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS};
 use crate::model::Guard;
 use crate::notation::antlr;
 
@@ -56,6 +56,12 @@ impl Definition {
         Loader { builtins, languages_read: 0 }.language(&[Path::new(file_name)], &Home::Builtin)
     }
 
+    /// A language file given as text. It can name only built-in files.
+    pub fn from_language_file(text: &str, builtins: Builtins) -> Result<Self, Error> {
+        let file = SourceFile { name: "language.yaml".to_owned(), text: text.to_owned() };
+        Loader { builtins, languages_read: 1 }.language_file(&file, &Home::Builtin)
+    }
+
     /// The extensions that the text of a language file claims.
     pub fn extensions_in(language_file: &str) -> Vec<String> {
         serde_yaml::from_str::<LanguageFile>(language_file).map(|file| file.extensions).unwrap_or_default()
@@ -90,8 +96,11 @@ impl Loader<'_> {
         if matches!(paths, [name] if *name == Path::new("generic")) {
             return Ok(Definition::generic());
         }
+        if self.languages_read > 4 * MAX_ISLANDS {
+            return Err(Error::new(format!("the language has more than the limit of {MAX_ISLANDS} islands")));
+        }
         let mut files: Vec<(SourceFile, Home)> =
-            paths.iter().map(|path| self.read(path, home)).collect::<Result<_, _>>()?;
+            paths.iter().take(MAX_GRAMMAR_FILES + 1).map(|path| self.read(path, home)).collect::<Result<_, _>>()?;
         if let [(file, home)] = &files[..]
             && file.has_extension(&["yaml", "yml"])
         {
@@ -142,7 +151,10 @@ impl Loader<'_> {
             for name in needed {
                 let is_known = headers.iter().any(|(_, known)| *known == name)
                     || files.iter().any(|(file, _)| file.stem() == name);
-                if !is_known && let Ok((file, home)) = self.read(Path::new(&format!("{name}.g4")), &files[next].1) {
+                if !is_known
+                    && files.len() <= MAX_GRAMMAR_FILES
+                    && let Ok((file, home)) = self.read(Path::new(&format!("{name}.g4")), &files[next].1)
+                {
                     headers.push(header(&file)?);
                     files.push((file, home));
                 }

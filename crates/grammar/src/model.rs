@@ -5,6 +5,7 @@ use std::ops::{Index, Range};
 use serde::{Deserialize, Serialize};
 
 use crate::charset::CharSet;
+use crate::limits::{MAX_ELEMENTS, MAX_RULES};
 
 /// A rule or a token of a grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -173,6 +174,8 @@ pub(crate) struct Model {
     pub(crate) exprs: Vec<Expr>,
     pub(crate) parts: Vec<Part>,
     parents: Vec<ExprId>,
+    /// In all classes. One Unicode property has hundreds.
+    ranges: usize,
 }
 
 impl Expr {
@@ -226,9 +229,23 @@ impl Model {
         for child in expr.children() {
             self.parents[child.index()] = id;
         }
+        if let Expr::Class(class) = &expr {
+            self.ranges += class.ranges().count();
+        }
         self.exprs.push(expr);
         self.parents.push(ExprId::NONE);
         id
+    }
+
+    /// The analyses take memory for each pair of a token and an element, so notations call this as they add them.
+    pub(crate) fn check_size(&self) -> Result<(), String> {
+        if self.rules.len() > MAX_RULES {
+            Err(format!("the language has more than the limit of {MAX_RULES} rules and tokens"))
+        } else if self.exprs.len() + self.ranges / 64 > MAX_ELEMENTS {
+            Err(format!("the language's rules have more than the limit of {MAX_ELEMENTS} elements"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Adds a rule, still without a body, to the part that is being built.
@@ -267,6 +284,30 @@ impl Model {
             pending.extend(self[next].children().iter().rev());
             Some(next)
         })
+    }
+
+    /// All expressions of `rules`, those inside or called first as far as cycles allow. Fixpoints then take few rounds.
+    pub(crate) fn inner_first(&self, rules: impl Iterator<Item = RuleId>) -> Vec<ExprId> {
+        let roots: Vec<RuleId> = rules.collect();
+        let mut is_due = vec![false; self.rules.len()];
+        roots.iter().for_each(|rule| is_due[rule.index()] = true);
+        let mut pending: Vec<(RuleId, bool)> = roots.into_iter().rev().map(|rule| (rule, false)).collect();
+        let mut order = Vec::new();
+        while let Some((rule, is_finished)) = pending.pop() {
+            if is_finished {
+                let start = order.len();
+                order.extend(self.walk(self[rule].body));
+                order[start..].reverse();
+            } else if std::mem::take(&mut is_due[rule.index()]) {
+                pending.push((rule, true));
+                pending.extend(self.references(self[rule].body).map(|callee| (callee, false)));
+            }
+        }
+        order
+    }
+
+    pub(crate) fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.rules.len() as u32).map(RuleId)
     }
 
     /// The rules that `expr` names.

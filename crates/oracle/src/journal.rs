@@ -1,7 +1,7 @@
 //! The verdicts of a run, on disk as they come: one JSON object to a line, after a header.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -14,6 +14,10 @@ use crate::judge::Conditions;
 use crate::pool::RunId;
 
 const FORMAT: u32 = 1;
+/// Over three million runs.
+const MAX_BYTES: usize = 256 << 20;
+/// Only the header, with the conditions, is longer than a hundred bytes.
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -61,7 +65,10 @@ fn run_line(((key, run), verdict): (RunId, Verdict)) -> Vec<u8> {
 
 /// Reads a journal of the same input and test as `expected`. A last line that was cut off is left out.
 pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId, Verdict)>), Stop> {
-    let text = fs::read(path).map_err(Stop::while_trying(format!("read {}", path.display())))?;
+    let mut text = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut text))
+        .map_err(Stop::while_trying(format!("read {}", path.display())))?;
     let refusal = |why: &str| {
         Stop::Broken(format!("cannot resume: the journal {} {why}; leave out --resume to start again", path.display()))
     };
@@ -73,10 +80,21 @@ pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId
     }
 }
 
+/// Reads a journal but acts on nothing in it. Returns how many runs it has, unless it is refused.
+#[doc(hidden)]
+pub fn read_journal(text: &[u8]) -> Option<usize> {
+    parse(text).ok().map(|(_, runs)| runs.len())
+}
+
 pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Verdict)>), String> {
+    if text.len() > MAX_BYTES {
+        return Err(format!("is larger than the limit of {} MiB", MAX_BYTES >> 20));
+    }
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     let mut lines = text.lines_with_terminator().filter(|line| line.ends_with(b"\n"));
-    let first: serde_json::Value = serde_json::from_slice(lines.next().unwrap_or_default()).unwrap_or_default();
+    let first: serde_json::Value =
+        serde_json::from_slice(lines.next().filter(|line| line.len() <= MAX_LINE_BYTES).unwrap_or_default())
+            .unwrap_or_default();
     if let Some(format) = first["format"].as_u64().filter(|&format| format > FORMAT.into()) {
         return Err(format!("has format {format}, which needs a newer ddset"));
     }

@@ -18,6 +18,7 @@ mod test;
 
 pub use crate::candidate::{Candidate, Entry, Verdict};
 pub use crate::error::Stop;
+pub use crate::journal::read_journal;
 pub use crate::judge::{Conditions, signal_named};
 pub use crate::local::remove_folder;
 pub use crate::oracle::{Counts, Oracle};

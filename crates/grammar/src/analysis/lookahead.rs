@@ -24,9 +24,7 @@ impl<'a> Lookahead<'a> {
         let nullable = vec![false; none.len()];
         let mut sets = Self { model, part, end, first: none.clone(), nullable, follow: none };
         let parsed = part.rule_ids().filter(|&rule| !model.is_lexed(rule));
-        let mut inner_first: Vec<ExprId> = parsed.flat_map(|rule| model.walk(model[rule].body)).collect();
-        // Grammars are written from the top down, so this order needs few rounds.
-        inner_first.reverse();
+        let inner_first = model.inner_first(parsed);
         while inner_first.iter().fold(false, |grew, &expr| sets.grow_first(expr) | grew) {}
         if part.lexicon().is_some() {
             // Any rule can be asked to match a whole text.

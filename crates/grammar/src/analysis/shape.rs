@@ -5,16 +5,19 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use crate::limits::{MAX_MINIMAL_BYTES, with_stack};
+use crate::limits::{MAX_ELEMENTS, with_stack};
 use crate::model::{Expr, ExprId, Model, Part, RuleId, RuleKind, StackOp, Terminals};
+
+/// A longer text is not kept as a constant, since rules that call others twice double it each time.
+const MAX_CONSTANT_BYTES: usize = 4096;
 
 /// For each expression, whether it can match the empty text.
 pub(crate) fn nullable(model: &Model) -> Vec<bool> {
     let mut nullable = vec![false; model.exprs.len()];
-    let inner_first: Vec<ExprId> = model.rules.iter().flat_map(|rule| model.walk(rule.body)).collect();
+    let inner_first = model.inner_first(model.rule_ids());
     loop {
         let mut grew = false;
-        for &expr in inner_first.iter().rev() {
+        for &expr in &inner_first {
             let is = |inner: &ExprId| nullable[inner.index()];
             let now = match &model[expr] {
                 Expr::Seq(elements) => elements.iter().all(is),
@@ -100,19 +103,33 @@ pub(crate) fn left_recursion(model: &Model, nullable: &[bool], part: &Part) -> O
     None
 }
 
+/// A lexer rule that has too many elements once the rules that it calls are written out, as the lexer's threads do.
+pub(crate) fn oversized_token(model: &Model) -> Option<RuleId> {
+    let lexed = || model.rule_ids().filter(|&rule| model.is_lexed(rule));
+    let mut sizes = vec![0usize; model.exprs.len()];
+    for expr in model.inner_first(lexed()) {
+        let called = model.referent(expr).map(|rule| model[rule].body);
+        let inner = model[expr].children().iter().chain(&called).map(|inner| sizes[inner.index()]);
+        sizes[expr.index()] = inner.fold(1, usize::saturating_add);
+    }
+    lexed().find(|&rule| sizes[model[rule].body.index()] > MAX_ELEMENTS)
+}
+
 /// For each rule, the one text that it can match, letter case aside, if there is only one.
 pub(crate) fn constants(model: &Model) -> Vec<Option<String>> {
     fn of_rule(model: &Model, rule: RuleId, known: &mut [Option<Option<String>>]) -> Option<String> {
         if known[rule.index()].is_none() {
             known[rule.index()] = Some(None);
             let text = with_stack(|| of_expr(model, model[rule].body, known));
-            known[rule.index()] = Some(text.filter(|text| text.len() as u64 <= MAX_MINIMAL_BYTES));
+            known[rule.index()] = Some(text.filter(|text| text.len() <= MAX_CONSTANT_BYTES));
         }
         known[rule.index()].clone().flatten()
     }
     fn of_expr(model: &Model, expr: ExprId, known: &mut [Option<Option<String>>]) -> Option<String> {
         match &model[expr] {
-            Expr::Seq(elements) => elements.iter().map(|&element| of_expr(model, element, known)).collect(),
+            Expr::Seq(elements) => elements.iter().try_fold(String::new(), |text, &element| {
+                Some(text + &of_expr(model, element, known)?).filter(|text| text.len() <= MAX_CONSTANT_BYTES)
+            }),
             Expr::Choice(alternatives) => {
                 let mut texts = alternatives.iter().map(|&one| of_expr(model, one, known));
                 texts
@@ -133,7 +150,7 @@ pub(crate) fn constants(model: &Model) -> Vec<Option<String>> {
         }
     }
     let mut known = vec![None; model.rules.len()];
-    (0..model.rules.len() as u32).map(|rule| of_rule(model, RuleId(rule), &mut known)).collect()
+    model.rule_ids().map(|rule| of_rule(model, rule, &mut known)).collect()
 }
 
 /// The rules that `expr` can derive with nothing beside them, nearest first.

@@ -1,7 +1,7 @@
 //! The length of the shortest text of each expression, after "Modernizing Hierarchical Delta Debugging".
 
 use crate::charset::CharSet;
-use crate::limits::MAX_MINIMAL_BYTES;
+use crate::limits::{MAX_DERIVATION, MAX_MINIMAL_BYTES};
 use crate::model::{Expr, ExprId, Guard, Model, RuleId};
 
 /// Bytes in the upper half. Rule calls in the lower half break ties, so that the cheapest derivation always ends.
@@ -15,14 +15,12 @@ pub(super) struct Costs(Vec<Cost>);
 impl Costs {
     /// `fixed` gives the cost of those rules that are not to be derived from their bodies.
     pub(super) fn new(model: &Model, fixed: impl Fn(RuleId) -> Option<Cost>) -> Self {
-        let fixed: Vec<Option<Cost>> = (0..model.rules.len() as u32).map(|rule| fixed(RuleId(rule))).collect();
-        let lexemes = model.parts.iter().filter_map(|part| part.lexicon()).flat_map(|lexicon| &lexicon.lexemes);
-        let bodies = model.rules.iter().map(|rule| rule.body).chain(lexemes.map(|lexeme| lexeme.body));
-        let inner_first: Vec<ExprId> = bodies.flat_map(|body| model.walk(body)).collect();
+        let fixed: Vec<Option<Cost>> = model.rule_ids().map(fixed).collect();
+        let inner_first = model.inner_first(model.rule_ids());
         let mut costs = Self(vec![NEVER; model.exprs.len()]);
         loop {
             let mut fell = false;
-            for &expr in inner_first.iter().rev() {
+            for &expr in &inner_first {
                 let cost = match &model[expr] {
                     Expr::Seq(elements) => {
                         elements.iter().map(|&element| costs.of(element)).fold(0, Cost::saturating_add)
@@ -41,7 +39,7 @@ impl Costs {
                     Expr::Guard(Guard::LineBreak) | Expr::End => 2 * BYTE,
                     Expr::Look { .. } | Expr::Start | Expr::Guard(_) | Expr::Stack(_) => 0,
                 };
-                if cost < costs.of(expr) && cost <= MAX_MINIMAL_BYTES * BYTE {
+                if cost < costs.of(expr) && cost / BYTE <= MAX_MINIMAL_BYTES && cost % BYTE <= MAX_DERIVATION as Cost {
                     costs.0[expr.index()] = cost;
                     fell = true;
                 }

@@ -9,7 +9,7 @@ use super::characters;
 use super::costs::{BYTE, Cost, Costs, NEVER};
 use super::speller::Speller;
 use crate::compiled::Compiled;
-use crate::limits::with_stack;
+use crate::limits::{MAX_DERIVATION, MAX_RULES, with_stack};
 use crate::model::{Expr, ExprId, Guard, Lexeme, Role, RuleId, RuleKind, StackOp};
 
 /// Below this many open rules, only the shortest alternatives are taken.
@@ -66,6 +66,8 @@ pub(super) struct Deriver<'a, 'r> {
     stack: Vec<String>,
     repeated: Option<(RuleId, Option<String>)>,
     depth: usize,
+    /// Costs do not foresee all: the stack can double a text, and a given minimal string can hide an endless rule.
+    steps: usize,
 }
 
 impl<'a, 'r> Deriver<'a, 'r> {
@@ -88,6 +90,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
             stack: Vec::new(),
             repeated: None,
             depth: 0,
+            steps: 0,
         }
     }
 
@@ -110,8 +113,10 @@ impl<'a, 'r> Deriver<'a, 'r> {
     /// Writes a match of `expr`, and returns the slack that is left.
     fn derive(&mut self, expr: ExprId, slack: Cost) -> Option<Cost> {
         let (model, costs) = (&self.context.compiled.model, self.context.costs);
+        self.steps += 1;
         match &model[expr] {
-            _ if costs.of(expr) == NEVER => return None,
+            _ if costs.of(expr) == NEVER || self.depth > MAX_RULES => return None,
+            _ if self.steps + self.speller.text.len() > MAX_DERIVATION => return None,
             Expr::Seq(elements) => return self.sequence(elements, slack),
             Expr::Choice(alternatives) => {
                 let chosen = self.choose(alternatives, costs.of(expr), slack)?;
@@ -135,6 +140,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
             &Expr::Push(body) => {
                 let start = self.speller.text.len();
                 self.derive(body, slack)?;
+                self.steps += self.speller.text.len() - start;
                 self.stack.push(self.speller.text[start..].to_owned());
             }
             Expr::Stack(op) => self.use_stack(op)?,
@@ -347,7 +353,10 @@ impl<'a, 'r> Deriver<'a, 'r> {
             let slack = slack.or_else(|| self.rng.as_mut().map(|rng| rng.random_range(0..=10))).unwrap_or(0);
             let mut inner = Deriver::new(self.context, self.part, self.rng.as_deref_mut(), &());
             (inner.in_token, inner.tight, inner.stack) = (true, true, self.stack.clone());
-            if inner.derive(body, slack as Cost * BYTE).is_some() && fitting(&inner.speller.text) {
+            inner.steps = self.steps;
+            let is_derived = inner.derive(body, slack as Cost * BYTE).is_some();
+            self.steps = inner.steps;
+            if is_derived && fitting(&inner.speller.text) {
                 self.stack = inner.stack;
                 return Some(inner.speller.text);
             }
@@ -358,6 +367,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
     fn use_stack(&mut self, op: &StackOp) -> Option<()> {
         let text: String = match op {
             StackOp::PushLiteral(text) => {
+                self.steps += text.len();
                 self.stack.push(text.clone());
                 String::new()
             }

@@ -50,7 +50,7 @@ impl Generator {
                 None if model[rule].kind == RuleKind::Token => search_minimal(context, rule),
                 None => None,
             };
-            let known: Vec<Option<String>> = (0..model.rules.len() as u32).map(RuleId).map(of_token).collect();
+            let known: Vec<Option<String>> = model.rule_ids().map(of_token).collect();
             let costs = Costs::new(model, |rule| match &known[rule.index()] {
                 // An override is also the user's choice among equals.
                 Some(text) if self.hints.minimal.contains_key(&rule) => {

@@ -39,6 +39,19 @@ const DEAD: u32 = 0;
 const UNKNOWN: u32 = u32::MAX;
 /// The automaton starts afresh above this many states, which only deeply nested tokens reach.
 const MAX_STATES: usize = 300_000;
+/// Or above this many threads in all states.
+const MAX_THREADS: usize = 8_000_000;
+/// The bytes between two places at which a long scan notes its state.
+const STRIDE: usize = 64;
+
+/// The states and offsets of one text from which no token ends. Without them, each of many `/*` that nothing closes
+/// would be scanned to the end of the text.
+#[derive(Default)]
+pub(crate) struct DeadEnds {
+    known: FxHashSet<(u32, usize)>,
+    /// How often the automaton had started afresh when they were found.
+    restarts: usize,
+}
 
 pub(crate) struct Dfa {
     nfa: Nfa,
@@ -49,14 +62,25 @@ pub(crate) struct Dfa {
     other_edges: FxHashMap<(u32, Option<char>), u32>,
     mode_starts: Vec<u32>,
     stacks: IndexSet<(u32, StateId), FxBuildHasher>,
+    threads: usize,
+    restarts: usize,
 }
 
 impl Dfa {
     pub(crate) fn new(model: &Model, lexicon: &Lexicon) -> Self {
         let (states, accepts, ascii_edges, other_edges, stacks) = Default::default();
         let mode_starts = vec![UNKNOWN; lexicon.mode_count];
-        let mut dfa =
-            Self { nfa: Nfa::new(model, lexicon), states, accepts, ascii_edges, other_edges, mode_starts, stacks };
+        let mut dfa = Self {
+            nfa: Nfa::new(model, lexicon),
+            states,
+            accepts,
+            ascii_edges,
+            other_edges,
+            mode_starts,
+            stacks,
+            threads: 0,
+            restarts: 0,
+        };
         dfa.intern(Vec::new());
         dfa
     }
@@ -67,14 +91,25 @@ impl Dfa {
         model: &Model,
         lexicon: &Lexicon,
         mode: Mode,
-        text: &[u8],
+        (text, dead_ends): (&[u8], &mut DeadEnds),
         start: usize,
         found: &mut Vec<Match>,
     ) {
         found.clear();
         let (mut state, mut at) = (self.start(lexicon, mode), start);
         let (mut certain, mut past_end) = (None, false);
+        let (mut passed, mut next_stop) = (Vec::new(), (start / STRIDE + 2) * STRIDE);
+        if dead_ends.restarts != self.restarts {
+            *dead_ends = DeadEnds { restarts: self.restarts, ..DeadEnds::default() };
+        }
         while state != DEAD {
+            if at >= next_stop {
+                if dead_ends.known.contains(&(state, at)) {
+                    break;
+                }
+                passed.push((state, at));
+                next_stop += STRIDE;
+            }
             let accepts = &self.accepts[state as usize];
             if let Some(lexeme) = accepts.certain {
                 certain = Some(Match { lexeme: lexeme as usize, end: at });
@@ -102,10 +137,19 @@ impl Dfa {
             }
         }
         found.extend(certain);
+        if !passed.is_empty() {
+            let last_end = found.iter().map(|found| found.end).max();
+            dead_ends.known.extend(passed.into_iter().filter(|&(_, at)| Some(at) > last_end));
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.states.len() >= MAX_STATES || self.threads >= MAX_THREADS
     }
 
     fn start(&mut self, lexicon: &Lexicon, mode: Mode) -> u32 {
-        if self.states.len() >= MAX_STATES {
+        if self.is_full() {
+            (self.threads, self.restarts) = (0, self.restarts + 1);
             self.states.truncate(1);
             self.accepts.truncate(1);
             self.ascii_edges.truncate(1);
@@ -132,7 +176,7 @@ impl Dfa {
 
     #[cold]
     fn add_edge(&mut self, model: &Model, from: u32, symbol: Option<char>) -> u32 {
-        if self.states.len() >= MAX_STATES {
+        if self.is_full() {
             return DEAD;
         }
         let (mut threads, mut seen, mut matched) = (Vec::new(), FxHashSet::default(), None);
@@ -213,6 +257,7 @@ impl Dfa {
     fn intern(&mut self, threads: Vec<Thread>) -> u32 {
         let (index, is_new) = self.states.insert_full(threads);
         if is_new {
+            self.threads += self.states[index].len();
             let finished = || {
                 self.states[index]
                     .iter()

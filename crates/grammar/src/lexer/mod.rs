@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-pub(crate) use self::dfa::{Dfa, Match};
+pub(crate) use self::dfa::{DeadEnds, Dfa, Match};
 use crate::charset::first_char;
 use crate::model::{Lexicon, Mode, ModeChange, Model, Part, Role, RuleId};
 
@@ -41,6 +41,7 @@ pub(crate) struct Lexer<'a> {
     pub(crate) text: &'a [u8],
     stacks: IndexSet<(Option<ModeStack>, Mode)>,
     matches: Vec<Match>,
+    dead_ends: DeadEnds,
     pub(crate) comments: Vec<Range<usize>>,
 }
 
@@ -66,7 +67,17 @@ impl<'a> Lexer<'a> {
         text: &'a [u8],
     ) -> Self {
         let stacks = IndexSet::from([(None, 0)]);
-        Self { model, part, lexicon, dfa, text, stacks, matches: Vec::new(), comments: Vec::new() }
+        Self {
+            model,
+            part,
+            lexicon,
+            dfa,
+            text,
+            stacks,
+            matches: Vec::new(),
+            dead_ends: DeadEnds::default(),
+            comments: Vec::new(),
+        }
     }
 
     /// The modes with which to read a text that starts in `mode`.
@@ -103,7 +114,7 @@ impl<'a> Lexer<'a> {
                     self.model,
                     self.lexicon,
                     self.stacks[path.modes as usize].1,
-                    self.text,
+                    (self.text, &mut self.dead_ends),
                     path.at,
                     &mut matches,
                 );

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::input::{Input, Pos, Skipped, nesting_of};
 use crate::charset::{first_char, is_word_byte};
-use crate::limits::{MAX_TOKEN_NESTING, with_stack};
+use crate::limits::{MAX_TOKEN_NESTING, MAX_TOKEN_STACK, STACK_MARGIN, STACK_SEGMENT};
 use crate::model::{Expr, ExprId, Model, RuleId, StackOp};
 use crate::tree::Kind;
 
@@ -30,6 +30,8 @@ pub(super) struct Characters<'a> {
     cursors: IndexSet<Cursor>,
     comments: Vec<Range<usize>>,
     depth: usize,
+    /// The bytes by which the call stack has grown.
+    grown: usize,
     fuel: usize,
 }
 
@@ -37,7 +39,7 @@ impl<'a> Characters<'a> {
     pub(super) fn new(model: &'a Model, trivia: &'a [RuleId], text: &'a [u8], start: usize, is_fragment: bool) -> Self {
         let (stacks, cursors, comments) = Default::default();
         let fuel = 2_000_000 + 2_000 * (text.len() - start);
-        Self { model, trivia, text, start, is_fragment, stacks, cursors, comments, depth: 0, fuel }
+        Self { model, trivia, text, start, is_fragment, stacks, cursors, comments, depth: 0, grown: 0, fuel }
     }
 
     fn cursor(&self, pos: Pos) -> Cursor {
@@ -88,12 +90,19 @@ impl<'a> Characters<'a> {
     }
 
     fn call(&mut self, rule: RuleId, tight: bool, from: Cursor) -> Option<Cursor> {
-        self.fuel = if self.depth < MAX_TOKEN_NESTING { self.fuel.checked_sub(1)? } else { 0 };
+        let has_room = self.depth < MAX_TOKEN_NESTING && self.grown < MAX_TOKEN_STACK;
+        self.fuel = if has_room { self.fuel.checked_sub(1)? } else { 0 };
         let rule = &self.model[rule];
         let (body, tight) = (rule.body, rule.tight.unwrap_or(tight));
         self.depth += 1;
-        let to =
-            if self.depth < 4 { self.scan(body, tight, from) } else { with_stack(|| self.scan(body, tight, from)) };
+        let to = if self.depth < 4 || stacker::remaining_stack().is_some_and(|left| left > STACK_MARGIN) {
+            self.scan(body, tight, from)
+        } else {
+            self.grown += STACK_SEGMENT;
+            let to = stacker::grow(STACK_SEGMENT, || self.scan(body, tight, from));
+            self.grown -= STACK_SEGMENT;
+            to
+        };
         self.depth -= 1;
         to
     }

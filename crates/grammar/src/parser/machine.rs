@@ -183,6 +183,11 @@ impl<'a, I: Input> Machine<'a, I> {
         last
     }
 
+    /// The bytes that the arenas hold.
+    pub(super) fn footprint(&self) -> usize {
+        size_of_val(&self.calls[..]) + size_of_val(&self.ends[..]) + size_of_val(&self.steps[..])
+    }
+
     fn reset_frontier(&mut self, thread: Thread, pos: Pos) {
         self.frontier = Frontier { pos, offset: self.input.offset(pos), threads: vec![thread], advances: 0 };
     }

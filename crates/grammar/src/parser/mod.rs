@@ -24,6 +24,8 @@ use crate::tree::Builder;
 
 /// The machine's steps that are kept before they move into the tree. This bounds its memory.
 const CAPACITY: usize = 400_000;
+/// The memory that recovery may take even for a small input.
+const RECOVERY_BYTES: usize = 128 << 20;
 
 pub(crate) struct Parser {
     part: usize,
@@ -130,6 +132,10 @@ impl Parser {
                     // All recoveries share one more budget, which keeps the time linear.
                     if !std::mem::replace(&mut has_errors, true) {
                         machine.fuel = fuel;
+                    }
+                    // Repairs that were tried stay in the arenas, each with a copy of all open rules.
+                    if machine.footprint() > RECOVERY_BYTES + 200 * request.range.len() {
+                        machine.fuel = 0;
                     }
                     let (thread, offset) = (machine.frontier.threads[0], machine.input.offset(machine.frontier.pos));
                     let Some(outcome) = recovery::resume(&mut machine) else {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::escapes;
 use super::read::{Syntax, options};
 use crate::charset::CharSet;
-use crate::limits::MAX_RULE_NESTING;
+use crate::limits::{MAX_RULE_NESTING, MAX_RULES};
 use crate::model::{Expr, ExprId, Guard, Model, RuleId};
 
 /// An offset in the rule's file, and what is wrong there.
@@ -54,6 +54,9 @@ impl Body<'_> {
         if depth > MAX_RULE_NESTING {
             return fault(&choice, format!("the rule nests more than {MAX_RULE_NESTING} levels deep: split it"));
         }
+        if choice.clone().into_inner().len() > MAX_RULES {
+            return fault(&choice, format!("the choice has more than the limit of {MAX_RULES} alternatives"));
+        }
         let alternatives: Vec<ExprId> =
             choice.into_inner().map(|sequence| self.sequence(sequence, depth)).collect::<Result<_, _>>()?;
         let whole =
@@ -62,6 +65,7 @@ impl Body<'_> {
     }
 
     fn sequence(&mut self, sequence: Pair<Syntax>, depth: usize) -> Result<ExprId, Fault> {
+        self.model.check_size().or_else(|why| fault(&sequence, why))?;
         let mut elements = Vec::new();
         for element in
             sequence.into_inner().filter(|part| matches!(part.as_rule(), Syntax::element | Syntax::lexer_element))
@@ -76,6 +80,7 @@ impl Body<'_> {
     }
 
     fn element(&mut self, element: Pair<Syntax>, depth: usize) -> Result<Option<ExprId>, Fault> {
+        self.model.check_size().or_else(|why| fault(&element, why))?;
         let mut lowered = None;
         for part in element.into_inner() {
             let expr = match part.as_rule() {

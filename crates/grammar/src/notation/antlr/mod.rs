@@ -13,6 +13,7 @@ pub(crate) use self::read::dependencies;
 use self::read::{DEFAULT_MODE, GrammarFile, RuleSource, Syntax};
 use crate::definition::{Definition, SourceFile};
 use crate::error::Error;
+use crate::limits::MAX_RULES;
 use crate::model::{Expr, IndentTokens, Lexeme, Lexicon, Mode, ModeChange, Model, Role, RuleId, RuleKind, Terminals};
 
 /// Adds the grammar files of `definition` as a new part.
@@ -41,6 +42,9 @@ pub(crate) fn lower(model: &mut Model, definition: &Definition, embedded: &mut E
     }
     let modes = std::iter::once(DEFAULT_MODE).chain(own.iter().flat_map(|file| file.modes.iter().copied())).collect();
     let mut lowering = Lowering { model, names: Names::default(), modes, lexemes: Vec::new() };
+    if lowering.modes.len() > MAX_RULES {
+        return Err(sources[0].error(0, &format!("the lexer has more than the limit of {MAX_RULES} modes")));
+    }
     let layout = definition.indentation.iter().flat_map(|names| [&names.newline, &names.indent, &names.dedent]);
     let declared = own.iter().flat_map(|file| file.tokens.iter().copied()).chain(layout.map(String::as_str));
     let any_case = own.iter().any(|file| file.option("caseInsensitive") == Some("true"));

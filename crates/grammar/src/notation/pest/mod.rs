@@ -1,5 +1,8 @@
 //! Lowers a `.pest` file to the grammar model.
 
+mod effort;
+mod pitfalls;
+
 use indexmap::IndexMap;
 use pest::error::{Error as PestError, InputLocation};
 use pest::iterators::Pair;
@@ -10,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::charset::CharSet;
 use crate::definition::SourceFile;
 use crate::error::Error;
-use crate::limits::MAX_RULE_NESTING;
+use crate::limits::{MAX_RULE_NESTING, MAX_RULES};
 use crate::model::{Expr, ExprId, Model, RuleId, RuleKind, StackOp, Terminals};
 
 /// pest's reader recurses once for each operator of a rule.
@@ -26,12 +29,16 @@ pub(crate) fn lower(
     stacker::grow(READER_STACK, || {
         let source = Source::new(files, overrides)?;
         let (rules, offsets) = source.read()?;
+        if rules.is_empty() {
+            return Err(source.error(0, "the grammar has no rules"));
+        }
         let mut lowering = Lowering { model, names: FxHashMap::default(), properties: FxHashMap::default() };
-        for (rule, offset) in rules.iter().zip(offsets) {
+        for (rule, offset) in rules.iter().zip(offsets.iter().copied()) {
             lowering.declare(rule, source.origin(offset));
         }
-        for rule in &rules {
+        for (rule, offset) in rules.iter().zip(offsets) {
             let body = lowering.expr(&rule.expr);
+            lowering.model.check_size().map_err(|why| source.error(offset, &why))?;
             lowering.model.rules[lowering.names[&rule.name].index()].body = body;
         }
         let trivia = ["WHITESPACE", "COMMENT"].iter().filter_map(|&name| lowering.names.get(name).copied()).collect();
@@ -53,6 +60,7 @@ impl Source {
         for (name, body) in overrides {
             let mut is_new = true;
             for file in &mut files {
+                check_comments(file)?;
                 let rules =
                     parser::parse(Meta::grammar_rules, &file.text).map_err(|error| file.syntax_error(&error))?;
                 let is_named =
@@ -67,6 +75,7 @@ impl Source {
                 is_new.then(|| SourceFile { name: format!("rules.{name}"), text: format!("{name} = {{ {body} }}") }),
             );
         }
+        files.iter().try_for_each(check_comments)?;
         Ok(Self { text: files.iter().map(|file| file.text.clone() + "\n").collect(), files })
     }
 
@@ -96,9 +105,22 @@ impl Source {
     /// The rules, and the offset of each.
     fn read(&self) -> Result<(Vec<ast::Rule>, Vec<usize>), Error> {
         let pairs = parser::parse(Meta::grammar_rules, &self.text).map_err(|error| self.describe(vec![error]))?;
-        let rules = pairs.clone().filter(|rule| part_of(rule, Meta::identifier).is_some());
-        let offsets =
-            rules.map(|rule| self.check_size(&rule).map(|()| rule.as_span().start())).collect::<Result<_, _>>()?;
+        let rules: Vec<_> = pairs.clone().filter(|rule| part_of(rule, Meta::identifier).is_some()).collect();
+        let offsets: Vec<usize> = rules
+            .iter()
+            .map(|rule| self.check_size(rule).map(|()| rule.as_span().start()))
+            .collect::<Result<_, _>>()?;
+        if let Some((offset, why)) = pitfalls::out_of_range(pairs.clone()) {
+            return Err(self.error(offset, why));
+        }
+        if let Some(&offset) = offsets.get(MAX_RULES) {
+            return Err(self.error(offset, &format!("the grammar has more than the limit of {MAX_RULES} rules")));
+        }
+        if let Some(offset) = effort::first_too_costly(&rules) {
+            let why =
+                "the grammar is too costly to check: too many chains of rules call each other before reading anything";
+            return Err(self.error(offset, why));
+        }
         pest_meta::validator::validate_pairs(pairs.clone()).map_err(|errors| self.describe(errors))?;
         Ok((parser::consume_rules(pairs).map_err(|errors| self.describe(errors))?, offsets))
     }
@@ -117,6 +139,10 @@ impl Source {
         }
         Ok(())
     }
+}
+
+fn check_comments(file: &SourceFile) -> Result<(), Error> {
+    pitfalls::unclosed_comment(&file.text).map_or(Ok(()), |at| Err(file.error(at, "this comment is never closed")))
 }
 
 fn part_of<'a>(rule: &Pair<'a, Meta>, wanted: Meta) -> Option<Pair<'a, Meta>> {
