@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ddset_grammar::{Definition, Encoding, ExprId, Grammar, yaml};
+use ddset_grammar::{Definition, Encoding, ExprId, Grammar, MAX_INPUT_BYTES, NodeId, yaml};
 use ddset_oracle::Conditions;
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{Evidence, NearMiss};
@@ -13,13 +14,16 @@ use super::findings::Findings;
 use super::guide::{Feature, Guide};
 use super::hole::{Hole, Role, Site};
 use super::places::{named_places, repetition_number};
-use super::restriction::{Bounds, Restriction};
+use super::restriction::{Bounds, MAX_LENGTH, Quantity, Restriction};
 use super::shape::Shape;
 use crate::error::Error;
 
 const FORMAT: u32 = 1;
 /// The text at the top is only for people.
 const MAX_SHOWN_CHARACTERS: usize = 10_000;
+/// Each near miss is a whole input, and too many large ones would make a file that cannot be read.
+const MAX_NEAR_MISS_BYTES: usize = 8 << 20;
+const MAX_HOLES: usize = 10_000;
 const NAME_FEATURES: [(Feature, &str); 2] = [(Feature::NewName, "new names"), (Feature::OldName, "the input's names")];
 
 #[derive(Serialize, Deserialize)]
@@ -129,6 +133,8 @@ fn without_holes(mut pattern: String, grammar: &Grammar, text: &[u8], findings: 
         Ok(text) => Content::Text(text.to_owned()),
         Err(_) => Content::Latin1(text.iter().map(|&byte| byte as char).collect()),
     };
+    let mut room = MAX_NEAR_MISS_BYTES;
+    let fits = |miss: &&NearMiss| room.checked_sub(miss.passes.len()).map(|left| room = left).is_some();
     PatternFile {
         pattern,
         format: FORMAT,
@@ -138,7 +144,7 @@ fn without_holes(mut pattern: String, grammar: &Grammar, text: &[u8], findings: 
         input: Input { name: findings.input_name.clone(), encoding: findings.encoding, content },
         context: None,
         holes: Vec::new(),
-        near_misses: findings.near_misses.clone(),
+        near_misses: findings.near_misses.iter().filter(fits).cloned().collect(),
         language: grammar.definition().portable(),
     }
 }
@@ -163,6 +169,9 @@ fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
     if Path::new(&name).file_name().is_none_or(|base| base != name.as_str()) || name.contains('\0') {
         return Err(format!("the input's name, {name:?}, is no plain file name"));
     }
+    if file.holes.len() > MAX_HOLES {
+        return Err(format!("it has more than the limit of {MAX_HOLES} holes"));
+    }
     let text = match content {
         Content::Text(text) => text.into_bytes(),
         Content::Latin1(text) => {
@@ -171,6 +180,14 @@ fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
     };
     let mut shape = Shape::new(Arc::new(Grammar::new(file.language).map_err(|error| error.to_string())?), &text);
     let (mut links, mut end): (Vec<Option<usize>>, usize) = (Vec::new(), 0);
+    let mut edges: Vec<(usize, NodeId)> = Vec::new();
+    let offsets: FxHashSet<usize> = file.context.iter().chain(&file.holes).map(|hole| hole.start).collect();
+    for node in shape.tree.nodes() {
+        let span = shape.tree.span(node);
+        edges.extend([span.start, span.end].into_iter().filter(|at| offsets.contains(at)).map(|at| (at, node)));
+    }
+    edges.sort_unstable();
+    edges.dedup();
     let records = file.context.into_iter().map(|record| (record, Role::Surrounds));
     for (record, role) in records.chain(file.holes.into_iter().map(|record| (record, Role::Replaces))) {
         let is_free = |site: &Site| {
@@ -178,7 +195,7 @@ fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
                 && shape.tree.contains(shape.fragment(), site.node)
                 && shape.holes.iter().all(|hole| !hole.sites.contains(site))
         };
-        let site = sites_for(&shape, &record, role).find(is_free);
+        let site = sites_for(&shape, &edges, &record, role).find(is_free);
         let site = site.ok_or_else(|| {
             format!("a hole is at bytes {}..{}, where its input has no `{}`", record.start, record.end, record.rule)
         })?;
@@ -191,6 +208,9 @@ fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
             }
         }
     }
+    if shape.holes.iter().map(longest_fills).sum::<usize>() > MAX_INPUT_BYTES {
+        return Err(format!("its instances could be larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20));
+    }
     let PatternFile { evidence, partial: is_partial, failure, near_misses, .. } = file;
     Ok((
         shape,
@@ -198,12 +218,22 @@ fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
     ))
 }
 
+/// The most bytes that the file's own texts and bounds put into the sites of a hole.
+fn longest_fills(hole: &Hole) -> usize {
+    let by_length = hole.restriction.bounds.filter(|bounds| bounds.of == Quantity::Length);
+    let bounded = by_length.map(|bounds| bounds.most.unwrap_or(0).max(bounds.least).min(MAX_LENGTH) as usize);
+    hole.guide.failing.iter().map(String::len).chain(bounded).max().unwrap_or(0) * hole.sites.len()
+}
+
+/// `edges` has the nodes by the offsets at which they start or end.
 fn sites_for<'a>(
     Shape { grammar, tree, .. }: &'a Shape,
+    edges: &'a [(usize, NodeId)],
     record: &'a HoleRecord,
     role: Role,
 ) -> impl Iterator<Item = Site> + 'a {
-    let near = tree.nodes().filter(|&node| tree.span(node).start == record.start || tree.span(node).end == record.end);
+    let near = edges[edges.partition_point(|&(at, _)| at < record.start)..].iter();
+    let near = near.take_while(|&&(at, _)| at == record.start).map(|&(_, node)| node);
     let sites =
         near.flat_map(move |node| Site::at(tree, node, role).into_iter().chain(Site::extending(grammar, tree, node)));
     sites.filter(|site| {

@@ -15,7 +15,14 @@ enum Element<'a> {
 }
 
 /// For each link, the leaves of the other tree that fill it.
-type Captures = Vec<Option<Range<usize>>>;
+type Captures = Vec<(usize, Range<usize>)>;
+
+/// The leaves of a node, as indices among all.
+fn leaves_of(tree: &Tree, node: NodeId) -> Range<usize> {
+    let leaves = tree.leaves_in(tree.span(node));
+    let start = tree.leaves().partition_point(|leaf| leaves.first().is_some_and(|first| leaf < first));
+    start..start + leaves.len()
+}
 
 impl Shape {
     /// The text with these fills, if it parses with each fill in its place and different links differ.
@@ -32,13 +39,23 @@ impl Shape {
     pub(crate) fn find(&self, other: &Tree) -> Option<NodeId> {
         let elements = self.elements();
         let Some(context) = self.context().map(|hole| &self.holes[hole]) else {
-            return Some(Tree::ROOT).filter(|&root| self.fits(&elements, other, root));
+            let all = leaves_of(other, Tree::ROOT);
+            return self.ends(&elements, other, all.clone(), true).contains(&all.end).then_some(Tree::ROOT);
         };
         let is_excepted = |node: NodeId| {
-            alternatives_around(&self.grammar, other, node).any(|one| context.restriction.except.contains(&one))
+            let except = &context.restriction.except;
+            !except.is_empty() && alternatives_around(&self.grammar, other, node).any(|one| except.contains(&one))
         };
         let mut nodes = other.nodes().filter(|&node| other.rule(node) == Some(context.site().rule));
-        nodes.find(|&node| self.fits(&elements, other, node) && !is_excepted(node))
+        // The nodes of a chain such as `a+b+c` start at the same leaf, so one search serves them all.
+        let (mut searched, mut ends) = (None::<Range<usize>>, FxHashSet::default());
+        nodes.find(|&node| {
+            let leaves = leaves_of(other, node);
+            if searched.as_ref().is_none_or(|known| known.start != leaves.start || known.end < leaves.end) {
+                (searched, ends) = (Some(leaves.clone()), self.ends(&elements, other, leaves.clone(), false));
+            }
+            ends.contains(&leaves.end) && !is_excepted(node)
+        })
     }
 
     fn elements(&self) -> Vec<Element<'_>> {
@@ -53,17 +70,17 @@ impl Shape {
         elements
     }
 
-    fn fits(&self, elements: &[Element], other: &Tree, node: NodeId) -> bool {
-        let leaves = other.leaves_in(other.span(node));
-        let start = other.leaves().partition_point(|leaf| leaves.first().is_some_and(|first| leaf < first));
+    /// Where the elements can end within `leaves`. With `wants_whole`, the search stops once they cover all of them.
+    fn ends(&self, elements: &[Element], other: &Tree, leaves: Range<usize>, wants_whole: bool) -> FxHashSet<usize> {
+        let (mut ends, mut seen_items) = (FxHashSet::default(), FxHashSet::default());
         let words = |range: &Range<usize>| other.leaves()[range.clone()].iter().map(|&leaf| other.text_of(leaf));
-        let mut pending = vec![(0, start, Captures::from(vec![None; self.holes.len()]))];
+        let mut pending = vec![(0, leaves.start, Captures::new())];
         let mut seen: FxHashMap<(usize, usize), FxHashSet<Captures>> = FxHashMap::default();
         while let Some((index, at, captures)) = pending.pop() {
             match elements.get(index) {
-                _ if at > start + leaves.len() => {}
-                None if at == start + leaves.len() => return true,
-                None => {}
+                _ if at > leaves.end => {}
+                None if wants_whole && at == leaves.end => return FxHashSet::from_iter([at]),
+                None => _ = ends.insert(at),
                 Some(Element::Text(text)) => {
                     let is_same = other.leaves().get(at).is_some_and(|&leaf| self.is_same_token(other, leaf, text));
                     pending.extend(is_same.then_some((index + 1, at + 1, captures)));
@@ -71,23 +88,24 @@ impl Shape {
                 Some(_) if !seen.entry((index, at)).or_default().insert(captures.clone()) => {}
                 Some(&Element::Hole(hole, site)) => {
                     let is_linked = self.holes[hole].is_linked();
-                    for end in self.ends_of_fills(other, hole, site, at) {
-                        let clashes = |(known, leaves): (usize, &Option<Range<usize>>)| {
-                            leaves.as_ref().is_some_and(|leaves| {
-                                words(leaves).eq(words(&(at..end))) != (known == hole)
-                                    && !self.are_spelt_alike(known, hole)
-                            })
+                    // The ends after an item that was seen are pending already.
+                    let is_new = |item: &NodeId| is_linked || seen_items.insert((index, *item, captures.clone()));
+                    for end in self.ends_of_fills(other, hole, site, at, is_new) {
+                        let clashes = |(known, leaves): &(usize, Range<usize>)| {
+                            let is_same = leaves.len() == end - at && words(leaves).eq(words(&(at..end)));
+                            is_same != (*known == hole) && !self.are_spelt_alike(*known, hole)
                         };
-                        if !is_linked || !captures.iter().enumerate().any(clashes) {
+                        if !is_linked || !captures.iter().any(clashes) {
                             let mut captures = captures.clone();
-                            captures[hole] = is_linked.then_some(at..end);
+                            captures.retain(|(known, _)| *known != hole);
+                            captures.extend(is_linked.then_some((hole, at..end)));
                             pending.push((index + 1, end, captures));
                         }
                     }
                 }
             }
         }
-        false
+        ends
     }
 
     /// Whether two different links have the same text in the reduced input, which shows that they need not differ.
@@ -110,7 +128,14 @@ impl Shape {
     }
 
     /// Where a fill of `site` can end, if it starts with leaf number `at` of another tree.
-    fn ends_of_fills(&self, other: &Tree, hole: usize, site: &Site, at: usize) -> Vec<usize> {
+    fn ends_of_fills(
+        &self,
+        other: &Tree,
+        hole: usize,
+        site: &Site,
+        at: usize,
+        mut is_new: impl FnMut(&NodeId) -> bool,
+    ) -> Vec<usize> {
         let restriction = &self.holes[hole].restriction;
         let end_of =
             |node: NodeId| at + other.leaves_in(other.span(other.leaves()[at]).start..other.span(node).end).len();
@@ -127,7 +152,8 @@ impl Shape {
         for node in starting_here {
             match site.list() {
                 Some(list) if other.kind(node) == Kind::Item && other.slot(node) == Some(list) => {
-                    ends.extend(std::iter::successors(Some(node), |&item| other.next_sibling(item)).map(end_of));
+                    let items = std::iter::successors(Some(node), |&item| other.next_sibling(item));
+                    ends.extend(items.take_while(&mut is_new).map(end_of));
                 }
                 None if other.rule(node).is_some_and(can_fill) && restriction.admits(&self.grammar, other, node) => {
                     ends.push(end_of(node))

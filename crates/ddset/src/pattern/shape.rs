@@ -13,6 +13,9 @@ use super::routes::Routes;
 /// Stands for the failing fragment in a text that surrounds it.
 pub(crate) const FRAGMENT_MARK: &str = "◊";
 
+/// The most bytes that margins or longer names may add to a fill. Both multiply what a pattern file holds.
+const MAX_GROWTH: usize = 1 << 20;
+
 #[derive(Clone)]
 pub(crate) struct Shape {
     pub(crate) grammar: Arc<Grammar>,
@@ -38,7 +41,8 @@ fn margin(text: &[u8]) -> &[u8] {
 }
 
 fn indented(text: &[u8], margin: &[u8]) -> Vec<u8> {
-    text.lines_with_terminator().collect::<Vec<_>>().join(margin)
+    let lines: Vec<&[u8]> = text.lines_with_terminator().collect();
+    lines.join(if lines.len() * margin.len() <= MAX_GROWTH { margin } else { b"" })
 }
 
 impl Shape {
@@ -117,7 +121,9 @@ impl Shape {
             self.holes.iter().zip(fills).find(|(hole, _)| is_name && is_its_hole(hole))?.1.as_deref()
         };
         let words = fill.as_bytes().chunk_by(|&left, &right| is_word_byte(left) && is_word_byte(right));
-        bstr::concat(words.map(|word| new_name(word).map_or(word, str::as_bytes)))
+        let words: Vec<&[u8]> = words.map(|word| new_name(word).map_or(word, str::as_bytes)).collect();
+        let length: usize = words.iter().map(|word| word.len()).sum();
+        if length <= fill.len() + MAX_GROWTH { words.concat() } else { fill.into() }
     }
 
     /// A fill with its later lines as far to the right as the line of its site.
