@@ -6,6 +6,7 @@ mod default_reducer;
 mod folders;
 mod grammars;
 mod languages;
+mod limits;
 mod main_job;
 mod patterns;
 mod presentation;

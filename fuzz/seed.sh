@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Fills fuzz/corpus with seeds for each target, from the files of this repository.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+to=fuzz/corpus
+mkdir -p $to/{antlr,pest,language,pattern,model,journal,protocol,parser,session}
+
+# Copies the small files with names like $2 to the target $1.
+seed() {
+  find corpus grammars tests crates -name "$2" -size -12k | while read -r file; do cp "$file" "$to/$1/${file//\//-}"; done
+}
+seed antlr '*.g4'
+seed pest '*.pest'
+seed pattern '*.pattern.yaml'
+seed model '*.model.yaml'
+seed journal '*.journal'
+cp grammars/*.yaml $to/language
+
+printf '%s\0%s' 'a = { PUSH("x"+) ~ b{1,3} ~ (PEEK[0..1] | POP_ALL | DROP) } b = @{ !"\u{41}" ~ ^"y"? ~ ANY }' 'xyzx' >$to/pest/stack
+printf '%s\0%s' "grammar G; e : e '+' e | A B? | ~A EOF ; A : [a-z]+? {p}? -> pushMode(M) ; mode M;
+  B : '(' (B | ~[()])* ')' -> popMode ; C : . -> more ;" 'a(b)+c' >$to/antlr/modes
+printf 'ddset-worker %s\n' \
+  '{"setup":{"program":{"command":["eA=="]},"memory_limit":1,"is_verbose":false}}' \
+  '{"run":{"entries":[{"path":"YQ==","mode":16877,"bytes":""},{"path":"YS9i","mode":33188,"bytes":null}],"wants_output":true}}' \
+  '{"hello":{"version":"0.1.0","host":"h"}}' '{"output":"eA=="}' '{"done":{}}' '{"broken":"why"}' >$to/protocol/messages
+
+# The first byte picks the language, so each sample is offered to all, and the fuzzer keeps what matters.
+for file in corpus/samples/*/* corpus/bugs/*/input.*; do
+  for choice in {0..13}; do
+    { printf %b "\\0$(printf %o "$choice")"; head -c 1500 "$file"; } >"$to/parser/${file//\//-}-$choice"
+    head -c 200 "$to/parser/${file//\//-}-$choice" >"$to/session/${file//\//-}-$choice"
+  done
+done

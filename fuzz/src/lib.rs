@@ -1,0 +1,55 @@
+//! What the fuzz targets share. Generated texts are only parsed, never run.
+
+use std::sync::OnceLock;
+
+use ddset::Language;
+use ddset::internal::{builtin_languages, from_definition};
+use ddset_grammar::{Definition, Grammar, Tree, to_text};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+/// The built-in language that the first byte picks, and the other bytes.
+pub fn language_and_input(data: &[u8]) -> Option<(&'static Language, &[u8])> {
+    static LANGUAGES: OnceLock<Vec<Language>> = OnceLock::new();
+    let languages = LANGUAGES.get_or_init(|| {
+        let builtins = builtin_languages().map(|(file, _)| Definition::builtin(file, &ddset_grammars::file).unwrap());
+        builtins.chain([Definition::generic()]).map(|definition| from_definition(definition).unwrap()).collect()
+    });
+    let (&choice, input) = data.split_first()?;
+    Some((&languages[usize::from(choice) % languages.len()], input))
+}
+
+/// Panics unless the leaves and the gaps between them spell `input`, and each node lies inside its parent.
+pub fn check_tree(tree: &Tree, input: &[u8]) {
+    let (mut spelt, mut end) = (Vec::new(), 0);
+    for &leaf in tree.leaves() {
+        spelt.extend([&input[end..tree.span(leaf).start], tree.text_of(leaf)].concat());
+        end = tree.span(leaf).end;
+    }
+    assert_eq!([&spelt, &input[end..]].concat(), input);
+    for node in tree.nodes() {
+        let (inner, outer) = (tree.span(node), tree.span(tree.parent(node).unwrap_or(node)));
+        assert!(outer.start <= inner.start && inner.start <= inner.end && inner.end <= outer.end);
+    }
+    assert!(tree.errors().iter().chain(tree.comments()).all(|range| input.get(range.clone()).is_some()));
+}
+
+/// Reads the bytes before the first NUL as a grammar file of this name, and parses those after it.
+pub fn try_grammar_file(name: &str, data: &[u8]) {
+    let mut parts = data.splitn(2, |&byte| byte == 0);
+    let text = to_text(parts.next().unwrap_or_default());
+    try_definition(Definition::from_text(name, &text), parts.next().unwrap_or(b"a (1, b)\n"));
+}
+
+/// If the definition is accepted, analyses its first rules, generates a sentence, and parses that and `input`.
+pub fn try_definition(definition: Definition, input: &[u8]) {
+    let Ok(grammar) = Grammar::new(definition) else { return };
+    for rule in grammar.rules().take(4) {
+        _ = (grammar.minimal(rule), grammar.stand_ins(grammar.body(rule)), grammar.show(grammar.body(rule)));
+    }
+    let sentence = grammar.random(grammar.start(), 20, &mut ChaCha8Rng::seed_from_u64(0), &()).unwrap_or_default();
+    for text in [sentence.as_bytes(), input] {
+        check_tree(&grammar.parse(text), text);
+        _ = grammar.parse_strict("input", text);
+    }
+}
