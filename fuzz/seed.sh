@@ -24,10 +24,9 @@ printf 'ddset-worker %s\n' \
   '{"run":{"entries":[{"path":"YQ==","mode":16877,"bytes":""},{"path":"YS9i","mode":33188,"bytes":null}],"wants_output":true}}' \
   '{"hello":{"version":"0.1.0","host":"h"}}' '{"output":"eA=="}' '{"done":{}}' '{"broken":"why"}' >$to/protocol/messages
 
-# The first byte picks the language, so each sample is offered to all, and the fuzzer keeps what matters.
-for file in corpus/samples/*/* corpus/bugs/*/input.*; do
-  for choice in {0..13}; do
-    { printf %b "\\0$(printf %o "$choice")"; head -c 1500 "$file"; } >"$to/parser/${file//\//-}-$choice"
-    head -c 200 "$to/parser/${file//\//-}-$choice" >"$to/session/${file//\//-}-$choice"
-  done
+# The first line of an input names its language.
+for file in corpus/samples/*/* corpus/bugs/double-parens/input.txt; do
+  language=$(basename "$(dirname "$file")")
+  { echo "${language/double-parens/expr}"; head -c 1500 "$file"; } >"$to/parser/${file//\//-}"
+  head -c 100 "$to/parser/${file//\//-}" >"$to/session/${file//\//-}"
 done

@@ -71,6 +71,8 @@ fn grammars_past_a_limit_are_refused() {
         (pest("/* ".repeat(60)), "never closed"),
         (pest("a = { \"\\u{d800}\" }".into()), "no character"),
         (pest("a = { PEEK[99999999999..] }".into()), "too large"),
+        (language("name: |\n  no line break".into()), "names its grammar files"),
+        (language("name: [!tag, x]".into()), "expected a string"),
         (language("grammars: [l.yaml]".into()), "name each other"),
         (language(format!("grammars: [json]\nislands:\n{}", numbered(100, "  A#: json.yaml"))), "more than"),
         (language(format!("grammars: {}", "[".repeat(DEEP))), "64 levels"),

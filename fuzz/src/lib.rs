@@ -8,15 +8,17 @@ use ddset_grammar::{Definition, Grammar, Tree, to_text};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-/// The built-in language that the first byte picks, and the other bytes.
+/// The built-in language that the first line names, or else the generic one, and the other lines.
 pub fn language_and_input(data: &[u8]) -> Option<(&'static Language, &[u8])> {
-    static LANGUAGES: OnceLock<Vec<Language>> = OnceLock::new();
+    static LANGUAGES: OnceLock<Vec<(&str, Language)>> = OnceLock::new();
     let languages = LANGUAGES.get_or_init(|| {
-        let builtins = builtin_languages().map(|(file, _)| Definition::builtin(file, &ddset_grammars::file).unwrap());
-        builtins.chain([Definition::generic()]).map(|definition| from_definition(definition).unwrap()).collect()
+        let builtin = |file: &'static str| (file, Definition::builtin(file, &ddset_grammars::file).unwrap());
+        let all = builtin_languages().map(|(file, _)| builtin(file)).chain([("generic", Definition::generic())]);
+        all.map(|(file, definition)| (file.split('.').next().unwrap(), from_definition(definition).unwrap())).collect()
     });
-    let (&choice, input) = data.split_first()?;
-    Some((&languages[usize::from(choice) % languages.len()], input))
+    let end = data.iter().position(|&byte| byte == b'\n')?;
+    let (_, language) = languages.iter().find(|(name, _)| name.as_bytes() == &data[..end]).or(languages.last())?;
+    Some((language, &data[end + 1..]))
 }
 
 /// Panics unless the leaves and the gaps between them spell `input`, and each node lies inside its parent.

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         false => Verdict::Pass,
     };
     let mut options = Options::default();
-    (options.max_tests, options.checks) = (Some(100), 4);
+    (options.max_tests, options.checks) = (Some(40), 4);
     let reduced = Session::new(test.clone(), options.clone()).reduce(language, input).unwrap();
     assert_eq!(test(&reduced), Verdict::Fail);
     let pattern = Session::new(test, options).generalize(language, input).unwrap();

@@ -35,11 +35,13 @@ fn check_size(text: &str) -> Result<(), Fault> {
     if text.len() > MAX_YAML_BYTES {
         return Err((0, too_large()));
     }
-    let mut parser = Parser::new();
+    let (text, mut parser) = (padded(text), Parser::new());
     parser.set_input(text.as_bytes());
     let (mut open, mut anchored, mut values, mut bytes) = (Vec::new(), FxHashMap::default(), 0, 0);
-    // Both parsers are ports of libyaml, so `serde_yaml` stops at the same syntax error, and reports it.
-    for event in parser.map_while(Result::ok) {
+    // Both parsers are ports of libyaml, so they see the same values and the same syntax errors.
+    for event in parser {
+        let event =
+            event.map_err(|error| (error.problem_mark().map_or(0, |mark| mark.index as usize), error.to_string()))?;
         let refuse = |why: String| Err((event.start_mark.index as usize, why));
         match event.data {
             EventData::Scalar { anchor, value, tag, .. } => {
@@ -72,4 +74,15 @@ fn check_size(text: &str) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+/// `libyaml_safer` panics if a comma touches a tag, or if a block scalar ends the text. White space prevents both.
+fn padded(text: &str) -> String {
+    let (mut padded, mut may_be_tag) = (String::with_capacity(text.len() + 1), false);
+    for c in text.chars() {
+        padded.extend((may_be_tag && c == ',').then_some(' '));
+        padded.push(c);
+        may_be_tag = c == '!' || may_be_tag && c != ',' && !c.is_whitespace();
+    }
+    padded + "\n"
 }
