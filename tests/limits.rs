@@ -152,6 +152,14 @@ fn deep_inputs_and_long_chains_are_reduced() {
 }
 
 #[test]
+fn brackets_past_the_deepest_level_are_plain_tokens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("deep.txt", "(".repeat(250_010) + &")".repeat(250_010));
+    let tree = capped(&sandbox, "parse deep.txt --format json", 0).stdout;
+    assert_eq!(tree.matches("\"rule\":\"group\"").count(), 250_000);
+}
+
+#[test]
 fn strings_that_never_end_are_scanned_once() {
     capped(Sandbox::new().write("open.lua", "[[ ".repeat(DEEP)), "parse open.lua", 0).says("leaves the grammar");
 }

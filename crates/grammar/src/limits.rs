@@ -22,6 +22,8 @@ pub(crate) const MAX_RULE_NESTING: usize = 200;
 pub(crate) const MAX_PROGRAM: usize = 2_000_000;
 /// How many rules may be open at one place of an input.
 pub(crate) const MAX_OPEN_RULES: usize = 4_000_000;
+/// How deeply brackets are paired where no grammar applies.
+pub(crate) const MAX_GROUP_NESTING: usize = 250_000;
 /// How many rules may be open inside one token of a scannerless grammar.
 pub(crate) const MAX_TOKEN_NESTING: usize = 250_000;
 /// The most stack that those rules may take, in bytes.

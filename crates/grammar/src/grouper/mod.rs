@@ -10,6 +10,7 @@ use crate::compiled::Compiled;
 use crate::definition::Definition;
 use crate::lexer::indentation::column_of;
 use crate::lexer::{Lexer, Token, brackets};
+use crate::limits::MAX_GROUP_NESTING;
 use crate::model::{Expr, ExprId, Guard, Model, RuleId};
 use crate::tree::{Builder, Kind};
 
@@ -92,13 +93,26 @@ pub(crate) fn group(compiled: &Compiled, builder: &mut Builder, text: &[u8], ran
     let depth = builder.depth() - 1;
     let mut grouper =
         Grouper { rules, builder, text, has_semicolons: semicolons * 10 > lines, level, outer: Vec::new() };
-    let nesting = brackets::nesting(text, &tokens, true);
+    let mut nesting = brackets::nesting(text, &tokens, true);
+    flatten_deepest(&mut nesting);
     for (index, token) in tokens.iter().enumerate() {
         let previous = index.checked_sub(1).map(|before| tokens[before]);
         let is_last = nesting.get(index + 1).is_none_or(|&next| next < 0);
         grouper.add(lexer.rule_of(token.key.min(lexer.end_key() - 1)), token.span(), nesting[index], previous, is_last);
     }
     grouper.builder.close_to(depth);
+}
+
+/// Makes plain tokens of the brackets that nest past the limit, since each level takes hundreds of bytes.
+fn flatten_deepest(nesting: &mut [i8]) {
+    let mut depth = 0;
+    for step in nesting {
+        let outside = depth + isize::from(*step).min(0);
+        depth += isize::from(*step);
+        if outside >= MAX_GROUP_NESTING as isize {
+            *step = 0;
+        }
+    }
 }
 
 impl Level {
