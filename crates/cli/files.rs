@@ -85,18 +85,13 @@ pub(crate) fn check_output<'a>(output: &Path, sources: impl IntoIterator<Item = 
 }
 
 /// Writes each text to a numbered file, with the extension of `input_name`.
-pub(crate) fn write_numbered(
-    folder: &Path,
-    stem: &str,
-    input_name: &str,
-    texts: impl Iterator<Item = Vec<u8>>,
-) -> Result<usize> {
+pub(crate) fn write_numbered(folder: &Path, input_name: &str, texts: impl Iterator<Item = Vec<u8>>) -> Result<usize> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     let extension = Path::new(input_name).extension().unwrap_or_default();
     let mut count = 0;
     for text in texts {
         count += 1;
-        write(&folder.join(format!("{stem}-{count:04}")).with_extension(extension), &text)?;
+        write(&folder.join(format!("instance-{count:04}")).with_extension(extension), &text)?;
     }
     Ok(count)
 }

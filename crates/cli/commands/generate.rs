@@ -13,7 +13,7 @@ pub(crate) fn run(args: &Generate, common: Common, console: &Console) -> Result<
     let mut instances = args.minimal.then(|| pattern.minimal_instance()).into_iter().chain(random);
     match &args.out_dir {
         Some(folder) => {
-            let count = files::write_numbered(folder, "instance", pattern.input_name(), instances)?;
+            let count = files::write_numbered(folder, pattern.input_name(), instances)?;
             console.note(format_args!("Wrote {} to {}", counted(count, "instance"), folder.display()));
         }
         None => console.output(|out| instances.try_for_each(|instance| write_text(out, &instance)))?,

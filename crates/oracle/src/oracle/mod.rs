@@ -9,7 +9,6 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use self::rechecks::Rechecks;
 use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
 use crate::journal::Journal;
@@ -38,6 +37,18 @@ pub struct Counts {
     pub cache_hits: usize,
     /// Runs that this process finished, speculative ones included.
     pub executed: usize,
+}
+
+/// The runs that look for flakiness.
+#[derive(Default)]
+struct Rechecks {
+    original: Option<Key>,
+    done: usize,
+    /// The number of runs at the last one. The next comes at twice that.
+    last_at: usize,
+    /// What the next one runs. It is chosen ahead, so that a spare job can do it.
+    next: Option<Candidate>,
+    adaptations: usize,
 }
 
 /// Answers whether candidates still fail.

@@ -1,7 +1,7 @@
 //! Runs inputs that have failed again, to notice a flaky test.
 
 use super::Oracle;
-use crate::candidate::{Candidate, Key, Verdict};
+use crate::candidate::{Candidate, Verdict};
 use crate::error::Stop;
 use crate::pool::RunId;
 use crate::repetition::Repetition;
@@ -13,17 +13,6 @@ const RECHECKS: usize = 13;
 /// The runs from which the rate of failures is estimated.
 const SAMPLE: usize = 12;
 const FIRST_RECHECK_AT: usize = 8;
-
-#[derive(Default)]
-pub(super) struct Rechecks {
-    original: Option<Key>,
-    done: usize,
-    /// The number of runs at the last one. The next comes at twice that.
-    last_at: usize,
-    /// What the next one runs. It is chosen ahead, so that a spare job can do it.
-    next: Option<Candidate>,
-    adaptations: usize,
-}
 
 impl Oracle {
     /// The verdicts of `count` runs that have not been used yet.

@@ -8,6 +8,7 @@ mod order;
 mod origins;
 mod passes;
 mod scheduler;
+mod scope;
 mod view;
 
 use ddset_grammar::Grammar;

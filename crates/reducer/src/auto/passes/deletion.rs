@@ -5,8 +5,8 @@ use std::ops::Range;
 use ddset_grammar::{Kind, NodeId};
 use indexmap::IndexMap;
 
-use super::Scope;
 use crate::auto::moves::Move;
+use crate::auto::scope::Scope;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::structure::Chain;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use ddset_grammar::NodeId;
 
-use super::Scope;
 use crate::auto::moves::Move;
 use crate::auto::names::{Binding, Occurrence};
+use crate::auto::scope::Scope;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::structure::{fits, fits_as_list, nearest_below, weight};

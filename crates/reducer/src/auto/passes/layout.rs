@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::Scope;
 use crate::auto::moves::Move;
+use crate::auto::scope::Scope;
 use crate::draft::Edit;
 
 const INDENT: usize = 2;

@@ -6,8 +6,8 @@ use bstr::ByteSlice;
 use ddset_grammar::{NodeId, is_word_byte};
 use indexmap::IndexMap;
 
-use super::Scope;
 use crate::auto::moves::Move;
+use crate::auto::scope::Scope;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;

@@ -9,18 +9,9 @@ mod renaming;
 mod replacement;
 mod tokens;
 
-use super::memory::Memory;
 use super::moves::Move;
-use super::view::View;
+use super::scope::Scope;
 use crate::plan::{Effort, Plan};
-
-/// What a pass looks at.
-pub(super) struct Scope<'a, 'g> {
-    pub(super) view: &'a View<'g>,
-    pub(super) memory: &'a Memory,
-    /// Moves that save fewer bytes can be left out.
-    pub(super) floor: usize,
-}
 
 /// A tier waits until the earlier ones have no new moves.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +37,7 @@ pub(super) struct Pass {
 
 pub(super) const DELETE: &str = "delete";
 
-pub(super) static PASSES: [Pass; 24] = [
+pub(super) static PASSES: [Pass; 25] = [
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
     Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
@@ -60,6 +51,7 @@ pub(super) static PASSES: [Pass; 24] = [
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),
     Pass::new("join", Tier::Coupled, 0.2, coupled::join),
     Pass::new("advance", Tier::Coupled, 0.4, coupled::advance),
+    Pass::new("rows", Tier::Coupled, 0.1, tokens::rows).removing(),
     Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far).at(Effort::Thorough),
     Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),
     Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).renaming(),
@@ -91,9 +83,6 @@ impl Pass {
     }
 
     pub(super) fn is_allowed(&self, plan: &Plan) -> bool {
-        if std::env::var("ABLATE").is_ok_and(|names| names.split(',').any(|name| name == self.name)) {
-            return false;
-        }
         let is_unusual = self.tier == Tier::Tokens && plan.effort < Effort::Thorough;
         plan.effort >= self.effort && !(is_unusual && plan.is_for_pattern) && !(self.renames && plan.keeps_names)
     }

@@ -4,9 +4,9 @@ use bstr::ByteSlice;
 use ddset_grammar::{NodeId, is_word_byte};
 use rustc_hash::FxHashSet;
 
-use super::Scope;
 use crate::auto::moves::Move;
 use crate::auto::names::{Binding, Occurrence};
+use crate::auto::scope::Scope;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;

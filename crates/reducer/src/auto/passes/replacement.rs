@@ -3,10 +3,10 @@
 use ddset_grammar::{Kind, NodeId, RuleId, Tree};
 use indexmap::IndexMap;
 
-use super::Scope;
 use crate::auto::forms::{Form, join};
 use crate::auto::moves::Move;
 use crate::auto::order::measure;
+use crate::auto::scope::Scope;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use ddset_grammar::is_word_byte;
+use ddset_grammar::{Kind, NodeId, is_word_byte};
 use indexmap::IndexMap;
 
-use super::Scope;
 use crate::auto::moves::Move;
+use crate::auto::scope::Scope;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;
@@ -65,6 +65,30 @@ pub(super) fn runs(Scope { view, .. }: &Scope) -> Vec<Move> {
             .filter_map(|one| grammar.constant(grammar.referent(one)?));
         let shorter = others.filter(|text| text.len() < tree.span(leaf).len()).take(3);
         moves.extend(shorter.map(|text| Move::new(tree.slot(leaf), [Edit::replace(tree.span(leaf), text)])));
+    }
+    moves
+}
+
+/// Where the grammar sees only a row of words and brackets: a few neighbours, or all from some place on.
+pub(super) fn rows(Scope { view, .. }: &Scope) -> Vec<Move> {
+    const LONGEST: usize = 4;
+    let (tree, mut moves) = (&*view.tree, Vec::new());
+    for list in view.nodes(0).into_iter().filter(|&node| tree.kind(node) == Kind::List) {
+        let items: Vec<NodeId> = tree.children(list).collect();
+        let words = items.iter().filter(|&&item| tree.size(item) == 2).count();
+        for first in (0..items.len()).filter(|_| 2 * words >= items.len()) {
+            let lasts = (first + 1..items.len())
+                .take(LONGEST - 1)
+                .chain((first + LONGEST < items.len()).then_some(items.len() - 1));
+            for last in lasts.filter(|&last| last - first + 1 < items.len()) {
+                let kind = (
+                    tree.text_of(items[first]).first().is_some_and(|&byte| is_word_byte(byte)),
+                    tree.size(items[last]) == 2,
+                    last + 1 == items.len(),
+                );
+                moves.push(Move::new(kind, [Edit::delete(tree.span(items[first]).start..tree.span(items[last]).end)]));
+            }
+        }
     }
     moves
 }
