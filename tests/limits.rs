@@ -137,6 +137,21 @@ fn extreme_values_in_a_pattern_are_harmless() {
 }
 
 #[test]
+fn deep_inputs_and_long_chains_are_reduced() {
+    let sandbox = Sandbox::new();
+    for (name, text, grammar) in [
+        ("deep.json", nested("[", "77", "]"), "json"),
+        ("deep.txt", nested("(", "77", ")"), "generic"),
+        ("flat.txt", "1+".repeat(DEEP) + "77", "expr"),
+    ] {
+        let options = format!("{name} --grammar {grammar} -o out --report page.html -j1 --max-tests 3");
+        capped(sandbox.write(name, text), &format!("reduce {options} {NEEDLE}"), 0);
+        capped(&sandbox, &format!("abstract --no-reduce {options} {NEEDLE}"), 0);
+        capped(&sandbox, &format!("match out {name}"), 0);
+    }
+}
+
+#[test]
 fn brackets_past_the_deepest_level_are_plain_tokens() {
     let sandbox = Sandbox::new();
     sandbox.write("deep.txt", "(".repeat(250_010) + &")".repeat(250_010));

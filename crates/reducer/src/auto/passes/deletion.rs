@@ -44,7 +44,7 @@ fn chunked_lists<'a>(scope: &'a Scope) -> impl Iterator<Item = (NodeId, Vec<Node
         .flat_map(|node| tree.children(node))
         .filter(|&node| tree.kind(node) == Kind::List);
     lists.map(move |list| {
-        let is_line_break = |text: &[u8]| text.contains(&b'\n') && text.trim_ascii_start().is_empty();
+        let is_line_break = |text: &[u8]| text.trim_ascii_start().is_empty() && text.contains(&b'\n');
         let mut elements = view.sequence(list).elements.clone();
         elements.retain(|&element| view.plan.is_for_pattern || !is_line_break(tree.text_of(element)));
         let chunks = chunks(scope, &elements.iter().map(|&element| tree.span(element)).collect::<Vec<_>>());

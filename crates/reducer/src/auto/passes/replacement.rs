@@ -14,6 +14,8 @@ use crate::structure::{fits, fits_as_list, minimal_text, nearest_below, place, w
 
 /// The costlier searches leave out nodes with more tokens.
 const MAX_TOKENS: usize = 48;
+/// How many of its descendants are searched for a replacement of a node, however many were searched for others.
+const NEAR_VISITS: usize = 32;
 
 /// The rule that a replacement of `top` must match.
 fn rule_of(view: &View, top: NodeId) -> Option<RuleId> {
@@ -70,6 +72,8 @@ fn hoisting(view: &View, kind: impl std::hash::Hash, top: NodeId, inner: NodeId,
 /// The nearest descendants that fit, as they are or in a little wrapping, and the one that is about half as large.
 pub(super) fn hoist(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
     let (tree, mut moves) = (&*view.tree, Vec::new());
+    // Where nothing fits the links of a long chain, each would search all that follow it.
+    let mut spare_visits = 1_000_000 + 4 * tree.size(Tree::ROOT);
     for top in view.tops(*floor).filter(|&top| tree.size(top) > 2) {
         let (rule, length) = (rule_of(view, top), tree.span(top).len());
         let wrapping = |inner: NodeId| {
@@ -77,8 +81,12 @@ pub(super) fn hoist(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
                 .wrapping(rule?, tree.rule(inner)?)
                 .filter(|_| !view.grammar.is_token(tree.rule(inner).unwrap_or(view.grammar.start())))
         };
-        let mut found_list = None;
+        let (mut found_list, mut visits) = (None, 0);
         tree.walk(top, |inner| {
+            visits += 1;
+            if visits > NEAR_VISITS + spare_visits {
+                return false;
+            }
             let size = tree.span(inner).len();
             if size == length || size < (floor / 2).max(1) {
                 return size == length;
@@ -104,6 +112,7 @@ pub(super) fn hoist(Scope { view, floor, .. }: &Scope) -> Vec<Move> {
             moves.extend(wrapped.map(|wrapped| wrapped.scaled(0.5)));
             goes_on
         });
+        spare_visits = spare_visits.saturating_sub(visits);
         // Only the top of a spine jumps, so that the search stays linear.
         let is_spine_top = tree
             .ancestors(top)
