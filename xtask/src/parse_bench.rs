@@ -2,18 +2,20 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use ddset::Language;
 use ddset::internal::grammar_of;
 use ddset_grammar::{Definition, Grammar};
 
-const JSON_PEST: &str = include_str!("../../corpus/grammars/json.pest");
+use crate::build::in_repository;
 
-const SAMPLES: [(&str, &str); 3] = [
-    ("c", include_str!("../../corpus/samples/c/machine.c")),
-    ("javascript", include_str!("../../corpus/samples/javascript/histogram.js")),
-    ("python", include_str!("../../corpus/samples/python/inventory.py")),
-];
+const SAMPLES: [(&str, &str); 3] = [("c", "machine.c"), ("javascript", "histogram.js"), ("python", "inventory.py")];
+
+/// Read at run time, since `cargo package` builds this crate without the corpus.
+fn from_corpus(path: &str) -> Result<String> {
+    let path = in_repository("corpus").join(path);
+    std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+}
 
 /// The least of several times, in seconds, since noise only ever adds.
 fn best_time(mut work: impl FnMut()) -> f64 {
@@ -36,9 +38,9 @@ pub(crate) fn json_of_size(bytes: usize) -> String {
 }
 
 fn against_pest_vm() -> Result<()> {
-    let text = json_of_size(1_000_000);
-    let grammar = Grammar::new(Definition::from_text("json.pest", JSON_PEST))?;
-    let vm = pest_vm::Vm::new(pest_meta::parse_and_optimize(JSON_PEST).map_err(|errors| anyhow!("{errors:?}"))?.1);
+    let (text, source) = (json_of_size(1_000_000), from_corpus("grammars/json.pest")?);
+    let grammar = Grammar::new(Definition::from_text("json.pest", &source))?;
+    let vm = pest_vm::Vm::new(pest_meta::parse_and_optimize(&source).map_err(|errors| anyhow!("{errors:?}"))?.1);
     ensure!(grammar.is_valid(text.as_bytes()) && vm.parse("json", &text).is_ok(), "the input does not parse");
     let ours = best_time(|| drop(grammar.parse_strict("", text.as_bytes())));
     let theirs = best_time(|| drop(vm.parse("json", &text)));
@@ -56,11 +58,12 @@ fn repeated(sample: &str, bytes: usize, is_broken: bool) -> String {
 pub(crate) fn run() -> Result<()> {
     against_pest_vm()?;
     println!("\n| Language | Syntax errors | MB/s at 100 KB | MB/s at 1 MB |\n| --- | --- | ---: | ---: |");
-    for (name, sample) in SAMPLES {
+    for (name, file) in SAMPLES {
+        let sample = from_corpus(&format!("samples/{name}/{file}"))?;
         let language = Language::load(&[name])?;
         for is_broken in [false, true] {
             let speed = |bytes: usize| {
-                let text = repeated(sample, bytes, is_broken);
+                let text = repeated(&sample, bytes, is_broken);
                 let has_errors = !grammar_of(&language).parse(text.as_bytes()).errors().is_empty();
                 ensure!(has_errors == is_broken, "the {name} input is not as meant");
                 Ok(text.len() as f64 / 1e6 / best_time(|| drop(grammar_of(&language).parse(text.as_bytes()))))
