@@ -105,6 +105,14 @@ fn a_script_that_cannot_say_invalid_is_warned_of() {
 }
 
 #[test]
+fn a_pattern_file_names_the_start_rule_that_was_guessed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.pest", r#"digit = { ASCII_DIGIT } all = { SOI ~ digit+ ~ EOI }"#).write("input", "172");
+    sandbox.run("abstract input --grammar g.pest -o p.yaml --output-matches 7 -- cat {}", 0);
+    assert!(sandbox.read("p.yaml").contains("\n  start: all\n"));
+}
+
+#[test]
 fn files_of_format_1_still_open() {
     let sandbox = Sandbox::copy_of("tests/formats/1");
     sandbox.write("member", "[{\"depth\": 300}]").write("other", "{\"depth\": 255}");

@@ -135,6 +135,11 @@ fn without_holes(mut pattern: String, grammar: &Grammar, text: &[u8], findings: 
     };
     let mut room = MAX_NEAR_MISS_BYTES;
     let fits = |miss: &&NearMiss| room.checked_sub(miss.passes.len()).map(|left| room = left).is_some();
+    let mut language = grammar.definition().portable();
+    if !language.is_generic() {
+        // A later release may guess another start rule.
+        language.set_start(grammar.name(grammar.start()));
+    }
     PatternFile {
         pattern,
         format: FORMAT,
@@ -145,7 +150,7 @@ fn without_holes(mut pattern: String, grammar: &Grammar, text: &[u8], findings: 
         context: None,
         holes: Vec::new(),
         near_misses: findings.near_misses.iter().filter(fits).cloned().collect(),
-        language: grammar.definition().portable(),
+        language,
     }
 }
 
