@@ -83,3 +83,14 @@ fn parsing_resumes_after_an_error_in_the_head_of_a_list() {
     let tree = grammar("G.g4", rules).parse(b"a = 1; b = c; d = e; f = g");
     assert_eq!(tree.errors().iter().map(|error| &tree.text()[error.clone()]).collect::<Vec<_>>(), [b"1"]);
 }
+
+#[test]
+fn without_eof_the_start_rule_is_the_first_unless_that_is_a_part_of_a_wider_one() {
+    let start = |rules| {
+        let grammar = g4(rules);
+        grammar.name(grammar.start()).to_owned()
+    };
+    assert_eq!(start("literal : '1' ; unit : sum+ ; sum : literal '+' literal ;"), "unit");
+    assert_eq!(start("block : '{' item* '}' ; item : block | 'x' ; unused : 'y' ;"), "block");
+    assert_eq!(start("unit : 'x' ; wider : item+ ; item : 'y' ;"), "unit");
+}

@@ -184,6 +184,7 @@ pub(crate) fn derived_alone(model: &Model, nullable: &[bool], expr: ExprId) -> I
 }
 
 /// The rule to start with: the widest one anchored at the start or the end of the input, else the first.
+/// Where there is a lexer, a first rule that others call gives way to a wider one that none calls.
 pub(crate) fn default_start(model: &Model, part: &Part) -> Option<RuleId> {
     let reach = |root: RuleId| {
         let (mut reached, mut next) = (IndexSet::from([root]), 0);
@@ -206,6 +207,15 @@ pub(crate) fn default_start(model: &Model, part: &Part) -> Option<RuleId> {
         |rule: RuleId| model.elements(model[rule].body).iter().any(|&expr| matches!(model[expr], Expr::Start));
     let anchored =
         candidates().filter(is_anchored).take(50).min_by_key(|&rule| Reverse((has_start(rule), reach(rule))));
+    let unanchored = || {
+        let called: IndexSet<RuleId> = candidates().flat_map(|rule| model.references(model[rule].body)).collect();
+        if matches!(part.terminals, Terminals::Scannerless { .. }) || !called.contains(&first) {
+            return None;
+        }
+        let uncalled = candidates().filter(|rule| !called.contains(rule)).take(50);
+        [first].into_iter().chain(uncalled).min_by_key(|&rule| Reverse(reach(rule)))
+    };
     // A rule such as "end of line or of input" is anchored too, but reaches little.
-    Some(anchored.filter(|&rule| reach(rule) > 1 || reach(first) == 1 || rule == first).unwrap_or(first))
+    let anchored = anchored.filter(|&rule| reach(rule) > 1 || reach(first) == 1 || rule == first);
+    Some(anchored.or_else(unanchored).unwrap_or(first))
 }
