@@ -52,6 +52,20 @@ fn jobs_do_not_change_the_pattern_file() {
 }
 
 #[test]
+fn a_link_is_found_beside_another_that_has_the_shortest_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.json", r#"["","","name","name"]"#);
+    sandbox
+        .script("test.sh", r#"tr -d '[] ' <"$1" | awk -F, '{ exit !(NF == 4 && $1 == $2 && $3 == $4 && $1 != $3) }'"#);
+    sandbox.write(
+        "g.pest",
+        r#"all = { SOI ~ "[" ~ s ~ "," ~ s ~ "," ~ s ~ "," ~ s ~ "]" ~ EOI } s = @{ "\"" ~ ASCII_ALPHA* ~ "\"" }"#,
+    );
+    let run = sandbox.run("abstract in.json --grammar g.pest --no-reduce --test test.sh", 0);
+    assert_eq!(run.stdout, "[<$s1>,<$s1>,<$s2>,<$s2>]\n");
+}
+
+#[test]
 fn a_length_can_be_the_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("in.txt", "1 + overflowing").script("test.sh", "grep -qE '[a-z]{8}'");

@@ -1,9 +1,10 @@
 //! Tries a hole with a few fills that cover the alternatives of its rule.
 
-use ddset_grammar::ExprId;
+use ddset_grammar::{ExprId, NodeId};
 use ddset_oracle::{Stop, Verdict};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
 
 use super::learning::Experience;
 use super::state::{Counterexample, State, Tester};
@@ -66,6 +67,16 @@ impl State {
         self.shape.instance(&fills)
     }
 
+    /// The texts that could not vary alone, in more than one place.
+    fn repeated_texts(&self) -> Vec<String> {
+        let (tree, mut first_places) = (&self.shape.tree, FxHashMap::default());
+        let is_repeat = |&node: &NodeId| {
+            *first_places.entry(tree.text_of(node)).or_insert(tree.span(node).start) != tree.span(node).start
+        };
+        let repeats = self.refused.keys().copied().filter(is_repeat);
+        repeats.map(|node| String::from_utf8_lossy(tree.text_of(node)).into_owned()).collect()
+    }
+
     fn try_fills(&mut self, tester: &mut dyn Tester, index: usize, known: Option<&str>) -> Result<Outcome, Stop> {
         let (grammar, hole) = (self.shape.grammar.clone(), &self.shape.holes[index]);
         let site = hole.site().clone();
@@ -88,6 +99,10 @@ impl State {
             .or(shortest)
             .map(str::to_owned);
         let (mut used, mut passed) = (vec![original], None);
+        if hole.is_linked() {
+            // Links differ from each other, so the text of one, found or yet to be, says nothing about another.
+            used.extend(self.repeated_texts());
+        }
         let (mut failing, mut invalid) = (0, 0);
         for round in 0..if is_finite { ways.len() } else { ways.len() + 3 * wanted } {
             let way = ways[round % ways.len()];
