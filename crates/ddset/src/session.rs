@@ -125,7 +125,7 @@ impl Session {
         unless_broken(pattern, stop)
     }
 
-    /// Runs `count` instances of `pattern`, to see whether this session's test still fails on any.
+    /// Runs `count` instances of `pattern`, to see whether the test still fails on any.
     pub fn validate(&mut self, pattern: &Pattern, count: usize) -> Result<Validation, Error> {
         let mut lab = Lab { oracle: &mut self.oracle, base: candidate(b""), observer: &mut |_| Ok(()) };
         let (validation, stop) = validation::validate(pattern, &mut lab, count, self.options.seed);

@@ -52,3 +52,13 @@ fn a_pattern_matches_its_instances_and_comes_back_whole_from_its_file() {
         }
     }
 }
+
+#[test]
+fn a_language_can_start_at_another_rule() {
+    let language =
+        Language::from_text("g.pest", r#"all = { SOI ~ "[" ~ digit ~ "]" ~ EOI } digit = { '0'..'9' }"#).unwrap();
+    let mut session =
+        Session::new(|text: &[u8]| if text.len() == 1 { Verdict::Fail } else { Verdict::Pass }, Options::default());
+    assert_eq!(session.generalize(&language.starting_at("digit").unwrap(), b"7").unwrap().to_string(), "<digit>");
+    assert!(language.starting_at("digits").unwrap_err().to_string().contains("digits"));
+}

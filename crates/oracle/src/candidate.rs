@@ -69,7 +69,7 @@ impl Entry {
     }
 
     /// Whether it is a symbolic link.
-    pub fn is_link(&self) -> bool {
+    pub(crate) fn is_link(&self) -> bool {
         self.mode & TYPE_BITS == 0o120_000
     }
 

@@ -22,7 +22,7 @@ pub enum Stop {
 
 impl Stop {
     /// Turns an I/O error into one that says what was being attempted.
-    pub fn while_trying(action: impl std::fmt::Display) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn while_trying(action: impl std::fmt::Display) -> impl FnOnce(io::Error) -> Self {
         move |error| Self::Broken(format!("cannot {action}: {error}"))
     }
 }

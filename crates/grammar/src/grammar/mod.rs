@@ -138,11 +138,6 @@ impl Grammar {
         })
     }
 
-    /// Whether `place` can match the empty text.
-    pub fn is_nullable(&self, place: ExprId) -> bool {
-        self.compiled.nullable[place.index()]
-    }
-
     /// The rules whose matches are, on their own, matches of `place`. The nearest come first.
     pub fn stand_ins(&self, place: ExprId) -> &IndexSet<RuleId> {
         self.stand_ins[place.index()].get_or_init(|| {
