@@ -179,12 +179,12 @@ block : '{' statement* '}' ;
 
 statement
     : block
-        | if_statement
+    | if_statement
     | for_statement
     | while_statement
     | do_statement
     | switch_statement
-| 'return' expression_list? ';'
+    | 'return' expression_list? ';'
     | {rare}? ('break' | 'continue') ';'
     | {rare}? 'goto' (identifier | '*' expression_list) ';'
     | {rare}? asm_statement

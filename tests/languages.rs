@@ -68,6 +68,21 @@ fn any_bytes_give_a_tree_that_spells_them() {
 }
 
 #[test]
+fn the_first_and_last_leaf_of_a_range_are_those_of_its_leaves() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    for path in samples() {
+        let tree = grammar_of(&Language::for_file(&path).unwrap()).parse(&fs::read(&path).unwrap());
+        for _ in 0..200 {
+            let start = rng.random_range(0..=tree.text().len());
+            let range = start..tree.text().len().min(start + rng.random_range(0..12));
+            let leaves = tree.leaves_in(range.clone());
+            assert_eq!(tree.first_leaf_in(range.clone()).as_ref(), leaves.first());
+            assert_eq!(tree.last_leaf_in(range).as_ref(), leaves.last());
+        }
+    }
+}
+
+#[test]
 fn a_dropped_token_costs_little_structure() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     for path in samples().into_iter().filter(|path| path.metadata().unwrap().len() > 1000) {

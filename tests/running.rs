@@ -77,6 +77,30 @@ fn no_process_and_no_scratch_file_outlives_a_run() {
 }
 
 #[test]
+fn each_run_starts_with_fresh_folders_and_the_last_ones_are_gone() {
+    let sandbox = sandbox();
+    sandbox.write("last", "").script(
+        "test.sh",
+        r#"while read -r folder; do [ -e "$folder" ] && echo "$folder" >> "$HERE/faults"; done < "$HERE/last"
+        printf '%s\n' "$PWD" "$TMPDIR" > "$HERE/last"
+        find "$PWD/.." -name litter >> "$HERE/faults" 2>/dev/null
+        touch litter "$TMPDIR/litter"
+        grep -qx 'line 5' in.txt"#,
+    );
+    assert_eq!(sandbox.run(&format!("{BY_LINES} --test test.sh -j 1"), 0).stdout, "line 5\n");
+    assert_eq!(sandbox.read("faults"), "");
+}
+
+#[test]
+fn a_link_in_the_place_of_a_scratch_folder_is_not_followed() {
+    let sandbox = sandbox();
+    sandbox.write("own/file", "kept");
+    sandbox.script("test.sh", r#"rmdir "$TMPDIR" && ln -s "$HERE/own" "$TMPDIR" && grep -qx 'line 5' in.txt"#);
+    assert_eq!(sandbox.run(&format!("{BY_LINES} --test test.sh"), 0).stdout, "line 5\n");
+    assert_eq!(sandbox.read("own/file"), "kept");
+}
+
+#[test]
 fn a_hang_can_be_the_bug() {
     let sandbox = Sandbox::new();
     sandbox.write("in.txt", "a\nloop\n").script("run", "if grep -q loop; then sleep 600; fi");

@@ -178,6 +178,18 @@ impl Tree {
         &self.leaves[from..from + count]
     }
 
+    /// The last of [`Self::leaves_in`], in one search.
+    pub fn last_leaf_in(&self, range: Range<usize>) -> Option<NodeId> {
+        let count = self.leaves.partition_point(|&leaf| self.span(leaf).start < range.end);
+        self.leaves[..count].last().copied().filter(|&leaf| self.span(leaf).end > range.start)
+    }
+
+    /// The first of [`Self::leaves_in`], in one search.
+    pub fn first_leaf_in(&self, range: Range<usize>) -> Option<NodeId> {
+        let from = self.leaves.partition_point(|&leaf| self.span(leaf).end <= range.start);
+        self.leaves.get(from).copied().filter(|&leaf| self.span(leaf).start < range.end)
+    }
+
     /// What the grammar skips, other than white space.
     pub fn comments(&self) -> &[Range<usize>] {
         &self.comments

@@ -103,7 +103,7 @@ impl<'a> Draft<'a> {
             } else if only_deletes(last)
                 && only_deletes(&edit)
                 && text[between.clone()].trim_ascii_start().is_empty()
-                && (between.is_empty() || self.tree.leaves_in(between).is_empty())
+                && (between.is_empty() || self.tree.first_leaf_in(between).is_none())
             {
                 last.range.end = edit.range.end;
             } else {
@@ -154,14 +154,14 @@ impl<'a> Draft<'a> {
                 edit.range.clone()
             };
             let kept = copied..range.start;
-            let last_leaf = tree.leaves_in(kept.clone()).last().filter(|&&leaf| tree.span(leaf).end == kept.end);
-            append(kept, None, last_leaf.map(|&leaf| (leaf, tree.span(leaf).len())), was_exact);
-            let replaced =
-                tree.leaves_in(0..edit.range.end).last().or(tree.leaves().first()).filter(|_| !edit.is_exact);
+            let last_leaf = tree.last_leaf_in(kept.clone()).filter(|&leaf| tree.span(leaf).end == kept.end);
+            append(kept, None, last_leaf.map(|leaf| (leaf, tree.span(leaf).len())), was_exact);
+            let replaced = (!edit.is_exact && !edit.text.is_empty())
+                .then(|| tree.last_leaf_in(0..edit.range.end).or(tree.leaves().first().copied()));
             append(
                 range.clone(),
                 Some(&edit.text),
-                replaced.map(|&leaf| (leaf, last_token_length(&edit.text))),
+                replaced.flatten().map(|leaf| (leaf, last_token_length(&edit.text))),
                 edit.is_exact,
             );
             (copied, was_exact) = (range.end, edit.is_exact);
@@ -174,15 +174,11 @@ impl<'a> Draft<'a> {
     fn with_its_spacing(&self, range: Range<usize>, bounds: Range<usize>) -> Range<usize> {
         let (tree, source) = (&*self.tree, self.tree.text());
         let from = tree
-            .leaves_in(bounds.start..range.start)
-            .last()
-            .map_or(bounds.start, |&leaf| tree.span(leaf).end)
+            .last_leaf_in(bounds.start..range.start)
+            .map_or(bounds.start, |leaf| tree.span(leaf).end)
             .min(range.start);
-        let to = tree
-            .leaves_in(range.end..bounds.end)
-            .first()
-            .map_or(bounds.end, |&leaf| tree.span(leaf).start)
-            .max(range.end);
+        let to =
+            tree.first_leaf_in(range.end..bounds.end).map_or(bounds.end, |leaf| tree.span(leaf).start).max(range.end);
         let (before, after) = (&source[from..range.start], &source[range.end..to]);
         let blanks_before = before.iter().rev().take_while(|&&byte| is_blank(byte)).count();
         let blanks_after = after.iter().take_while(|&&byte| is_blank(byte)).count();

@@ -116,6 +116,9 @@ struct Future<S> {
 /// Bounds the look-ahead through verdicts that are already known.
 const MAX_FUTURES_PER_JOB: usize = 6;
 
+/// Up to this size, the likelier next step is worked out while a test runs. Above, a wrong guess could outlast the test.
+const MAX_PREPARED_BYTES: usize = 64 << 10;
+
 /// Beyond this many results, the older half of the history is thinned out. Large ones are kept more sparingly.
 const MAX_HISTORY: usize = 32;
 
@@ -171,7 +174,12 @@ impl<'a> Engine<'a> {
                 self.oracle.counts().tests - before;
             let Some(verdict) = verdict else {
                 let wanted = self.likeliest(&mut now);
-                self.oracle.pursue(&wanted)?;
+                self.oracle.start(&wanted)?;
+                if self.text.len() <= MAX_PREPARED_BYTES {
+                    let fails = now.chance > 0.5;
+                    self.follow(&mut now, fails);
+                }
+                self.oracle.wait()?;
                 continue;
             };
             let fails = verdict == Verdict::Fail;
@@ -233,6 +241,16 @@ impl<'a> Engine<'a> {
         Future { search, step, chance, next: [None, None] }
     }
 
+    /// What comes after this verdict on the proposal of `future`.
+    fn follow<'f, S: Search>(&self, future: &'f mut Future<S>, fails: bool) -> &'f mut Future<S> {
+        let search = &future.search;
+        future.next[usize::from(fails)].get_or_insert_with(|| {
+            let mut search = search.clone();
+            search.advance(fails);
+            Box::new(self.future(search, fails))
+        })
+    }
+
     /// The untested candidates that are most likely to be asked for, one for each job.
     fn likeliest<S: Search>(&self, now: &mut Future<S>) -> Vec<Candidate> {
         let jobs = self.oracle.jobs();
@@ -241,14 +259,7 @@ impl<'a> Engine<'a> {
         let mut wanted = Vec::new();
         for _ in 0..jobs * MAX_FUTURES_PER_JOB {
             let Some((bits, path)) = paths.pop().filter(|_| wanted.len() < jobs) else { break };
-            let future = path.iter().fold(&mut *now, |future, &fails| {
-                let search = &future.search;
-                future.next[usize::from(fails)].get_or_insert_with(|| {
-                    let mut search = search.clone();
-                    search.advance(fails);
-                    Box::new(self.future(search, fails))
-                })
-            });
+            let future = path.iter().fold(&mut *now, |future, &fails| self.follow(future, fails));
             let Some((_, candidate)) = &future.step else { continue };
             let known = self.oracle.peek(candidate).map(|verdict| f32::from(verdict == Verdict::Fail));
             wanted.extend(known.is_none().then(|| candidate.clone()));

@@ -67,6 +67,19 @@ impl Drop for Scratch {
     }
 }
 
+impl Folder {
+    /// Frees its files and its name, which is quicker than removing it. If it holds more than files, it is removed.
+    pub(super) fn vacate(mut self) -> Option<Self> {
+        // A test may have put a link in its place.
+        fs::symlink_metadata(&self.0).ok().filter(fs::Metadata::is_dir)?;
+        fs::read_dir(&self.0).ok()?.try_for_each(|entry| fs::remove_file(entry?.path())).ok()?;
+        let new_path = self.0.with_extension("vacated");
+        fs::rename(&self.0, &new_path).ok()?;
+        self.0 = new_path;
+        Some(self)
+    }
+}
+
 impl Drop for Folder {
     fn drop(&mut self) {
         remove_folder(&self.0);

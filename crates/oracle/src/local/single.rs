@@ -13,11 +13,13 @@ pub(super) struct Single {
     /// The working and the temporary folder of the last run, and of the next.
     spent: Option<[Folder; 2]>,
     spare: Option<[Folder; 2]>,
+    /// Empty, and still to be removed.
+    vacated: Vec<Folder>,
 }
 
 impl Single {
     pub(super) fn new(spawner: Spawner) -> Self {
-        Self { spawner, spent: None, spare: None }
+        Self { spawner, spent: None, spare: None, vacated: Vec::new() }
     }
 
     fn new_folders(&self) -> Result<[Folder; 2], Stop> {
@@ -27,8 +29,7 @@ impl Single {
 
 impl Runner for Single {
     fn tidy(&mut self) {
-        self.spent = None;
-        self.spare = self.new_folders().ok();
+        self.vacated.extend(self.spent.take().into_iter().flatten().filter_map(Folder::vacate));
     }
 
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {
@@ -48,6 +49,9 @@ impl Runner for Single {
         )?;
         let id = process.id();
         order.switch.arm(move |_| kill_tree(id));
+        // Making and removing folders can wait for the disk, so it is done while the test runs.
+        self.vacated.clear();
+        self.spare = self.new_folders().ok();
         Process::wait(id);
         let was_cut = order.switch.disarm().is_some();
         let mut ending = process.finish();

@@ -179,6 +179,12 @@ impl Oracle {
 
     /// Works on `wanted`, most urgent first, and on nothing else, until one run has finished.
     pub fn pursue<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
+        self.start(wanted)?;
+        self.wait()
+    }
+
+    /// The first half of [`Self::pursue`], for a caller that has work to do while the tests run.
+    pub fn start<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
         let open = wanted.into_iter().filter(|candidate| self.peek(candidate).is_none());
         let runs = open.map(|candidate| ((candidate.key, self.finished_runs(candidate.key).count()), candidate));
         let (mut runs, recheck): (Vec<_>, _) = (runs.take(self.jobs()).collect(), self.coming_recheck());
@@ -186,10 +192,10 @@ impl Oracle {
             runs.insert(1, (*id, candidate));
             runs.truncate(self.jobs());
         }
-        self.pursue_runs(runs, true)
+        self.start_runs(runs, true)
     }
 
-    fn pursue_runs(&mut self, mut runs: Vec<(RunId, &Candidate)>, cancels_others: bool) -> Result<(), Stop> {
+    fn start_runs(&mut self, mut runs: Vec<(RunId, &Candidate)>, cancels_others: bool) -> Result<(), Stop> {
         let must_run_alone = runs.first().is_some_and(|(id, _)| self.suspects.contains(id));
         runs.truncate(if must_run_alone { 1 } else { self.tests_left()? });
         runs.retain(|(id, _)| must_run_alone || !self.suspects.contains(id));
@@ -198,6 +204,11 @@ impl Oracle {
             let wants_output = self.is_opening || self.judge.conditions.is_some();
             runs.iter().try_for_each(|&(id, candidate)| self.pool.start(id, candidate, wants_output))?;
         }
+        Ok(())
+    }
+
+    /// Waits until one of the started runs has finished.
+    pub fn wait(&mut self) -> Result<(), Stop> {
         let run = self.pool.wait(self.settings.timeout.unwrap_or(MAX_TIMEOUT))?;
         run.map_or(Ok(()), |run| self.take_in(run))
     }

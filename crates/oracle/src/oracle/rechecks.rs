@@ -24,7 +24,8 @@ impl Oracle {
                 Some(verdict) => verdicts.push(verdict),
                 None => {
                     let open = (self.used(key)..end).map(|run| (key, run)).filter(|id| !self.finished.contains_key(id));
-                    self.pursue_runs(open.map(|id| (id, candidate)).take(self.jobs()).collect(), count > 1)?;
+                    self.start_runs(open.map(|id| (id, candidate)).take(self.jobs()).collect(), count > 1)?;
+                    self.wait()?;
                 }
             }
         }
