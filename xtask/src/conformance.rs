@@ -31,10 +31,11 @@ fn has_extension(path: &Path, wanted: &[&str]) -> bool {
     path.extension().is_some_and(|extension| wanted.iter().any(|one| extension == *one))
 }
 
-/// The collection keeps expected trees and errors beside the examples.
+/// The collection keeps expected trees, errors and notices beside the examples.
 fn examples(folder: &Path) -> Vec<PathBuf> {
     let is_example = |path: &PathBuf| {
         !has_extension(path, &["errors", "tree", "trq", "md"])
+            && !["LICENSE", "COPYING", "README"].iter().any(|notice| path.file_stem() == Some(notice.as_ref()))
             && !Path::new(&format!("{}.errors", path.display())).exists()
     };
     files_below(&folder.join("examples"), usize::MAX).filter(is_example).collect()
@@ -95,4 +96,20 @@ pub(crate) fn run(checkout: &Path) -> Result<()> {
     }
     println!("not read: {unread}");
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn notices_and_expected_outputs_are_not_examples() {
+        let folder = tempfile::tempdir().unwrap();
+        let inside = folder.path().join("examples");
+        fs::create_dir(&inside).unwrap();
+        for name in ["a.c", "a.c.tree", "bad.c", "bad.c.errors", "LICENSE", "README.txt"] {
+            fs::write(inside.join(name), "").unwrap();
+        }
+        assert_eq!(examples(folder.path()), [inside.join("a.c")]);
+    }
 }
