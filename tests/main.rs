@@ -13,4 +13,5 @@ mod presentation;
 mod resuming;
 mod running;
 mod sandbox;
+mod snapshots;
 mod workers;
