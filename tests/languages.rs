@@ -1,13 +1,20 @@
 use std::fs;
 use std::path::PathBuf;
 
-use ddset::Language;
-use ddset::internal::{builtin_languages, grammar_of};
-use ddset_grammar::{Kind, Tree};
+use ddset_grammar::{Grammar, Kind, Tree};
+use ddset_grammars::{definition_for_file, definition_of, languages};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::sandbox::{Sandbox, repository};
+
+fn builtin(file: &str) -> Grammar {
+    Grammar::new(definition_of(&[file]).unwrap()).unwrap()
+}
+
+fn grammar_for(path: &std::path::Path) -> Grammar {
+    Grammar::new(definition_for_file(path).unwrap()).unwrap()
+}
 
 fn samples() -> Vec<PathBuf> {
     let entries = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -33,9 +40,8 @@ fn assert_lossless(tree: &Tree, text: &[u8]) {
 
 #[test]
 fn each_language_has_samples_that_parse_and_generates_what_it_parses() {
-    for (file, extensions) in builtin_languages().filter(|(_, extensions)| !extensions.is_empty()) {
-        let language = Language::load(&[file]).unwrap();
-        let grammar = grammar_of(&language);
+    for (file, extensions) in languages().filter(|(_, extensions)| !extensions.is_empty()) {
+        let grammar = builtin(file);
         let is_own = |path: &PathBuf| extensions.iter().any(|own| path.extension().unwrap() == own.as_str());
         let own: Vec<PathBuf> = samples().into_iter().filter(is_own).collect();
         assert!(!own.is_empty(), "{file} has no sample");
@@ -52,8 +58,8 @@ fn each_language_has_samples_that_parse_and_generates_what_it_parses() {
 fn any_bytes_give_a_tree_that_spells_them() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let texts: Vec<Vec<u8>> = samples().iter().map(|path| fs::read(path).unwrap()).collect();
-    let builtins = builtin_languages().map(|(file, _)| Language::load(&[file]).unwrap());
-    for language in builtins.chain([Language::for_file("unknown").unwrap()]) {
+    let builtins = languages().map(|(file, _)| builtin(file));
+    for language in builtins.chain([grammar_for("unknown".as_ref())]) {
         for _ in 0..150 {
             let mut text = Vec::new();
             for _ in 0..rng.random_range(0..6) {
@@ -62,7 +68,7 @@ fn any_bytes_give_a_tree_that_spells_them() {
                 text.extend(source[start..].iter().take(rng.random_range(0..120)));
                 text.extend((0..rng.random_range(0..3)).map(|_| rng.random::<u8>()));
             }
-            assert_lossless(&grammar_of(&language).parse(&text), &text);
+            assert_lossless(&language.parse(&text), &text);
         }
     }
 }
@@ -71,7 +77,7 @@ fn any_bytes_give_a_tree_that_spells_them() {
 fn the_first_and_last_leaf_of_a_range_are_those_of_its_leaves() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
     for path in samples() {
-        let tree = grammar_of(&Language::for_file(&path).unwrap()).parse(&fs::read(&path).unwrap());
+        let tree = grammar_for(&path).parse(&fs::read(&path).unwrap());
         for _ in 0..200 {
             let start = rng.random_range(0..=tree.text().len());
             let range = start..tree.text().len().min(start + rng.random_range(0..12));
@@ -86,12 +92,12 @@ fn the_first_and_last_leaf_of_a_range_are_those_of_its_leaves() {
 fn a_dropped_token_costs_little_structure() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     for path in samples().into_iter().filter(|path| path.metadata().unwrap().len() > 1000) {
-        let (language, text) = (Language::for_file(&path).unwrap(), fs::read(&path).unwrap());
-        let whole = grammar_of(&language).parse(&text);
+        let (language, text) = (grammar_for(&path), fs::read(&path).unwrap());
+        let whole = language.parse(&text);
         let mut unparsed: Vec<usize> = (0..21)
             .map(|_| {
                 let gap = whole.span(whole.leaves()[rng.random_range(0..whole.leaves().len())]);
-                let tree = grammar_of(&language).parse(&[&text[..gap.start], &text[gap.end..]].concat());
+                let tree = language.parse(&[&text[..gap.start], &text[gap.end..]].concat());
                 tree.nodes().filter(|&node| tree.kind(node) == Kind::Unparsed).map(|node| tree.span(node).len()).sum()
             })
             .collect();

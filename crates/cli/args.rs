@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
-use ddset_reducer::{Algorithm, Effort, Unit};
-use regex::bytes::{Regex, RegexBuilder};
+use ddset::{Algorithm, Effort, Unit};
 
 /// Reduces a failing input to the smallest one, and generalizes it to a pattern.
 #[derive(Parser)]
@@ -106,7 +105,7 @@ pub(crate) struct TestArgs {
     #[arg(long, value_name = "N", conflicts_with_all = ["test", "signal"], value_parser = value_parser!(i32).range(0..=255))]
     pub(crate) exit_code: Option<i32>,
     /// The command fails if it dies of this signal, such as SEGV
-    #[arg(long, value_name = "NAME", conflicts_with = "test", value_parser = signal)]
+    #[arg(long, value_name = "NAME", conflicts_with = "test")]
     pub(crate) signal: Option<String>,
     /// The command fails if this is found in its output
     #[arg(long, value_name = "REGEX", conflicts_with = "test", allow_hyphen_values = true)]
@@ -183,14 +182,8 @@ fn bytes(text: &str) -> Result<u64, String> {
         .ok_or_else(|| "expected a size of at least 1M, such as 500M or 2G".to_owned())
 }
 
-fn signal(name: &str) -> Result<String, String> {
-    ddset_oracle::signal_named(name)
-        .map(|_| name.to_owned())
-        .ok_or_else(|| "expected a signal such as SEGV, ABRT or 11".to_owned())
-}
-
-fn regex(pattern: &str) -> Result<Regex, regex::Error> {
-    RegexBuilder::new(pattern).multi_line(true).build()
+fn regex(pattern: &str) -> Result<String, regex::Error> {
+    regex::bytes::Regex::new(pattern).map(|_| pattern.to_owned())
 }
 
 /// What `reduce` and `abstract` share.
@@ -230,7 +223,7 @@ pub(crate) struct PlanArgs {
     pub(crate) no_rename: bool,
     /// Protect what this matches from every edit
     #[arg(long, value_name = "REGEX", value_parser = regex, allow_hyphen_values = true)]
-    pub(crate) keep: Vec<Regex>,
+    pub(crate) keep: Vec<String>,
     /// auto, ddmin, hdd, hddr, hoist, hddh, perses or gtr; a comma chains them
     #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = "auto", help_heading = PUBLISHED)]
     pub(crate) algorithm: Vec<Algorithm>,

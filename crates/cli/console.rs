@@ -1,14 +1,16 @@
 //! All that is printed: results on standard output, the rest on standard error.
 
-use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use bstr::ByteSlice;
 use console::{Term, style, truncate_str};
+use ddset_io::text::harmless;
 use indicatif::{ProgressBar, ProgressStyle};
+
+/// A longer result is only in its file.
+pub(crate) const MAX_PRINTED_BYTES: usize = 4000;
 
 /// Clones share the status line.
 #[derive(Clone)]
@@ -16,33 +18,6 @@ pub(crate) struct Console {
     is_quiet: bool,
     is_verbose: bool,
     status: ProgressBar,
-}
-
-/// `text` with nothing left that a terminal would act on.
-pub(crate) fn harmless(text: &[u8]) -> String {
-    let mut shown = String::new();
-    for chunk in text.replace("\r\n", "\n").utf8_chunks() {
-        for c in chunk.valid().chars() {
-            let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() && !matches!(c, '\n' | '\t') || reorders_text {
-                shown.extend(c.escape_default())
-            } else {
-                shown.push(c)
-            }
-        }
-        shown += &chunk.invalid().escape_ascii().to_string();
-    }
-    shown
-}
-
-/// "1 test run", "2 test runs".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A word as a shell would have to be given it.
-pub(crate) fn quoted(word: impl AsRef<OsStr>) -> String {
-    shlex::try_quote(&word.as_ref().to_string_lossy()).unwrap_or_default().into_owned()
 }
 
 impl Console {

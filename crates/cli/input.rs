@@ -1,132 +1,61 @@
 //! The input of a command, and its language.
 
-use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use ddset::Language;
-use ddset::internal::{definition_for_file, definition_of, from_definition, grammar_of};
-use ddset_grammar::{Encoding, Grammar, Tree, line_and_column, to_text};
-use ddset_oracle::{Candidate, Entry};
+use ddset::{Input, Language};
+use ddset_grammar::{Grammar, MAX_INPUT_BYTES, to_text};
+use ddset_io::files;
 
 use crate::args::GrammarArgs;
-use crate::console::{Console, counted};
-use crate::{files, folders};
+use crate::console::Console;
 
-pub(crate) struct Input {
-    /// For standard input, `input` with the language's extension.
-    pub(crate) path: PathBuf,
-    /// The path, unless it is standard input.
-    pub(crate) source: Option<PathBuf>,
-    pub(crate) content: Candidate,
-    /// For a folder, the language that was asked for, or the generic one.
-    pub(crate) language: Language,
-    /// The language of each extension in a folder.
-    by_extension: HashMap<OsString, Language>,
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    Ok(files::read(path, MAX_INPUT_BYTES)?)
+}
+
+pub(crate) fn read_standard_input() -> Result<Vec<u8>> {
+    Ok(files::read_from(std::io::stdin(), "standard input".as_ref(), MAX_INPUT_BYTES)?)
+}
+
+fn replacements(args: &GrammarArgs) -> Result<Vec<(String, String)>> {
+    let Some(path) = &args.replacements else { return Ok(Vec::new()) };
+    let texts: BTreeMap<String, String> = serde_json::from_str(&to_text(&read_file(path)?))
+        .with_context(|| format!("{} must be a JSON object from rule names to texts", path.display()))?;
+    Ok(texts.into_iter().collect())
+}
+
+fn note_guessed_start(args: &GrammarArgs, guess: Option<&str>, console: &Console) {
+    if let Some(rule) = guess.filter(|_| args.grammars.iter().any(|path| path.is_file())) {
+        console.note(format_args!("Starting at the rule `{rule}`; --start chooses another."));
+    }
 }
 
 pub(crate) fn load_language(args: &GrammarArgs, input: &Path, console: &Console) -> Result<Language> {
-    let mut definition =
-        if args.grammars.is_empty() { definition_for_file(input)? } else { definition_of(&args.grammars)? };
-    args.start.iter().for_each(|rule| definition.set_start(rule));
-    if let Some(path) = &args.replacements {
-        let replacements: BTreeMap<String, String> = serde_json::from_str(&to_text(&files::read(path)?))
-            .with_context(|| format!("{} must be a JSON object from rule names to texts", path.display()))?;
-        replacements.iter().for_each(|(rule, text)| definition.set_minimal(rule, text));
-    }
-    let is_start_given = definition.start().is_some();
-    let language = from_definition(definition)?;
-    let grammar = grammar_of(&language);
-    if !is_start_given && args.grammars.iter().any(|path| path.is_file()) {
-        console
-            .note(format_args!("Starting at the rule `{}`; --start chooses another.", grammar.name(grammar.start())));
-    }
+    let language = Language::load_with(&args.grammars, input, args.start.as_deref(), &replacements(args)?)?;
+    note_guessed_start(args, language.guessed_start(), console);
     Ok(language)
 }
 
-impl Input {
-    pub(crate) fn read(path: Option<&Path>, grammar: &GrammarArgs, console: &Console) -> Result<Self> {
-        let language = load_language(grammar, path.filter(|path| !path.is_dir()).unwrap_or(Path::new("")), console)?;
-        let source = path.filter(|path| *path != Path::new("-")).map(|path| path.components().collect::<PathBuf>());
-        let extension = grammar_of(&language).definition().extensions().first().cloned().unwrap_or_default();
-        let mut path = source.clone().unwrap_or_else(|| Path::new("input").with_extension(extension));
-        if path.file_name().is_none() {
-            path = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
-        }
-        let name = Path::new(path.file_name().unwrap_or("input".as_ref()));
-        let content = Candidate::new(match &source {
-            Some(folder) if folder.is_dir() => folders::read(folder, name)?,
-            Some(file) => vec![Entry::file(name, files::read(file)?)],
-            None => vec![Entry::file(name, files::read_from(std::io::stdin(), "standard input")?)],
-        });
-        let mut input = Self { path, source, content, language, by_extension: HashMap::new() };
-        input.load_languages_of_folder(!grammar.grammars.is_empty())?;
-        Ok(input)
-    }
+/// For the commands that show a grammar's insides, and run no test.
+pub(crate) fn load_grammar(args: &GrammarArgs, input: &Path, console: &Console) -> Result<Grammar> {
+    let definition = ddset_grammars::choose(&args.grammars, input, args.start.as_deref(), &replacements(args)?)?;
+    let grammar = Grammar::new(definition)?;
+    note_guessed_start(args, grammar.guessed_start(), console);
+    Ok(grammar)
+}
 
-    /// A given grammar serves the files with its extensions or, if it names none, those without a built-in language.
-    fn load_languages_of_folder(&mut self, has_grammar: bool) -> Result<()> {
-        let own = grammar_of(&self.language).definition().extensions();
-        for file in self.content.entries().iter().skip(1).filter(|entry| entry.is_file()) {
-            let extension = file.path.extension().unwrap_or_default();
-            if !self.by_extension.contains_key(extension) {
-                let builtin = definition_for_file(&file.path)?;
-                let is_own = own.iter().any(|own| extension.eq_ignore_ascii_case(own))
-                    || builtin.is_generic() && (own.is_empty() || !has_grammar);
-                self.by_extension.insert(
-                    extension.to_owned(),
-                    if is_own { self.language.clone() } else { from_definition(builtin)? },
-                );
-            }
-        }
-        Ok(())
-    }
+/// The path whose extension tells the language.
+pub(crate) fn telling_path(path: Option<&Path>) -> &Path {
+    path.filter(|path| !path.is_dir()).unwrap_or(Path::new(""))
+}
 
-    pub(crate) fn grammar_for(&self, file: &Path) -> &Grammar {
-        grammar_of(self.by_extension.get(file.extension().unwrap_or_default()).unwrap_or(&self.language))
+/// Standard input is called `input`, with the first of the language's `extensions`.
+pub(crate) fn read_input(path: Option<&Path>, extensions: &[String]) -> Result<Input> {
+    if let Some(path) = path.filter(|path| *path != Path::new("-")) {
+        return Ok(Input::read(path)?);
     }
-
-    /// Refuses a file that leaves its grammar, or only warns of it.
-    pub(crate) fn check_syntax(&self, is_strict: bool, console: &Console) -> Result<()> {
-        for file in
-            self.content.entries().iter().filter(|entry| entry.is_file() && (is_strict || !self.content.is_folder()))
-        {
-            let (grammar, (_, text)) = (self.grammar_for(&file.path), Encoding::decode(&file.bytes));
-            if is_strict {
-                grammar.parse_strict(&self.path.with_file_name(&file.path).to_string_lossy(), &text)?;
-            } else if !grammar.is_valid(&text) {
-                self.report_errors(&grammar.parse(&text), console);
-            }
-        }
-        Ok(())
-    }
-
-    /// Says where the input leaves its grammar, if it does.
-    pub(crate) fn report_errors(&self, tree: &Tree, console: &Console) {
-        let Some(first) = tree.errors().first() else { return };
-        let (line, column) = line_and_column(tree.text(), first.start);
-        console.warn(format_args!(
-            "{}:{line}:{column}: the input leaves the grammar of {} here ({} in all, {} of {} bytes); there, brackets, lines and tokens are used",
-            self.path.display(),
-            grammar_of(&self.language).definition().name(),
-            counted(tree.errors().len(), "place"),
-            tree.errors().iter().map(ExactSizeIterator::len).sum::<usize>(),
-            tree.text().len(),
-        ));
-    }
-
-    pub(crate) fn name(&self) -> &Path {
-        &self.content.entries()[0].path
-    }
-
-    /// `NAME.reduced.EXT` beside the input.
-    pub(crate) fn reduced_path(&self) -> PathBuf {
-        if self.content.is_folder() {
-            return files::with_suffix(&self.path, ".reduced");
-        }
-        let mut extension = OsString::from("reduced");
-        extension.extend(self.path.extension().into_iter().flat_map(|old| [".".as_ref(), old]));
-        self.path.with_extension(extension)
-    }
+    let name = Path::new("input").with_extension(extensions.first().map_or("", String::as_str));
+    Ok(Input::new(name, &read_standard_input()?))
 }

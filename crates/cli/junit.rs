@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use ddset::{Pattern, Validation, Verdict};
+use ddset_io::text::harmless;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-
-use crate::console::harmless;
 
 /// XML has no way to write these two characters.
 fn shown(text: &[u8]) -> String {

@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use ddset_oracle::Candidate;
-use ddset_reducer::Progress;
+use ddset::{Counts, Input};
+use ddset_io::text::{counted, harmless};
 
-use crate::console::{Console, counted, harmless};
+use crate::console::Console;
 
 const PREVIEW_LINES: usize = 8;
+const PREVIEW_BYTES: usize = 2000;
 const REDRAW: Duration = Duration::from_millis(100);
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(10);
 const MAX_BETWEEN_LINES: Duration = Duration::from_secs(300);
@@ -17,7 +18,7 @@ pub(crate) struct Meter {
     started: Instant,
     /// When the status is next shown, since the start.
     due: Duration,
-    best: Option<Candidate>,
+    best: Option<Input>,
 }
 
 impl Meter {
@@ -27,20 +28,15 @@ impl Meter {
         Self { console: console.clone(), started: Instant::now(), due, best: None }
     }
 
-    pub(crate) fn elapsed(&self) -> Duration {
-        self.started.elapsed()
-    }
-
-    pub(crate) fn update(&mut self, progress: &Progress) {
-        self.best = progress.best.cloned().or(self.best.take());
-        let elapsed = self.elapsed();
+    pub(crate) fn update(&mut self, step: &str, counts: &Counts, best: Option<&Input>) {
+        self.best = best.cloned().or(self.best.take());
+        let elapsed = self.started.elapsed();
         if elapsed < self.due {
             return;
         }
         let size = self.best.as_ref().map_or_else(String::new, |best| format!("{}, ", counted(best.size(), "byte")));
-        let rate = progress.counts.executed as f64 / elapsed.as_secs_f64();
-        let status =
-            format!("{}: {size}{}, {rate:.1} a second", progress.pass, counted(progress.counts.tests, "test run"));
+        let rate = counts.executed as f64 / elapsed.as_secs_f64();
+        let status = format!("{step}: {size}{}, {rate:.1} a second", counted(counts.tests, "test run"));
         if self.console.has_status() {
             self.due = elapsed + REDRAW;
             self.console.show_status(&status, &self.best.as_ref().map(preview).unwrap_or_default());
@@ -51,16 +47,12 @@ impl Meter {
     }
 }
 
-impl Drop for Meter {
-    fn drop(&mut self) {
-        self.console.clear_status();
-    }
-}
-
-fn preview(best: &Candidate) -> String {
-    let names =
-        best.entries().iter().skip(1).take(PREVIEW_LINES).map(|entry| entry.path.as_os_str().as_encoded_bytes());
-    let text =
-        if best.is_folder() { bstr::join("\n", names) } else { best.bytes().iter().take(2000).copied().collect() };
+fn preview(best: &Input) -> String {
+    let names = best.files().take(PREVIEW_LINES).map(|(path, _)| path.as_os_str().as_encoded_bytes());
+    let text = if best.is_folder() {
+        bstr::join("\n", names)
+    } else {
+        best.bytes().iter().take(PREVIEW_BYTES).copied().collect()
+    };
     harmless(&text).lines().filter(|line| !line.trim().is_empty()).take(PREVIEW_LINES).collect::<Vec<_>>().join("\n")
 }

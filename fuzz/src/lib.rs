@@ -3,22 +3,22 @@
 use std::sync::OnceLock;
 
 use ddset::Language;
-use ddset::internal::{builtin_languages, from_definition};
 use ddset_grammar::{Definition, Grammar, Tree, to_text};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-/// The built-in language that the first line names, or else the generic one, and the other lines.
-pub fn language_and_input(data: &[u8]) -> Option<(&'static Language, &[u8])> {
-    static LANGUAGES: OnceLock<Vec<(&str, Language)>> = OnceLock::new();
+/// The built-in language that the first line names, or else the generic one, its grammar, and the other lines.
+pub fn language_and_input(data: &[u8]) -> Option<(&'static Language, &'static Grammar, &[u8])> {
+    static LANGUAGES: OnceLock<Vec<(Language, Grammar)>> = OnceLock::new();
     let languages = LANGUAGES.get_or_init(|| {
-        let builtin = |file: &'static str| (file, Definition::builtin(file, &ddset_grammars::file).unwrap());
-        let all = builtin_languages().map(|(file, _)| builtin(file)).chain([("generic", Definition::generic())]);
-        all.map(|(file, definition)| (file.split('.').next().unwrap(), from_definition(definition).unwrap())).collect()
+        let names = ddset_grammars::languages().map(|(file, _)| file.split('.').next().unwrap()).chain(["generic"]);
+        let grammar = |name: &str| Grammar::new(ddset_grammars::definition_of(&[name]).unwrap()).unwrap();
+        names.map(|name| (Language::load(&[name]).unwrap(), grammar(name))).collect()
     });
     let end = data.iter().position(|&byte| byte == b'\n')?;
-    let (_, language) = languages.iter().find(|(name, _)| name.as_bytes() == &data[..end]).or(languages.last())?;
-    Some((language, &data[end + 1..]))
+    let named = languages.iter().find(|(language, _)| language.name().as_bytes().eq_ignore_ascii_case(&data[..end]));
+    let (language, grammar) = named.or(languages.last())?;
+    Some((language, grammar, &data[end + 1..]))
 }
 
 /// Panics unless the leaves and the gaps between them spell `input`, and each node lies inside its parent.

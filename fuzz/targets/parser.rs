@@ -5,8 +5,7 @@
 use ddset_fuzz::{check_tree, language_and_input};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((language, input)) = language_and_input(data) else { return };
-    let grammar = ddset::internal::grammar_of(language);
+    let Some((_, grammar, input)) = language_and_input(data) else { return };
     let tree = grammar.parse(input);
     check_tree(&tree, input);
     check_tree(&grammar.parse_with_empty_lists(input), input);

@@ -5,7 +5,7 @@
 use ddset::{Options, Pattern, Session, Verdict};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((language, input)) = ddset_fuzz::language_and_input(data) else { return };
+    let Some((language, _, input)) = ddset_fuzz::language_and_input(data) else { return };
     let needles: Vec<u8> = [1, 2].iter().filter_map(|third| input.get(input.len() * third / 3).copied()).collect();
     let test = move |text: &[u8]| match needles.iter().all(|needle| text.contains(needle)) {
         true => Verdict::Fail,

@@ -3,8 +3,6 @@
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ddset::Language;
-use ddset::internal::grammar_of;
 use ddset_grammar::{Definition, Grammar};
 
 use crate::build::in_repository;
@@ -60,13 +58,13 @@ pub(crate) fn run() -> Result<()> {
     println!("\n| Language | Syntax errors | MB/s at 100 KB | MB/s at 1 MB |\n| --- | --- | ---: | ---: |");
     for (name, file) in SAMPLES {
         let sample = from_corpus(&format!("samples/{name}/{file}"))?;
-        let language = Language::load(&[name])?;
+        let grammar = Grammar::new(ddset_grammars::definition_of(&[name])?)?;
         for is_broken in [false, true] {
             let speed = |bytes: usize| {
                 let text = repeated(&sample, bytes, is_broken);
-                let has_errors = !grammar_of(&language).parse(text.as_bytes()).errors().is_empty();
+                let has_errors = !grammar.parse(text.as_bytes()).errors().is_empty();
                 ensure!(has_errors == is_broken, "the {name} input is not as meant");
-                Ok(text.len() as f64 / 1e6 / best_time(|| drop(grammar_of(&language).parse(text.as_bytes()))))
+                Ok(text.len() as f64 / 1e6 / best_time(|| drop(grammar.parse(text.as_bytes()))))
             };
             let errors = if is_broken { "yes" } else { "no" };
             println!("| {name} | {errors} | {:.1} | {:.1} |", speed(100_000)?, speed(1_000_000)?);

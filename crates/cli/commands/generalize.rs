@@ -1,74 +1,50 @@
 //! `ddset abstract`.
 
-use std::path::Path;
+use std::io::{self, IsTerminal, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use console::style;
 use ddset::Pattern;
-use ddset::internal::{Lab, concrete_pattern_file, generalize, inspect};
-use ddset_oracle::{Candidate, Stop};
-use ddset_reducer::Progress;
+use ddset_io::files;
+use ddset_io::text::harmless;
 
 use crate::args::{Abstract, Common};
-use crate::console::{Console, counted};
-use crate::input::Input;
-use crate::job::Job;
+use crate::console::{Console, MAX_PRINTED_BYTES, write_text};
+use crate::ending::conclude;
+use crate::hints::command_line;
+use crate::input::{load_language, read_input, telling_path};
+use crate::session::{in_session, job_options};
 use crate::status::Status;
-use crate::{files, summary};
 
 pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<Status> {
-    let is_folder = args.input.as_deref().is_some_and(Path::is_dir);
-    ensure!(!is_folder, "a pattern describes one file; name that, and give the others with --with");
-    let input = Input::read(args.input.as_deref(), &args.job.grammar, console)?;
-    let output = args.output.clone().unwrap_or_else(|| input.path.with_extension("pattern.yaml"));
-    let mut job = Job::open(input, output, &args.job, console)?;
-    job.plan = job.plan.for_pattern();
-    let (language, failure) = (job.input.language.clone(), job.oracle.conditions().cloned());
-    job.reduce(!args.no_reduce, &|path: &Path, best: &Candidate| {
-        files::write(path, concrete_pattern_file(&language, best, failure.as_ref()).as_bytes())
-    })?;
-
-    let pattern = find_pattern(&mut job, args, common);
-    console.clear_status();
-    if job.has_caught_up() {
-        files::write(&job.output, pattern.to_yaml().as_bytes())?;
+    let language = load_language(&args.job.grammar, telling_path(args.input.as_deref()), console)?;
+    let input = read_input(args.input.as_deref(), language.extensions())?;
+    let output = args.output.clone().unwrap_or_else(|| input.path().with_extension("pattern.yaml"));
+    let mut options = job_options(&args.job, common, &language, &output, console)?;
+    options.reduce_first = !args.no_reduce;
+    options.checks = args.checks as usize;
+    let outcome = in_session(&args.job.test, options, console, |session| session.generalize_input(&language, &input))?;
+    let pattern = &outcome.value;
+    if !files::is_standard_output(&output) && pattern.reduced_input().len() <= MAX_PRINTED_BYTES {
+        console.output(|out| write_pattern(out, pattern))?;
     }
-    if !files::is_standard_output(&job.output) && pattern.reduced_input().len() <= files::MAX_PRINTED_BYTES {
-        console.output(|out| summary::write_pattern(out, &pattern))?;
+    for remark in pattern.remarks() {
+        console.note(remark);
     }
-    summary::remarks(&pattern).into_iter().for_each(|remark| console.note(remark));
-    let inside = inspect(&pattern);
-    if job.oracle.counts().invalid == 0 && args.job.test.test.is_some() && inside.has_lost_holes {
-        let how = if args.job.test.persistent { "answer `invalid`" } else { "exit with 125" };
-        console.warn(format_args!(
-            "the test never called an input invalid. If the subject rejects some, the script should {how} for them, or they count as passes and holes are lost"
-        ));
-    }
-    let shown = inside.holes.iter().filter(|hole| !hole.is_context && !hole.range.is_empty()).count();
-    let next =
-        format!("Next, to check a fix: {}", summary::command_line("validate", &job.output, None, &args.job.test));
-    job.finish(&format!("Found a pattern with {}", counted(shown, "hole")), &next, Some(&pattern))
+    let next = format!("Next, to check a fix: {}", command_line("validate", &output, None, &args.job.test));
+    conclude(&outcome, &output, &next, console)
 }
 
-fn find_pattern(job: &mut Job, args: &Abstract, common: Common) -> Pattern {
-    let (meter, passes, mut runs) = (&mut job.meter, &mut job.passes, job.oracle.counts().tests);
-    // While a journal is replayed, the output is already further on.
-    let is_live = std::cell::Cell::new(false);
-    let mut observer = |progress: Progress| {
-        meter.update(&progress);
-        passes.entry(progress.pass).or_default().tests +=
-            progress.counts.tests - std::mem::replace(&mut runs, progress.counts.tests);
-        is_live.set(progress.counts.executed > 0 && !files::is_special(&job.output));
-        Ok(())
-    };
-    let mut keep = |partial: &Pattern| {
-        let written = is_live.get().then(|| files::write(&job.output, partial.to_yaml().as_bytes()));
-        written.transpose().map(drop).map_err(|error| Stop::Broken(format!("{error:#}")))
-    };
-    let mut lab = Lab { oracle: &mut job.oracle, base: job.best.clone(), observer: &mut observer };
-    if job.stop.is_some() {
-        return ddset::internal::concrete_pattern(&job.input.language, &lab);
+/// Writes the pattern's text. On a terminal its holes are coloured.
+fn write_pattern(out: &mut dyn Write, pattern: &Pattern) -> io::Result<()> {
+    let text = pattern.to_string().into_bytes();
+    if !io::stdout().is_terminal() {
+        return write_text(out, &text);
     }
-    let pattern;
-    (pattern, job.stop) = generalize(&job.input.language, &mut lab, common.seed, args.checks as usize, &mut keep);
-    pattern
+    let mut at = 0;
+    for hole in pattern.hole_spans() {
+        write!(out, "{}{}", harmless(&text[at..hole.start]), style(harmless(&text[hole.clone()])).cyan().bold())?;
+        at = hole.end;
+    }
+    writeln!(out, "{}", harmless(&text[at..]))
 }

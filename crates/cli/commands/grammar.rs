@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use ddset::internal::{builtin_languages, grammar_of};
 use ddset_grammar::{Grammar, RuleId};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::args::{Common, ShowGrammar};
 use crate::console::{Console, write_text};
-use crate::input::load_language;
+use crate::input::load_grammar;
 use crate::status::Status;
 
 /// About how many bytes a sample is longer than the shortest sentence, at most.
@@ -21,8 +20,7 @@ pub(crate) fn run(args: &ShowGrammar, common: Common, console: &Console) -> Resu
         console.output(write_builtins)?;
         return Ok(Status::Done);
     }
-    let language = load_language(&args.grammar, "".as_ref(), console)?;
-    let grammar = grammar_of(&language);
+    let grammar = &load_grammar(&args.grammar, "".as_ref(), console)?;
     match args.sample {
         Some(count) => {
             let mut rng = ChaCha8Rng::seed_from_u64(common.seed);
@@ -37,7 +35,7 @@ pub(crate) fn run(args: &ShowGrammar, common: Common, console: &Console) -> Resu
 }
 
 fn write_builtins(out: &mut dyn Write) -> io::Result<()> {
-    for (file, extensions) in builtin_languages() {
+    for (file, extensions) in ddset_grammars::languages() {
         let extensions: Vec<String> = extensions.iter().map(|extension| format!(".{extension}")).collect();
         let line = format!("{:12}{}", file.split('.').next().unwrap_or(file), extensions.join(" "));
         writeln!(out, "{}", line.trim_end())?;

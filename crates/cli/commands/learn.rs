@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use ddset::internal::grammar_of;
-use ddset_grammar::Encoding;
-use ddset_reducer::Model;
+use ddset::Model;
+use ddset_io::files;
+use ddset_io::text::counted;
 use walkdir::WalkDir;
 
 use crate::args::Learn;
-use crate::console::{Console, counted};
-use crate::files;
-use crate::input::load_language;
+use crate::console::Console;
+use crate::input::{load_language, read_file};
 use crate::status::Status;
 
 pub(crate) fn run(args: &Learn, console: &Console) -> Result<Status> {
@@ -22,23 +21,19 @@ pub(crate) fn run(args: &Learn, console: &Console) -> Result<Status> {
         found.extend(entry.path().is_file().then(|| (entry.path().to_owned(), entry.depth() == 0)));
     }
     let language = load_language(&args.grammar, commonest_kind(&found), console)?;
-    let grammar = grammar_of(&language);
-    let extensions = grammar.definition().extensions();
+    let extensions = language.extensions();
     let is_own = |path: &Path| {
         extensions.iter().any(|own| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(own)))
     };
     found.retain(|(path, is_named)| *is_named || extensions.is_empty() || is_own(path));
     files::check_output(&args.output, found.iter().filter(|(_, is_named)| *is_named).map(|(path, _)| &**path))?;
-    let (mut model, mut learnt) = (Model::new(grammar), 0);
+    let (mut model, mut learnt) = (Model::new(&language), 0);
     for (path, _) in &found {
-        if let Some(tree) =
-            files::read(path).ok().and_then(|bytes| grammar.parse_strict("", &Encoding::decode(&bytes).1).ok())
-        {
-            model.learn(grammar, &tree);
+        if read_file(path).is_ok_and(|bytes| model.learn(&language, &bytes).is_ok()) {
             learnt += 1;
         }
     }
-    let name = grammar.definition().name();
+    let name = language.name();
     ensure!(learnt > 0, "there is nothing to learn from: of {}, none parses as {name}", counted(found.len(), "file"));
     files::write(&args.output, model.to_yaml().as_bytes())?;
     console.note(format_args!(

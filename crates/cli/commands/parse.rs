@@ -4,23 +4,22 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use bstr::ByteSlice;
-use ddset::internal::grammar_of;
 use ddset_grammar::{Encoding, Grammar, Kind, NodeId, Tree};
 
 use crate::args::{Format, Parse};
 use crate::console::Console;
-use crate::input::Input;
+use crate::input::{load_grammar, read_input, telling_path};
 use crate::status::Status;
 
 /// Deeper nodes are printed at this depth, so that the output grows only as the input does.
 const MAX_INDENTATION: usize = 100;
 
 pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
-    let input = Input::read(args.input.as_deref(), &args.grammar, console)?;
-    let grammar = grammar_of(&input.language);
-    let (_, text) = Encoding::decode(input.content.bytes());
+    let grammar = &load_grammar(&args.grammar, telling_path(args.input.as_deref()), console)?;
+    let input = read_input(args.input.as_deref(), grammar.definition().extensions())?;
+    let (_, text) = Encoding::decode(input.bytes());
     let tree = match if args.strict {
-        grammar.parse_strict(&input.path.to_string_lossy(), &text)
+        grammar.parse_strict(&input.path().to_string_lossy(), &text)
     } else {
         Ok(grammar.parse(&text))
     } {
@@ -30,7 +29,9 @@ pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
             return Ok(Status::NegativeAnswer);
         }
     };
-    input.report_errors(&tree, console);
+    if let Some(warning) = grammar.describe_errors(&input.path().to_string_lossy(), &tree) {
+        console.warn(warning);
+    }
     console.output(|out| match args.format {
         Format::Tree => write_outline(out, grammar, &tree),
         Format::Json => write_json(out, grammar, &tree),

@@ -1,59 +1,59 @@
 //! `ddset reduce`.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Result;
+use ddset::Input;
 use ddset_grammar::is_binary;
-use ddset_oracle::Candidate;
+use ddset_io::files;
 
-use crate::args::Reduce;
-use crate::console::{Console, counted, write_text};
-use crate::input::Input;
-use crate::job::Job;
+use crate::args::{Common, Reduce};
+use crate::console::{Console, MAX_PRINTED_BYTES, write_text};
+use crate::ending::conclude;
+use crate::hints::command_line;
+use crate::input::{load_language, read_input, telling_path};
+use crate::session::{in_session, job_options};
 use crate::status::Status;
-use crate::{files, folders, summary};
 
-pub(crate) fn run(args: &Reduce, console: &Console) -> Result<Status> {
-    let input = Input::read(args.input.as_deref(), &args.job.grammar, console)?;
-    let output = args.output.as_ref().map_or_else(|| input.reduced_path(), |output| output.components().collect());
-    let mut job = Job::open(input, output, &args.job, console)?;
-    job.reduce(true, &save)?;
-    console.clear_status();
-    if job.has_caught_up() {
-        save(&job.output, &job.best)?;
+pub(crate) fn run(args: &Reduce, common: Common, console: &Console) -> Result<Status> {
+    let language = load_language(&args.job.grammar, telling_path(args.input.as_deref()), console)?;
+    let input = read_input(args.input.as_deref(), language.extensions())?;
+    let output = args.output.as_ref().map_or_else(|| reduced_path(&input), |output| output.components().collect());
+    let options = job_options(&args.job, common, &language, &output, console)?;
+    let outcome = in_session(&args.job.test, options, console, |session| session.reduce_input(&language, &input))?;
+    if outcome.value.size() <= MAX_PRINTED_BYTES && !files::is_standard_output(&output) {
+        console.output(|out| show(out, &outcome.value))?;
     }
-    if job.best.size() <= files::MAX_PRINTED_BYTES && !files::is_standard_output(&job.output) {
-        console.output(|out| show(out, &job.best))?;
-    }
-    let mut summary = format!("Reduced {} to {}", counted(job.original.size(), "byte"), job.best.size());
-    let mut next = format!(
-        "Next, to find what the failure depends on: {}",
-        summary::command_line("abstract", &job.input.path, Some(&args.job.grammar), &args.job.test)
-    );
-    if job.best.is_folder() {
-        let [before, after] =
-            [&job.original, &job.best].map(|folder| folder.entries().iter().filter(|entry| entry.is_file()).count());
-        summary += &format!(" and {} to {after}", counted(before, "file"));
-        next = "Next, to find what the failure depends on: `ddset abstract` on one file, with --with for the others."
-            .to_owned();
-    }
-    job.finish(&summary, &next, None)
+    let next = match input.is_folder() {
+        true => "`ddset abstract` on one file, with --with for the others.".to_owned(),
+        false => command_line("abstract", input.path(), Some(&args.job.grammar), &args.job.test),
+    };
+    conclude(&outcome, &output, &format!("Next, to find what the failure depends on: {next}"), console)
 }
 
-fn save(path: &Path, best: &Candidate) -> Result<()> {
-    if best.is_folder() { folders::write(path, best) } else { files::write(path, best.bytes()) }
+/// `NAME.reduced.EXT` beside the input.
+fn reduced_path(input: &Input) -> PathBuf {
+    if input.is_folder() {
+        return files::with_suffix(input.path(), ".reduced");
+    }
+    let mut extension = OsString::from("reduced");
+    if let Some(old) = input.path().extension() {
+        extension.extend([".".as_ref(), old]);
+    }
+    input.path().with_extension(extension)
 }
 
-fn show(out: &mut dyn Write, best: &Candidate) -> io::Result<()> {
-    if !best.is_folder() {
-        return if is_binary(best.bytes()) { Ok(()) } else { write_text(out, best.bytes()) };
+fn show(out: &mut dyn Write, best: &Input) -> io::Result<()> {
+    if !best.is_folder() && !is_binary(best.bytes()) {
+        write_text(out, best.bytes())?;
     }
-    best.entries().iter().filter(|entry| entry.is_file()).try_for_each(|file| {
-        write_text(
-            out,
-            format!("==> {} <==", file.path.iter().skip(1).collect::<std::path::PathBuf>().display()).as_bytes(),
-        )?;
-        if is_binary(&file.bytes) || file.bytes.is_empty() { Ok(()) } else { write_text(out, &file.bytes) }
-    })
+    for (path, bytes) in best.files() {
+        write_text(out, format!("==> {} <==", path.display()).as_bytes())?;
+        if !is_binary(bytes) && !bytes.is_empty() {
+            write_text(out, bytes)?;
+        }
+    }
+    Ok(())
 }

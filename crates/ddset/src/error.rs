@@ -1,8 +1,12 @@
 //! The library's one error type.
 
+use std::path::PathBuf;
+
+use ddset_grammar::Place;
+use ddset_io::files::FileError;
 use ddset_oracle::Stop;
 
-/// Why a job could not be done. Each message names the cause.
+/// Why a job could not be done. The variant is the kind, and each message names the cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -15,9 +19,34 @@ pub enum Error {
     /// The test cannot be run, or was stopped before there was any result.
     #[error("{0}")]
     Test(String),
-    /// The test does not fail on the input.
+    /// The test does not fail on the input. [`Session::diagnosis`](crate::Session::diagnosis) has the likely cause.
     #[error("the input does not fail")]
     DoesNotFail,
+    /// A file cannot be read, or cannot or must not be written.
+    #[error("{message}")]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        message: String,
+    },
+    /// The options do not fit together, or not with the input.
+    #[error("{0}")]
+    Options(String),
+    /// The job was cancelled before there was any result.
+    #[error("interrupted")]
+    Cancelled,
+}
+
+impl Error {
+    /// Where in a grammar, a language file, a pattern or an input the fault is, if it has a place.
+    pub fn place(&self) -> Option<Place> {
+        match self {
+            Self::Language(message) | Self::Pattern(message) => Place::named_in(message),
+            _ => None,
+        }
+    }
 }
 
 impl From<ddset_grammar::Error> for Error {
@@ -26,8 +55,18 @@ impl From<ddset_grammar::Error> for Error {
     }
 }
 
+impl From<FileError> for Error {
+    fn from(FileError { path, message }: FileError) -> Self {
+        Self::File { path, message }
+    }
+}
+
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
-        Self::Test(stop.to_string())
+        match stop {
+            Stop::File(error) => error.into(),
+            Stop::Interrupted => Self::Cancelled,
+            _ => Self::Test(stop.to_string()),
+        }
     }
 }

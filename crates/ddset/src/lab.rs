@@ -4,13 +4,13 @@ use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_reducer::{Observer, Progress};
 
 /// Runs texts.
-pub struct Lab<'a> {
+pub(crate) struct Lab<'a> {
     /// Gives the verdicts.
-    pub oracle: &'a mut Oracle,
+    pub(crate) oracle: &'a mut Oracle,
     /// An input whose first file each text replaces.
-    pub base: Candidate,
+    pub(crate) base: Candidate,
     /// Hears of each verdict.
-    pub observer: Observer<'a>,
+    pub(crate) observer: Observer<'a>,
 }
 
 impl Lab<'_> {
@@ -29,22 +29,9 @@ impl Lab<'_> {
         inputs: impl Iterator<Item = Vec<u8>>,
         mut take: impl FnMut(&[u8], Verdict),
     ) -> Result<(), Stop> {
-        let (mut inputs, mut waiting) = (inputs.fuse(), Vec::<Candidate>::new());
-        loop {
-            waiting.extend(
-                inputs
-                    .by_ref()
-                    .take((4 * self.oracle.jobs()).saturating_sub(waiting.len()))
-                    .map(|input| self.candidate(&input)),
-            );
-            let Some(first) = waiting.first() else { return Ok(()) };
-            let Some(verdict) = self.oracle.try_commit(first)? else {
-                self.oracle.pursue(&waiting)?;
-                continue;
-            };
-            take(first.bytes(), verdict);
-            waiting.remove(0);
-            self.report(phase)?;
-        }
+        self.oracle.answer_each(inputs.map(|input| self.base.with_bytes(0, &input)), |oracle, candidate, verdict| {
+            take(candidate.bytes(), verdict);
+            (self.observer)(Progress { pass: phase, counts: oracle.counts(), best: None })
+        })
     }
 }

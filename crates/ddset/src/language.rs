@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ddset_grammar::{Definition, Grammar};
+use ddset_grammars::{definition_for_file, definition_of};
 
 use crate::error::Error;
 
@@ -14,62 +15,61 @@ pub struct Language {
 }
 
 impl Language {
+    pub(crate) fn new(definition: Definition) -> Result<Self, Error> {
+        Ok(Self { grammar: Arc::new(Grammar::new(definition)?) })
+    }
+
     /// Loads a `.pest` file, `.g4` files, a language file, or the built-in language of this name.
     pub fn load(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        from_definition(definition_of(paths)?)
+        Self::new(definition_of(paths)?)
     }
 
     /// The built-in language for the extension of `path`, or else the generic one, which suits any input.
     pub fn for_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        from_definition(definition_for_file(path.as_ref())?)
+        Self::new(definition_for_file(path.as_ref())?)
     }
 
     /// Reads a grammar from a string. The extension of `file_name`, `.pest` or `.g4`, tells its notation.
     pub fn from_text(file_name: &str, text: &str) -> Result<Self, Error> {
-        from_definition(Definition::from_text(file_name, text))
+        Self::new(Definition::from_text(file_name, text))
     }
 
     /// The same language, with inputs that match `rule`.
     pub fn starting_at(&self, rule: &str) -> Result<Self, Error> {
         let mut definition = self.grammar.definition().clone();
         definition.set_start(rule);
-        from_definition(definition)
+        Self::new(definition)
+    }
+
+    /// Loads the files as [`Self::load`] does, or with none, the language for `input`. `start` is the rule that a whole
+    /// input matches, and `minimal` gives rules the texts that stand in for them when they are deleted.
+    pub fn load_with(
+        paths: &[impl AsRef<Path>],
+        input: impl AsRef<Path>,
+        start: Option<&str>,
+        minimal: &[(String, String)],
+    ) -> Result<Self, Error> {
+        Self::new(ddset_grammars::choose(paths, input.as_ref(), start, minimal)?)
+    }
+
+    /// Its name, such as `javascript`.
+    pub fn name(&self) -> &str {
+        self.grammar.definition().name()
+    }
+
+    /// The extensions of its files, without the dot.
+    pub fn extensions(&self) -> &[String] {
+        self.grammar.definition().extensions()
+    }
+
+    /// The rule that a whole input matches, if ddset had to guess it.
+    pub fn guessed_start(&self) -> Option<&str> {
+        self.grammar.guessed_start()
     }
 }
 
 impl std::fmt::Debug for Language {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Language").field(&self.grammar.definition().name()).finish()
-    }
-}
-
-/// Reads grammar files, or finds the built-in language of this name.
-pub fn definition_of(paths: &[impl AsRef<Path>]) -> Result<Definition, Error> {
-    Ok(Definition::load(paths, &ddset_grammars::file)?)
-}
-
-/// Checks and compiles a definition.
-pub fn from_definition(definition: Definition) -> Result<Language, Error> {
-    Ok(Language { grammar: Arc::new(Grammar::new(definition)?) })
-}
-
-/// The grammar of a language.
-pub fn grammar_of(language: &Language) -> &Grammar {
-    &language.grammar
-}
-
-/// The file and the extensions of each built-in language.
-pub fn builtin_languages() -> impl Iterator<Item = (&'static str, Vec<String>)> {
-    let languages = ddset_grammars::FILES.iter().filter(|(name, _)| !name.ends_with(".g4"));
-    languages.map(|&(name, text)| (name, Definition::extensions_in(text)))
-}
-
-/// The built-in language for the extension of `path`, or else the generic one.
-pub fn definition_for_file(path: &Path) -> Result<Definition, Error> {
-    let wanted = path.extension().unwrap_or_default();
-    match builtin_languages().find(|(_, extensions)| extensions.iter().any(|known| wanted.eq_ignore_ascii_case(known)))
-    {
-        Some((file, _)) => Ok(Definition::builtin(file, &ddset_grammars::file)?),
-        None => Ok(Definition::generic()),
     }
 }

@@ -21,32 +21,29 @@
 
 mod abstraction;
 mod error;
-mod inspection;
+mod input;
 mod lab;
 mod language;
+mod model;
 mod pattern;
 mod random;
+mod report;
 mod session;
 mod validation;
 
-pub use ddset_oracle::Verdict;
+pub use ddset_grammar::Place;
+pub use ddset_oracle::{Counts, Verdict};
 pub use ddset_reducer::{Algorithm, DdminOptions, Effort, Unit, ddmin};
 
 pub use crate::error::Error;
+pub use crate::input::Input;
 pub use crate::language::Language;
+pub use crate::model::Model;
 pub use crate::pattern::Pattern;
 pub use crate::pattern::evidence::Evidence;
-pub use crate::session::{Options, Session};
+pub use crate::session::events::{Canceller, Event};
+pub use crate::session::options::{Files, Options};
+pub use crate::session::outcome::{Outcome, Reason};
+pub use crate::session::test::Test;
+pub use crate::session::{Session, serve_as_worker};
 pub use crate::validation::{Conclusion, Validation};
-
-/// What the `ddset` command needs beyond the library. It is no part of the stable interface.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::abstraction::{concrete_pattern, concrete_pattern_file, generalize};
-    pub use crate::inspection::{HoleView, Inspection, inspect};
-    pub use crate::lab::Lab;
-    pub use crate::language::{builtin_languages, definition_for_file, definition_of, from_definition, grammar_of};
-    pub use crate::pattern::evidence::NearMiss;
-    pub use crate::pattern::text::Piece;
-    pub use crate::validation::validate;
-}

@@ -1,6 +1,6 @@
 //! Checks a fix by running the instances of a pattern.
 
-use ddset_oracle::{Stop, Verdict};
+use ddset_oracle::{Attempts, Stop, Verdict};
 
 use crate::lab::Lab;
 use crate::pattern::Pattern;
@@ -24,6 +24,7 @@ pub enum Conclusion {
 pub struct Validation {
     results: Vec<(Vec<u8>, Verdict)>,
     is_complete: bool,
+    reduced: Vec<Vec<u8>>,
 }
 
 /// With fewer valid instances than one in this many, a lack of failures proves nothing.
@@ -48,6 +49,17 @@ impl Validation {
         survivors
     }
 
+    /// The smallest survivors after reduction, if the job has reduced them.
+    pub fn reduced_survivors(&self) -> impl Iterator<Item = &[u8]> {
+        self.reduced.iter().map(Vec::as_slice)
+    }
+
+    pub(crate) fn add_reduced(&mut self, survivor: &[u8]) {
+        if self.reduced_survivors().all(|known| known != survivor) {
+            self.reduced.push(survivor.to_vec());
+        }
+    }
+
     /// What follows for the fix.
     pub fn conclusion(&self) -> Conclusion {
         if self.count(Verdict::Fail) > 0 {
@@ -63,11 +75,16 @@ impl Validation {
 }
 
 /// Runs the reduced input and further instances, `count` in all.
-pub fn validate(pattern: &Pattern, lab: &mut Lab, count: usize, seed: u64) -> (Validation, Option<Stop>) {
-    let (mut seen, mut results) = (rustc_hash::FxHashSet::default(), Vec::new());
-    let instances = std::iter::once(pattern.reduced_input()).chain(pattern.instances(seed)).take(count);
-    let ran = lab.run_all("validate", instances.filter(|text| seen.insert(text.clone())), |text, verdict| {
-        results.push((text.to_vec(), verdict))
-    });
-    (Validation { results, is_complete: ran.is_ok() }, ran.err())
+pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, count: usize, seed: u64) -> (Validation, Option<Stop>) {
+    let mut attempts = Attempts::new(lab.oracle);
+    loop {
+        let (mut seen, mut results) = (rustc_hash::FxHashSet::default(), Vec::new());
+        let instances = std::iter::once(pattern.reduced_input()).chain(pattern.instances(seed)).take(count);
+        let ran = lab.run_all("validate", instances.filter(|text| seen.insert(text.clone())), |text, verdict| {
+            results.push((text.to_vec(), verdict))
+        });
+        if ran.is_err() || !attempts.must_repeat(lab.oracle) {
+            return (Validation { results, is_complete: ran.is_ok(), reduced: Vec::new() }, ran.err());
+        }
+    }
 }

@@ -1,18 +1,24 @@
 //! Seeded properties of the library, on sentences of every built-in language.
 
 use bstr::ByteSlice;
-use ddset::internal::{builtin_languages, grammar_of};
 use ddset::{Effort, Language, Options, Pattern, Session, Verdict};
+use ddset_grammar::Grammar;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+fn grammar_of(language: &Language) -> Grammar {
+    Grammar::new(ddset_grammars::definition_of(&[language.name().to_lowercase()]).unwrap()).unwrap()
+}
+
 /// A language, a sentence of it, and a session whose test needs two of the sentence's bytes.
 fn cases(options: Options) -> impl Iterator<Item = (Language, Vec<u8>, [u8; 2], Session)> {
     let mut rng = ChaCha8Rng::seed_from_u64(11);
-    let languages = builtin_languages().map(|(file, _)| Language::load(&[file.split('.').next().unwrap()]).unwrap());
+    let languages =
+        ddset_grammars::languages().map(|(file, _)| Language::load(&[file.split('.').next().unwrap()]).unwrap());
     languages.flat_map(|language| std::iter::repeat_n(language, 3)).filter_map(move |language| {
-        let sentences = (0..6).filter_map(|_| grammar_of(&language).sentence(150, &mut rng));
+        let grammar = grammar_of(&language);
+        let sentences = (0..6).filter_map(|_| grammar.sentence(150, &mut rng));
         let input = sentences.max_by_key(String::len)?.into_bytes();
         let needed = [*input.choose(&mut rng)?, *input.choose(&mut rng)?];
         let test = move |text: &[u8]| {
@@ -43,12 +49,9 @@ fn a_pattern_matches_its_instances_and_comes_back_whole_from_its_file() {
         let found = session.generalize(&language, &input).unwrap();
         let pattern = Pattern::from_yaml(&found.to_yaml()).unwrap_or_else(|error| panic!("{found}: {error}"));
         assert_eq!(pattern.to_string(), found.to_string());
+        let grammar = grammar_of(&language);
         for instance in pattern.instances(1).take(10).chain([pattern.reduced_input(), pattern.minimal_instance()]) {
-            assert!(
-                found.matches(&instance) && grammar_of(&language).is_valid(&instance),
-                "{found}: {:?}",
-                instance.as_bstr()
-            );
+            assert!(found.matches(&instance) && grammar.is_valid(&instance), "{found}: {:?}", instance.as_bstr());
         }
     }
 }
@@ -61,4 +64,14 @@ fn a_language_can_start_at_another_rule() {
         Session::new(|text: &[u8]| if text.len() == 1 { Verdict::Fail } else { Verdict::Pass }, Options::default());
     assert_eq!(session.generalize(&language.starting_at("digit").unwrap(), b"7").unwrap().to_string(), "<digit>");
     assert!(language.starting_at("digits").unwrap_err().to_string().contains("digits"));
+}
+
+#[test]
+fn an_error_in_a_grammar_has_its_kind_and_its_place() {
+    let error = Language::from_text("a:b.g4", "grammar G;\nstart : missing ;").unwrap_err();
+    assert!(matches!(error, ddset::Error::Language(_)));
+    let place = error.place().unwrap();
+    assert_eq!((&*place.file, place.line, place.column), ("a:b.g4", 2, 9));
+    let missing = ddset::Input::read("no/such/file").unwrap_err();
+    assert!(matches!(missing, ddset::Error::File { path, .. } if path.ends_with("such/file")));
 }

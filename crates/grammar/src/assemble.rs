@@ -1,4 +1,4 @@
-//! Builds the model of a language, islands included, from its definition.
+//! Builds the rule set of a language, islands included, from its definition.
 
 use crate::analysis::shape;
 use crate::compiled::Compiled;
@@ -6,9 +6,12 @@ use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Hints;
 use crate::grouper;
-use crate::model::{Model, RuleId, RuleKind};
 use crate::notation::antlr::Embedded;
 use crate::notation::{antlr, pest};
+use crate::rule_set::{RuleId, RuleKind, RuleSet};
+
+/// The characters of a name that are compared for a hint, since the edit distance takes quadratic time.
+const MAX_COMPARED: usize = 64;
 
 pub(crate) struct Assembled {
     pub(crate) compiled: Compiled,
@@ -19,7 +22,7 @@ pub(crate) struct Assembled {
 
 #[derive(Default)]
 struct Assembly<'a> {
-    model: Model,
+    rule_set: RuleSet,
     hints: Hints,
     embedded: Embedded,
     /// The source of each part.
@@ -33,15 +36,15 @@ pub(crate) fn assemble(definition: &Definition) -> Result<Assembled, Error> {
     let own_start = (!definition.files.is_empty()).then(|| assembly.add(definition)).transpose()?;
     // The grouper expects its rules in the last part.
     let generic_start = assembly.add(&generic)?;
-    let generic_rules = generic_start.index() - assembly.model.part_of(generic_start).tokens().count()..;
-    assembly.model.rules[generic_rules].iter_mut().for_each(|rule| rule.name.make_ascii_lowercase());
+    let generic_rules = generic_start.index() - assembly.rule_set.part_of(generic_start).tokens().count()..;
+    assembly.rule_set.rules[generic_rules].iter_mut().for_each(|rule| rule.name.make_ascii_lowercase());
     let start = own_start.unwrap_or(generic_start);
-    let Assembly { model, hints, embedded, definitions } = assembly;
-    let origins: Vec<(usize, (usize, usize))> = model.rules.iter().map(|rule| (rule.part, rule.origin)).collect();
-    let compiled = Compiled::new(model).map_err(|(rule, why)| {
+    let Assembly { rule_set, hints, embedded, definitions } = assembly;
+    let origins: Vec<(usize, (usize, usize))> = rule_set.rules.iter().map(|rule| (rule.part, rule.origin)).collect();
+    let compiled = Compiled::new(rule_set).map_err(|(rule, why)| {
         let (part, (file, offset)) = origins[rule.index()];
         definitions[part].files.get(file).map_or_else(
-            || Error::new(format!("in the language file's `rules`: {why}")),
+            || Error::grammar(format!("in the language file's `rules`: {why}")),
             |file| file.error(offset, &why),
         )
     })?;
@@ -53,21 +56,21 @@ impl<'a> Assembly<'a> {
     fn add(&mut self, definition: &'a Definition) -> Result<RuleId, Error> {
         let (part, files) = (self.definitions.len(), &definition.files);
         if files.is_empty() {
-            return Err(Error::new("an island needs a grammar; the generic language cannot be one"));
+            return Err(Error::grammar("an island needs a grammar; the generic language cannot be one"));
         }
         self.definitions.push(definition);
         if files.iter().all(|file| file.has_extension(&["g4"])) {
-            antlr::lower(&mut self.model, definition, &mut self.embedded)?;
+            antlr::lower(&mut self.rule_set, definition, &mut self.embedded)?;
         } else if !files.iter().all(|file| file.has_extension(&["pest"])) {
             let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
-            return Err(Error::new(format!(
+            return Err(Error::grammar(format!(
                 "cannot use {}: give .pest files, .g4 files, or one .yaml language file",
                 names.join(" with ")
             )));
         } else if definition.indentation.is_some() {
-            return Err(Error::new("`indentation` needs a grammar with a lexer, and pest has none"));
+            return Err(Error::grammar("`indentation` needs a grammar with a lexer, and pest has none"));
         } else {
-            pest::lower(&mut self.model, files, &definition.rules)?;
+            pest::lower(&mut self.rule_set, files, &definition.rules)?;
         }
         for (name, text) in &definition.minimal {
             self.hints.minimal.insert(self.find(part, name)?, text.clone());
@@ -77,8 +80,8 @@ impl<'a> Assembly<'a> {
         }
         for (name, island) in &definition.islands {
             let token = self.find(part, name)?;
-            if self.model[token].kind != RuleKind::Token {
-                return Err(Error::new(format!("the island `{name}` must be a token, or an atomic rule of pest")));
+            if self.rule_set[token].kind != RuleKind::Token {
+                return Err(Error::grammar(format!("the island `{name}` must be a token, or an atomic rule of pest")));
             }
             let start = self.add(island)?;
             self.hints.islands.insert(token, start);
@@ -90,28 +93,28 @@ impl<'a> Assembly<'a> {
         let definition = self.definitions[part];
         let Some(name) = &definition.start else {
             let none = || {
-                Error::new(format!(
+                Error::grammar(format!(
                     "{} has no parser rule; name its parser grammar with another --grammar",
                     definition.name
                 ))
             };
-            return shape::default_start(&self.model, &self.model.parts[part]).ok_or_else(none);
+            return shape::default_start(&self.rule_set, &self.rule_set.parts[part]).ok_or_else(none);
         };
         let start = self.find(part, name)?;
-        if self.model.is_lexed(start) {
-            return Err(Error::new(format!("`{name}` is a token; the start must be a parser rule")));
+        if self.rule_set.is_lexed(start) {
+            return Err(Error::grammar(format!("`{name}` is a token; the start must be a parser rule")));
         }
         Ok(start)
     }
 
     fn find(&self, part: usize, name: &str) -> Result<RuleId, Error> {
-        self.model.find(part, name).ok_or_else(|| {
-            let names = self.model.parts[part].rule_ids().map(|rule| self.model[rule].name.as_str());
-            let start_of = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
+        self.rule_set.find(part, name).ok_or_else(|| {
+            let names = self.rule_set.parts[part].rule_ids().map(|rule| self.rule_set[rule].name.as_str());
+            let start_of = |name: &str| name.chars().take(MAX_COMPARED).collect::<String>().to_lowercase();
             let wanted = start_of(name);
             let closest = names.min_by_key(|known| strsim::levenshtein(&start_of(known), &wanted));
             let hint = closest.map(|closest| format!("; the closest is `{closest}`")).unwrap_or_default();
-            Error::new(format!("the grammar {} has no rule `{name}`{hint}", self.definitions[part].name))
+            Error::grammar(format!("the grammar {} has no rule `{name}`{hint}", self.definitions[part].name))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! A model with its parsers: all that is needed to tell whether a text belongs to a rule.
+//! A rule set with its parsers: all that is needed to tell whether a text belongs to a rule.
 
 use std::sync::OnceLock;
 
@@ -6,11 +6,14 @@ use crate::analysis::shape;
 use crate::charset::is_word_byte;
 use crate::lexer::{DeadEnds, Match};
 use crate::limits::MAX_ELEMENTS;
-use crate::model::{Lexeme, Mode, Model, Role, RuleId, Terminals};
 use crate::parser::{Parser, Request};
+use crate::rule_set::{Lexeme, Mode, Role, RuleId, RuleSet, Terminals};
+
+/// How much of the text after a seam is scanned. Tokens that fuse do so at once, and the text may be long.
+const SEAM_BYTES: usize = 16;
 
 pub(crate) struct Compiled {
-    pub(crate) model: Model,
+    pub(crate) rule_set: RuleSet,
     /// One for each part.
     pub(crate) parsers: Vec<Parser>,
     pub(crate) nullable: Vec<bool>,
@@ -20,12 +23,13 @@ pub(crate) struct Compiled {
 
 impl Compiled {
     /// Fails with a rule and what is wrong with it.
-    pub(crate) fn new(model: Model) -> Result<Self, (RuleId, String)> {
-        let nullable = shape::nullable(&model);
+    pub(crate) fn new(rule_set: RuleSet) -> Result<Self, (RuleId, String)> {
+        let nullable = shape::nullable(&rule_set);
         // pest's own validator refuses left recursion.
-        for part in model.parts.iter().filter(|part| part.lexicon().is_some()) {
-            if let Some(cycle) = shape::left_recursion(&model, &nullable, part) {
-                let names: Vec<&str> = cycle.iter().chain(&cycle[..1]).map(|&rule| model[rule].name.as_str()).collect();
+        for part in rule_set.parts.iter().filter(|part| part.lexicon().is_some()) {
+            if let Some(cycle) = shape::left_recursion(&rule_set, &nullable, part) {
+                let names: Vec<&str> =
+                    cycle.iter().chain(&cycle[..1]).map(|&rule| rule_set[rule].name.as_str()).collect();
                 let allowed = "only a parser rule that starts an alternative with its own name may do so";
                 return Err((
                     cycle[0],
@@ -33,7 +37,7 @@ impl Compiled {
                 ));
             }
         }
-        if let Some(token) = shape::oversized_token(&model) {
+        if let Some(token) = shape::oversized_token(&rule_set) {
             let why =
                 format!("with the rules it calls written out, this has more than the limit of {MAX_ELEMENTS} elements");
             return Err((token, why));
@@ -41,37 +45,37 @@ impl Compiled {
         let too_large = |rule| {
             (rule, "the grammar is too large with its counted repetitions written out: lower the counts".to_owned())
         };
-        let parsers = (0..model.parts.len())
-            .map(|part| Parser::new(&model, part))
+        let parsers = (0..rule_set.parts.len())
+            .map(|part| Parser::new(&rule_set, part))
             .collect::<Result<_, _>>()
             .map_err(too_large)?;
-        Ok(Self { model, parsers, nullable, constants: OnceLock::new(), spellings: OnceLock::new() })
+        Ok(Self { rule_set, parsers, nullable, constants: OnceLock::new(), spellings: OnceLock::new() })
     }
 
     pub(crate) fn constant(&self, rule: RuleId) -> Option<&str> {
-        self.constants.get_or_init(|| shape::constants(&self.model))[rule.index()].as_deref()
+        self.constants.get_or_init(|| shape::constants(&self.rule_set))[rule.index()].as_deref()
     }
 
     /// The lexemes that yield `token` for the parser.
     pub(crate) fn spellings(&self, token: RuleId) -> impl Iterator<Item = &Lexeme> + Clone {
         let all = self.spellings.get_or_init(|| {
-            let mut all = vec![Vec::new(); self.model.rules.len()];
-            for lexicon in self.model.parts.iter().filter_map(|part| part.lexicon()) {
+            let mut all = vec![Vec::new(); self.rule_set.rules.len()];
+            for lexicon in self.rule_set.parts.iter().filter_map(|part| part.lexicon()) {
                 let visible = lexicon.lexemes.iter().enumerate().filter(|(_, lexeme)| lexeme.role == Role::Visible);
                 visible.for_each(|(index, lexeme)| all[lexeme.token.index()].push(index));
             }
             all
         });
-        let lexicon = self.model.part_of(token).lexicon();
+        let lexicon = self.rule_set.part_of(token).lexicon();
         all[token.index()].iter().filter_map(move |&index| Some(&lexicon?.lexemes[index]))
     }
 
     /// The ways to read one token at the start of `text`, best first.
     fn scan(&self, part: usize, mode: Mode, text: &[u8]) -> Vec<Match> {
         let mut found = Vec::new();
-        if let Some(lexicon) = self.model.parts[part].lexicon() {
-            self.parsers[part].dfa(&self.model, lexicon).scan(
-                &self.model,
+        if let Some(lexicon) = self.rule_set.parts[part].lexicon() {
+            self.parsers[part].dfa(&self.rule_set, lexicon).scan(
+                &self.rule_set,
                 lexicon,
                 mode,
                 (text, &mut DeadEnds::default()),
@@ -84,21 +88,22 @@ impl Compiled {
 
     /// The lexemes that can read all of `text` in `mode`.
     pub(crate) fn readings(&self, part: usize, mode: Mode, text: &[u8]) -> impl Iterator<Item = &Lexeme> {
-        let (lexicon, length) = (self.model.parts[part].lexicon(), text.len());
+        let (lexicon, length) = (self.rule_set.parts[part].lexicon(), text.len());
         let whole = self.scan(part, mode, text).into_iter().filter(move |found| found.end == length);
         whole.filter_map(move |found| Some(&lexicon?.lexemes[found.lexeme]))
     }
 
     /// Whether `text`, as a piece of an input, is a match of `rule`.
     pub(crate) fn accepts(&self, rule: RuleId, text: &[u8]) -> bool {
-        let part = self.model[rule].part;
-        if self.model.is_lexed(rule) {
+        let part = self.rule_set[rule].part;
+        if self.rule_set.is_lexed(rule) {
             let reads = |mode: Mode| {
                 self.readings(part, mode, text).any(|read| read.token == rule && read.role == Role::Visible)
             };
             return self.spellings(rule).any(|lexeme| reads(lexeme.mode));
         }
-        self.fragment_requests(rule, text).any(|request| self.parsers[part].parse(&self.model, &request, None).is_ok())
+        self.fragment_requests(rule, text)
+            .any(|request| self.parsers[part].parse(&self.rule_set, &request, None).is_ok())
     }
 
     /// One request for each mode in which the piece `text` might start.
@@ -107,7 +112,7 @@ impl Compiled {
         rule: RuleId,
         text: &'a [u8],
     ) -> impl Iterator<Item = Request<'a>> + use<'a> {
-        let modes = self.model.part_of(rule).lexicon().map_or(1, |lexicon| lexicon.mode_count) as Mode;
+        let modes = self.rule_set.part_of(rule).lexicon().map_or(1, |lexicon| lexicon.mode_count) as Mode;
         (0..modes).map(move |mode| Request { mode, is_fragment: true, ..Request::whole(rule, text) })
     }
 
@@ -116,14 +121,14 @@ impl Compiled {
         let (Some(&last), Some(&first)) = (left.last(), right.first()) else { return "" };
         let words_meet = is_word_byte(last) && is_word_byte(first);
         let blanks = [" ", "\t", "\n"].into_iter();
-        let found = match &self.model.parts[part].terminals {
+        let found = match &self.rule_set.parts[part].terminals {
             Terminals::Scannerless { .. } if !words_meet => None,
             Terminals::Scannerless { trivia } => {
                 blanks.clone().find(|blank| trivia.iter().any(|&rule| self.accepts(rule, blank.as_bytes())))
             }
             Terminals::Lexed(lexicon) => {
                 let stays_whole = |between: &str| {
-                    let joined = [left, between.as_bytes(), &right[..right.len().min(16)]].concat();
+                    let joined = [left, between.as_bytes(), &right[..right.len().min(SEAM_BYTES)]].concat();
                     self.scan(part, mode, &joined).first().is_some_and(|found| found.end <= left.len())
                 };
                 // Real lexers refuse `1if` and `1.x`, even where a grammar's lexer reads two tokens.

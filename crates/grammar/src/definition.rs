@@ -5,9 +5,9 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS, MAX_REPLACED_RULES, MAX_RULE_NESTING};
-use crate::model::Guard;
+use crate::rule_set::Guard;
 
 /// The grammar files of a language, with all that its language file adds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,7 +60,7 @@ impl SourceFile {
     }
 
     pub(crate) fn error(&self, offset: usize, message: &str) -> Error {
-        Error::at(&self.name, self.text.as_bytes(), offset, message)
+        Error::at(ErrorKind::Grammar, &self.name, self.text.as_bytes(), offset, message)
     }
 
     pub(crate) fn syntax_error<R: pest::RuleType>(&self, error: &pest::error::Error<R>) -> Error {
@@ -84,7 +84,7 @@ impl Definition {
     pub(crate) fn check_size(&self) -> Result<(), Error> {
         let (mut parts, mut next, mut bytes) = (vec![self], 0, 0);
         let refuse =
-            |most: usize, what| Err(Error::new(format!("the language has more than the limit of {most} {what}")));
+            |most: usize, what| Err(Error::grammar(format!("the language has more than the limit of {most} {what}")));
         while let Some(&part) = parts.get(next) {
             next += 1;
             parts.extend(part.islands.values());

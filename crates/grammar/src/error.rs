@@ -8,16 +8,73 @@ use bstr::ByteSlice;
 /// Why a grammar, a language file or an input could not be read.
 #[derive(Clone, Debug)]
 pub struct Error {
+    kind: ErrorKind,
+    place: Option<Place>,
     message: String,
 }
 
+/// What an [`Error`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// A grammar or a language file is missing, or cannot be opened.
+    Unreadable,
+    /// A grammar or a language file is wrong, or exceeds a limit.
+    Grammar,
+    /// An input does not follow the grammar, or the parser gave up on it.
+    Input,
+}
+
+/// A place in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The name under which the file was given.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+}
+
+impl Place {
+    /// The place that the message of an [`Error`] points at, for errors that have kept only their message.
+    pub fn named_in(message: &str) -> Option<Self> {
+        let pointer = message.lines().find_map(|line| line.trim_start().strip_prefix("--> "))?;
+        let mut parts = pointer.rsplitn(3, ':');
+        let (column, line) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+        Some(Self { file: parts.next()?.to_owned(), line, column })
+    }
+}
+
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
+    /// What the error is about.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Where the fault is, if it has a place. Of several faults, this is the first that is shown.
+    pub fn place(&self) -> Option<Place> {
+        self.place.clone()
+    }
+
+    pub(crate) fn unreadable(message: String) -> Self {
+        Self { kind: ErrorKind::Unreadable, place: None, message }
+    }
+
+    /// A fault of a language as a whole.
+    pub(crate) fn grammar(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Grammar, place: None, message: message.into() }
+    }
+
+    /// Several faults of a grammar, shown one below the other.
+    pub(crate) fn joined(errors: &[Self]) -> Self {
+        let messages: Vec<&str> = errors.iter().map(|error| error.message.as_str()).collect();
+        Self { place: errors.first().and_then(Self::place), ..Self::grammar(messages.join("\n")) }
     }
 
     /// An error that shows the line of `text` around `offset`.
-    pub(crate) fn at(file: &str, text: &[u8], offset: usize, message: &str) -> Self {
+    pub(crate) fn at(kind: ErrorKind, file: &str, text: &[u8], offset: usize, message: &str) -> Self {
+        let (line, column) = line_and_column(text, offset);
+        let place = Place { file: file.to_owned(), line, column };
         let offset = offset.min(text.len());
         let line_start = text[..offset].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
         let line_end = text[offset..].find_byte(b'\n').map_or(text.len(), |length| offset + length);
@@ -25,10 +82,10 @@ impl Error {
         let line = format!("{before}{} ", text[offset..line_end].to_str_lossy().trim_end());
         let snippet = Snippet::source(&line)
             .path(file)
-            .line_start(line_and_column(text, offset).0)
+            .line_start(place.line)
             .annotation(AnnotationKind::Primary.span(before.len()..before.len()));
         let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
-        Self::new(Renderer::plain().render(&report))
+        Self { kind, place: Some(place), message: Renderer::plain().render(&report) }
     }
 }
 

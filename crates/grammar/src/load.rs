@@ -9,8 +9,11 @@ use serde::Deserialize;
 use crate::definition::{Definition, Indentation, SourceFile};
 use crate::error::Error;
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS};
-use crate::model::Guard;
 use crate::notation::antlr;
+use crate::rule_set::Guard;
+
+/// Only ends the reading: an island takes several reads, and the exact limit is checked afterwards.
+const MAX_LANGUAGES_READ: usize = 4 * MAX_ISLANDS;
 
 /// Finds the text of a built-in file by its name.
 pub type Builtins<'a> = &'a dyn Fn(&str) -> Option<&'static str>;
@@ -87,7 +90,7 @@ impl Loader<'_> {
                 Ok((read_file(&path)?, Home::Folder(path.parent().unwrap_or(&path).to_owned())))
             }
             (_, Some((text, name))) => Ok((SourceFile { name, text: text.to_owned() }, Home::Builtin)),
-            _ => Err(Error::new(format!("there is no built-in file {wanted}"))),
+            _ => Err(Error::unreadable(format!("there is no built-in file {wanted}"))),
         }
     }
 
@@ -96,8 +99,8 @@ impl Loader<'_> {
         if matches!(paths, [name] if *name == Path::new("generic")) {
             return Ok(Definition::generic());
         }
-        if self.languages_read > 4 * MAX_ISLANDS {
-            return Err(Error::new(format!("the language has more than the limit of {MAX_ISLANDS} islands")));
+        if self.languages_read > MAX_LANGUAGES_READ {
+            return Err(Error::grammar(format!("the language has more than the limit of {MAX_ISLANDS} islands")));
         }
         let mut files: Vec<(SourceFile, Home)> =
             paths.iter().take(MAX_GRAMMAR_FILES + 1).map(|path| self.read(path, home)).collect::<Result<_, _>>()?;
@@ -170,8 +173,10 @@ fn read_file(path: &Path) -> Result<SourceFile, Error> {
     let hint = if path.extension().is_none() { "; `ddset grammar` lists the built-in languages" } else { "" };
     let read =
         std::fs::File::open(path).and_then(|file| file.take(MAX_GRAMMAR_BYTES as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Error::new(format!("cannot read the grammar {name}: {error}{hint}")))? > MAX_GRAMMAR_BYTES {
-        return Err(Error::new(format!("{name} is larger than the limit of {} MiB", MAX_GRAMMAR_BYTES >> 20)));
+    if read.map_err(|error| Error::unreadable(format!("cannot read the grammar {name}: {error}{hint}")))?
+        > MAX_GRAMMAR_BYTES
+    {
+        return Err(Error::grammar(format!("{name} is larger than the limit of {} MiB", MAX_GRAMMAR_BYTES >> 20)));
     }
     Ok(SourceFile { name, text: crate::encoding::to_text(&bytes) })
 }

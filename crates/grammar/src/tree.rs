@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{ExprId, RuleId};
+use crate::rule_set::{ExprId, RuleId};
 
 /// A node of a [`Tree`]. Ids rise in pre-order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

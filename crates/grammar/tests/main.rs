@@ -1,6 +1,7 @@
 //! Tests of the grammar crate through its public interface.
 
 mod antlr;
+mod errors;
 mod language_file;
 mod pest;
 

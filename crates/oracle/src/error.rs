@@ -2,13 +2,17 @@
 
 use std::io;
 
+use ddset_io::files::FileError;
+
 /// Why an oracle gives no more verdicts.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Stop {
     /// The test cannot be run. The message names the cause.
     #[error("{0}")]
     Broken(String),
+    /// A journal or a result cannot be written.
+    #[error(transparent)]
+    File(#[from] FileError),
     /// The budget of test runs is spent.
     #[error("the budget of test runs is spent")]
     OutOfTests,

@@ -1,22 +1,24 @@
-//! The verdicts of a run, on disk as they come: one JSON object to a line, after a header.
+//! How each run ended, on disk as it comes: one JSON object to a line, after a header.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use ddset_io::files::FileError;
 use rustix::fs::{FlockOperation, flock};
 use serde::{Deserialize, Serialize};
 
 use crate::candidate::Verdict;
 use crate::error::Stop;
-use crate::judge::Conditions;
+use crate::goal::Conditions;
+use crate::observation::Observation;
 use crate::pool::RunId;
 
-const FORMAT: u32 = 1;
-/// Over three million runs.
+const FORMAT: u32 = 2;
+/// About two million runs.
 const MAX_BYTES: usize = 256 << 20;
-/// Only the header, with the conditions, is longer than a hundred bytes.
+/// Only the header, with the conditions, is longer than a few hundred bytes.
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -34,7 +36,11 @@ pub(crate) struct Header {
 struct Line {
     candidate: String,
     run: usize,
-    verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seen: Option<Observation>,
+    /// Format 1 has this instead.
+    #[serde(default, skip_serializing)]
+    verdict: Option<Verdict>,
 }
 
 pub(crate) struct Journal {
@@ -59,18 +65,19 @@ fn json_line(value: &impl Serialize) -> Vec<u8> {
     line
 }
 
-fn run_line(((key, run), verdict): (RunId, Verdict)) -> Vec<u8> {
-    json_line(&Line { candidate: hex(key), run, verdict })
+fn run_line(((key, run), seen): (RunId, &Observation)) -> Vec<u8> {
+    json_line(&Line { candidate: hex(key), run, seen: Some(seen.clone()), verdict: None })
 }
 
 /// Reads a journal of the same input and test as `expected`. A last line that was cut off is left out.
-pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId, Verdict)>), Stop> {
+pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId, Observation)>), Stop> {
     let mut text = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut text))
-        .map_err(Stop::while_trying(format!("read {}", path.display())))?;
+        .map_err(FileError::while_trying("read", path))?;
     let refusal = |why: &str| {
-        Stop::Broken(format!("cannot resume: the journal {} {why}; leave out --resume to start again", path.display()))
+        let message = format!("cannot resume: the journal {} {why}; leave out --resume to start again", path.display());
+        Stop::File(FileError::new(path, message))
     };
     let (header, runs) = parse(&text).map_err(|why| refusal(&why))?;
     match (header.input == expected.input, header.test == expected.test) {
@@ -86,7 +93,7 @@ pub fn read_journal(text: &[u8]) -> Option<usize> {
     parse(text).ok().map(|(_, runs)| runs.len())
 }
 
-pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Verdict)>), String> {
+pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Observation)>), String> {
     if text.len() > MAX_BYTES {
         return Err(format!("is larger than the limit of {} MiB", MAX_BYTES >> 20));
     }
@@ -100,8 +107,11 @@ pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Verdict)>), Stri
     }
     let header = serde_json::from_value(first).map_err(|_| "is damaged in line 1")?;
     let run = |line: &[u8]| {
-        let Line { candidate, run, verdict } = serde_json::from_slice(line).ok()?;
-        Some(((u128::from_str_radix(&candidate, 16).ok()?.to_be_bytes(), run), verdict))
+        let Line { candidate, run, seen, verdict } = serde_json::from_slice(line).ok()?;
+        Some((
+            (u128::from_str_radix(&candidate, 16).ok()?.to_be_bytes(), run),
+            seen.or(verdict.map(Observation::Judged))?,
+        ))
     };
     let lines = lines.zip(2..).filter(|(line, _)| !line.trim_ascii().is_empty());
     let runs = lines.map(|(line, number)| run(line).ok_or_else(|| format!("is damaged in line {number}")));
@@ -110,10 +120,10 @@ pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Verdict)>), Stri
 
 impl Journal {
     /// Replaces the file at `path` in one step, unless another run is writing it.
-    pub(crate) fn create(
+    pub(crate) fn create<'a>(
         path: &Path,
         header: &Header,
-        runs: impl Iterator<Item = (RunId, Verdict)>,
+        runs: impl Iterator<Item = (RunId, &'a Observation)>,
     ) -> Result<Self, Stop> {
         let lock = |file: &File| flock(file, FlockOperation::NonBlockingLockExclusive);
         if File::open(path).is_ok_and(|old| lock(&old) == Err(rustix::io::Errno::WOULDBLOCK)) {
@@ -126,15 +136,10 @@ impl Journal {
             file.write_all(&bstr::concat(std::iter::once(json_line(header)).chain(runs.map(run_line))))?;
             Ok(file.persist(path)?)
         };
-        Ok(Self {
-            path: path.to_owned(),
-            file: create().map_err(Stop::while_trying(format!("write {}", path.display())))?,
-        })
+        Ok(Self { path: path.to_owned(), file: create().map_err(FileError::while_trying("write", path))? })
     }
 
-    pub(crate) fn record(&mut self, id: RunId, verdict: Verdict) -> Result<(), Stop> {
-        self.file
-            .write_all(&run_line((id, verdict)))
-            .map_err(Stop::while_trying(format_args!("write {}", self.path.display())))
+    pub(crate) fn record(&mut self, id: RunId, seen: &Observation) -> Result<(), Stop> {
+        Ok(self.file.write_all(&run_line((id, seen))).map_err(FileError::while_trying("write", &self.path))?)
     }
 }

@@ -4,9 +4,10 @@
 
 mod candidate;
 mod error;
+mod goal;
 mod journal;
-mod judge;
 mod local;
+mod observation;
 mod oracle;
 mod pool;
 mod remote;
@@ -18,10 +19,11 @@ mod test;
 
 pub use crate::candidate::{Candidate, Entry, Verdict};
 pub use crate::error::Stop;
+pub use crate::goal::{Conditions, signal_named};
 pub use crate::journal::read_journal;
-pub use crate::judge::{Conditions, signal_named};
 pub use crate::local::remove_folder;
-pub use crate::oracle::{Counts, Oracle};
+pub use crate::observation::{Observation, Trace};
+pub use crate::oracle::{Attempts, Counts, Forecast, Oracle};
 pub use crate::pool::Interrupter;
 pub use crate::remote::protocol::read_messages;
 pub use crate::remote::worker::serve;

@@ -1,5 +1,7 @@
 //! How many runs it takes to believe a verdict.
 
+use std::ops::RangeInclusive;
+
 use crate::candidate::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +18,12 @@ pub(crate) struct Repetition {
 
 /// The chance of overlooking a candidate that fails as often as the best input does.
 const RISK: f64 = 0.002;
+/// An input that fails in at most one of this many runs was a false alarm, or is too rare to be worth keeping.
+const RAREST_FAILURE: usize = 6;
+/// Smaller inputs often fail less reliably than the one that was sampled.
+const RATE_MARGIN: f64 = 0.85;
+/// Two misses in a row are too likely, and beyond thirty runs for a candidate a reduction would hardly end.
+const PATIENCE: RangeInclusive<usize> = 3..=30;
 
 impl Repetition {
     pub(crate) fn any_of(runs: usize) -> Self {
@@ -26,12 +34,13 @@ impl Repetition {
     pub(crate) fn after(verdicts: &[Verdict], is_original: bool) -> Self {
         let failing = verdicts.iter().filter(|&&verdict| verdict == Verdict::Fail).count();
         let doubts_invalid = verdicts.contains(&Verdict::Invalid);
-        if !is_original && failing * 6 <= verdicts.len() {
-            // That failure was a false alarm, or is too rare to be worth keeping.
+        if !is_original && failing * RAREST_FAILURE <= verdicts.len() {
+            // False alarms are rare, so they will not make a majority of eight runs.
             return Self { patience: 3, needed: 5, most: 8, doubts_invalid };
         }
-        let cautious_rate = 0.85 * failing.max(1) as f64 / (verdicts.len() + 2) as f64;
-        let patience = ((RISK.ln() / (1.0 - cautious_rate).ln()).ceil() as usize).clamp(3, 30);
+        let cautious_rate = RATE_MARGIN * failing.max(1) as f64 / (verdicts.len() + 2) as f64;
+        let patience =
+            ((RISK.ln() / (1.0 - cautious_rate).ln()).ceil() as usize).clamp(*PATIENCE.start(), *PATIENCE.end());
         // Asking for a second failure keeps the reduction from drifting to inputs that hardly ever fail.
         Self { patience, needed: 2, most: 2 * patience, doubts_invalid }
     }

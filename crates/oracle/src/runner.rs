@@ -57,6 +57,27 @@ pub enum Status {
     Cut,
 }
 
+/// A shell exits with this plus the number of the signal that ended its command.
+const SHELL_SIGNALS: i32 = 128;
+/// The last real-time signal of Linux.
+pub(crate) const MAX_SIGNAL: i32 = 64;
+
+impl Status {
+    /// The signal of which the process died, or the command of a shell.
+    pub(crate) fn signal(self) -> Option<i32> {
+        match self {
+            Self::Signal(number) => Some(number),
+            Self::Exit(code) => Some(code - SHELL_SIGNALS).filter(|number| (1..=MAX_SIGNAL).contains(number)),
+            Self::Cut => None,
+        }
+    }
+
+    /// Whether the status alone shows a crash.
+    pub(crate) fn is_crash(self) -> bool {
+        self.signal().is_some()
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

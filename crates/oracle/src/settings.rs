@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::candidate::Candidate;
-use crate::judge::Conditions;
+use crate::goal::Conditions;
 
 /// The longest time-out that is set by itself, and the time for the first run.
 pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);

@@ -3,6 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+/// Fewer parts would be no split. It is also the factor of the original algorithm.
+const MIN_SPLIT_FACTOR: usize = 2;
+/// Splits into this many parts, or more, are one kind. It is the most that fits the two bits that a kind has for it.
+const MANY_PARTS: usize = 3;
+
 /// The variants of delta debugging.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -17,7 +22,7 @@ pub struct DdminOptions {
 
 impl Default for DdminOptions {
     fn default() -> Self {
-        Self { split_factor: 2, subsets: true, backward: false }
+        Self { split_factor: MIN_SPLIT_FACTOR, subsets: true, backward: false }
     }
 }
 
@@ -57,9 +62,9 @@ impl Ddmin {
     pub(crate) fn kind(&self) -> u64 {
         let (is_subset, count) = (self.step().is_some_and(|(is_subset, _)| is_subset), self.parts.len());
         u64::from(is_subset)
-            + 2 * count.min(3) as u64
-            + 8 * u64::from(self.tried == 0)
-            + 16 * u64::from(count == self.kept.len())
+            | (count.min(MANY_PARTS) as u64) << 1
+            | u64::from(self.tried == 0) << 3
+            | u64::from(count == self.kept.len()) << 4
     }
 
     pub(crate) fn advance(&mut self, fails: bool) {
@@ -103,7 +108,7 @@ impl Ddmin {
 
     fn split(&mut self, parts_before: usize) {
         let length = self.kept.len();
-        let count = length.min(parts_before.saturating_mul(self.options.split_factor.max(2)));
+        let count = length.min(parts_before.saturating_mul(self.options.split_factor.max(MIN_SPLIT_FACTOR)));
         let mut end = 0;
         let parts = (0..count).map(|index| {
             let start = end;

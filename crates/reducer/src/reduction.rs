@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ddset_grammar::{Grammar, is_binary};
-use ddset_oracle::{Candidate, Entry, Oracle, Stop};
+use ddset_oracle::{Attempts, Candidate, Entry, Oracle, Stop};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
@@ -16,9 +16,6 @@ use crate::folder::delete_entries;
 use crate::minimizers::prune;
 use crate::plan::{Algorithm, Plan, Unit};
 use crate::published::{ddmin, gtr, hdd, hddh, hddr, hoist, perses};
-
-/// How often a reduction starts again because the test has turned out flakier than it seemed.
-const MAX_RESTARTS: usize = 3;
 
 /// The outcome of a reduction.
 #[derive(Debug)]
@@ -51,16 +48,16 @@ pub fn reduce<'g>(
 }
 
 fn until_confirmed(engine: &mut Engine, work: impl Fn(&mut Engine) -> Result<(), Stop>) -> Result<(), Stop> {
-    for _ in 0..=MAX_RESTARTS {
-        let adaptations = engine.oracle.adaptations();
+    let mut attempts = Attempts::new(engine.oracle);
+    loop {
         work(engine)?;
         engine.oracle.confirm(&engine.best)?;
-        if engine.oracle.adaptations() == adaptations {
-            break;
-        }
+        let must_repeat = attempts.must_repeat(engine.oracle);
         engine.go_back_to_a_failure()?;
+        if !must_repeat {
+            return Ok(());
+        }
     }
-    Ok(())
 }
 
 /// Deletes entries, then reduces each file, the largest first, until none of that changes anything.

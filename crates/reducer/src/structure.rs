@@ -72,6 +72,14 @@ pub(crate) fn minimal_text(grammar: &Grammar, tree: &Tree, node: NodeId) -> Opti
     }
 }
 
+/// Whether a node is so much longer than its minimal text that measuring it would be wasted.
+pub(crate) fn is_far_longer(node_bytes: usize, minimal_bytes: usize) -> bool {
+    /// Both are generous, since the node may be mostly white space, which does not count.
+    const FACTOR: usize = 8;
+    const MARGIN: usize = 64;
+    node_bytes > FACTOR * minimal_bytes + MARGIN
+}
+
 /// A left- or right-recursive run of one rule, seen as a repetition around its innermost node.
 pub(crate) struct Chain {
     /// In the order of the text.

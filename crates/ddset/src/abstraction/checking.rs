@@ -1,6 +1,7 @@
 //! Runs instances with all holes filled: to find the holes that do not hold, and then to measure what is left.
 
 use ddset_oracle::{Stop, Verdict};
+use indexmap::IndexSet;
 
 use super::state::{Counterexample, State, Studied, Tester};
 use crate::pattern::fills::Filled;
@@ -9,6 +10,8 @@ use crate::random::{Purpose, stream};
 
 /// So many instances are drawn before any is run, so that jobs can share them.
 pub(super) const BATCH: usize = 16;
+/// The draws for each instance that is measured. Some repeat, and a small pattern may have no new one at all.
+const DRAWS_PER_INSTANCE: usize = 8;
 
 pub(super) enum Finding {
     Clean,
@@ -42,8 +45,10 @@ impl State {
                 continue;
             }
             let Some((guilty, counterexample)) = self.blame(tester, &filled)? else { continue };
-            let own_draw = filled.risked.filter(|(hole, _)| *hole == guilty);
-            if own_draw.map(|(_, draw)| self.except(tester, guilty, &draw, &mut rng)).transpose()? == Some(true) {
+            if let Some((risked, draw)) = &filled.risked
+                && *risked == guilty
+                && self.except(tester, guilty, draw, &mut rng)?
+            {
                 return Ok((number, Finding::Narrowed));
             }
             return Ok((number, Finding::Dropped(Box::new(self.remove(guilty)), counterexample)));
@@ -64,12 +69,13 @@ impl State {
         let all_but_risked = order.iter().copied().filter(|&hole| Some(hole) != risked).collect();
         for group in std::iter::once(all_but_risked).chain(order.iter().map(|&hole| vec![hole])) {
             let mut fewer = fills.clone();
-            group.into_iter().for_each(|hole: usize| fewer[hole] = None);
-            let Some(text) =
-                self.shape.instance(&fewer).filter(|_| fewer != fills && fewer.iter().any(Option::is_some))
-            else {
+            for hole in group {
+                fewer[hole] = None;
+            }
+            if fewer == fills || fewer.iter().all(Option::is_none) {
                 continue;
-            };
+            }
+            let Some(text) = self.shape.instance(&fewer) else { continue };
             if self.test(tester, "isolate", &text, Verdict::Pass)? == Verdict::Pass {
                 (fills, instance) = (fewer, text);
             }
@@ -82,11 +88,15 @@ impl State {
 
     /// Runs `count` instances as `generate` makes them. They are new ones, unless the pattern has too few.
     pub(super) fn measure(&mut self, tester: &mut dyn Tester, count: usize) -> Result<(), Stop> {
-        let (mut rng, mut new, mut old) =
-            (stream(self.seed, Purpose::Evidence), indexmap::IndexSet::new(), indexmap::IndexSet::new());
-        for _ in 0..8 * count {
+        let mut rng = stream(self.seed, Purpose::Evidence);
+        let (mut new, mut old) = (IndexSet::new(), IndexSet::new());
+        for _ in 0..DRAWS_PER_INSTANCE * count {
             let instance = self.shape.guided_instance(&mut rng);
-            if self.has_tried(&instance) { &mut old } else { &mut new }.insert(instance);
+            if self.has_tried(&instance) {
+                old.insert(instance);
+            } else {
+                new.insert(instance);
+            }
             if new.len() == count {
                 break;
             }
@@ -95,5 +105,66 @@ impl State {
             self.evidence.add(tester.test("measure", &instance, Verdict::Fail)?);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, fails_if, hole};
+    use super::*;
+
+    /// Takes the name `x` and the expression `1` for holes, unscreened.
+    fn assume_holes(state: &mut State) {
+        state.add((hole(state, "NAME", "x"), Default::default()));
+        state.add((hole(state, "expr", "1"), Default::default()));
+    }
+
+    fn one_batch(state: &mut State, tester: &mut dyn Tester) -> Result<(usize, Finding), Stop> {
+        assume_holes(state);
+        state.check(tester, 0, BATCH)
+    }
+
+    #[test]
+    fn holes_that_hold_survive_a_batch() {
+        check("x=1;", fails_if(|text| text.contains('=')), one_batch, expect!["<NAME>=<expr>; (runs: 16)"]);
+    }
+
+    #[test]
+    fn only_the_hole_to_blame_is_dropped() {
+        check("x=1;", fails_if(|text| text.starts_with("x=")), one_batch, expect!["x=<expr>; (runs: 1)"]);
+    }
+
+    #[test]
+    fn of_two_holes_that_pass_only_together_the_later_is_dropped() {
+        let test = fails_if(|text| text.starts_with("x=") || text.ends_with("=1;"));
+        let step = |state: &mut State, tester: &mut dyn Tester| {
+            state.add((hole(state, "NAME", "x"), Default::default()));
+            state.add((hole(state, "NUMBER", "1"), Default::default()));
+            state.check(tester, 0, BATCH)
+        };
+        check("x=1;", test, step, expect!["<NAME>=1; (runs: 4)"]);
+    }
+
+    #[test]
+    fn a_hole_is_narrowed_if_one_alternative_is_to_blame() {
+        check(
+            "x=1;",
+            fails_if(|text| !text.contains("=\"")),
+            one_batch,
+            expect!["<NAME>=<expr except STRING>; (runs: 5)"],
+        );
+    }
+
+    #[test]
+    fn measuring_counts_passes_and_changes_no_hole() {
+        let step = |state: &mut State, tester: &mut dyn Tester| {
+            assume_holes(state);
+            state.measure(tester, 20).map(|()| {
+                expect!["Evidence { tried: 20, valid: 20, failing: 15 }"].assert_eq(&format!("{:?}", state.evidence))
+            })
+        };
+        check("x=1;", fails_if(|text| !text.contains('"')), step, expect!["<NAME>=<expr>; (runs: 20)"]);
     }
 }

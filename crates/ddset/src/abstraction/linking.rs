@@ -7,8 +7,12 @@ use super::screening::Outcome;
 use super::state::{State, Tester};
 use crate::pattern::hole::{Hole, Role, Site};
 
-/// Larger groups are only tried whole.
+/// Larger groups are only tried whole, since splitting costs a screening for each member.
 const MAX_SPLIT: usize = 5;
+/// The fewest twins that make two links.
+const TWO_PAIRS: usize = 4;
+/// The fewest twins that make a link when one is left out.
+const PAIR_AND_ONE: usize = 3;
 
 impl State {
     /// The refused nodes with the rule and the text of `node`, if they hold no hole but one that has all their text.
@@ -53,14 +57,14 @@ impl State {
             return Ok(());
         }
         let without = |gone: &[NodeId]| twins.iter().copied().filter(|twin| !gone.contains(twin)).collect::<Vec<_>>();
-        if (4..=MAX_SPLIT).contains(&twins.len()) {
+        if (TWO_PAIRS..=MAX_SPLIT).contains(&twins.len()) {
             for &other in &twins[1..] {
                 if self.try_link(tester, &[twins[0], other])? {
                     return self.link(tester, without(&[twins[0], other]));
                 }
             }
         }
-        if !self.try_link(tester, &twins)? && (3..=MAX_SPLIT).contains(&twins.len()) {
+        if !self.try_link(tester, &twins)? && (PAIR_AND_ONE..=MAX_SPLIT).contains(&twins.len()) {
             for &twin in &twins {
                 if self.try_link(tester, &without(&[twin]))? {
                     break;
@@ -68,5 +72,54 @@ impl State {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, fails_if, nodes};
+    use super::*;
+
+    /// Links the names `x`, none of which could vary alone.
+    fn link(state: &mut State, tester: &mut dyn Tester) -> Result<(), Stop> {
+        let names = nodes(state, "NAME", "x");
+        state.refused.extend(names.iter().map(|&name| (name, None)));
+        state.link(tester, state.twins(names[0]))
+    }
+
+    /// A test that fails if the names at each pair of positions are the same.
+    fn same(pairs: &[(usize, usize)]) -> impl Fn(&str) -> ddset_oracle::Verdict {
+        fails_if(move |text| {
+            let names: Vec<&str> = text.split(['=', ';']).collect();
+            pairs.iter().all(|&(left, right)| names[left] == names[right])
+        })
+    }
+
+    #[test]
+    fn names_that_must_be_equal_are_linked() {
+        check("x=x;", same(&[(0, 1)]), link, expect!["<$NAME1>=<$NAME1>; (runs: 4)"]);
+    }
+
+    #[test]
+    fn names_whose_spelling_matters_are_not() {
+        check("x=x;", fails_if(|text| text == "x=x;"), link, expect!["x=x; (runs: 1)"]);
+    }
+
+    #[test]
+    fn independent_pairs_get_a_link_each() {
+        check("x=x;x=x;", same(&[(0, 2), (1, 3)]), link, expect!["<$NAME1>=<$NAME2>;<$NAME1>=<$NAME2>; (runs: 9)"]);
+    }
+
+    #[test]
+    fn a_twin_that_must_stay_is_left_out() {
+        let is_copy = |text: &str| text.trim_end_matches(';').split_once('=').is_some_and(|(to, from)| to == from);
+        check(
+            "x=1;x=x;",
+            fails_if(|text| text.strip_prefix("x=1;").is_some_and(is_copy)),
+            link,
+            expect!["x=1;<$NAME1>=<$NAME1>; (runs: 5)"],
+        );
     }
 }

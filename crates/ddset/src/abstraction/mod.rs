@@ -1,21 +1,23 @@
 //! Finds the holes of a failing input, after "Abstracting Failure-Inducing Inputs".
 
+mod agenda;
 mod bounding;
 mod checking;
 mod driver;
 mod learning;
 mod linking;
 mod screening;
-mod search;
 mod state;
 mod surrounding;
+#[cfg(test)]
+mod testing;
 
 use std::borrow::Cow;
 
 use ddset_grammar::Encoding;
-use ddset_oracle::{Candidate, Conditions, Stop};
+use ddset_oracle::{Attempts, Candidate, Conditions, Stop};
 
-use self::search::Search;
+use self::agenda::Agenda;
 use crate::lab::Lab;
 use crate::language::Language;
 use crate::pattern::Pattern;
@@ -32,20 +34,20 @@ fn at_the_start<'a>(input: &'a Candidate, conditions: Option<&Conditions>) -> (C
 }
 
 /// The partial pattern without holes, for an input that is known to fail.
-pub fn concrete_pattern(language: &Language, lab: &Lab) -> Pattern {
+pub(crate) fn concrete_pattern(language: &Language, lab: &Lab) -> Pattern {
     let (text, findings) = at_the_start(&lab.base, lab.oracle.conditions());
     Pattern { shape: Shape::new(language.grammar.clone(), &text), findings }
 }
 
 /// The file of that pattern. It is quick to make even for a large input.
-pub fn concrete_pattern_file(language: &Language, input: &Candidate, conditions: Option<&Conditions>) -> String {
+pub(crate) fn concrete_pattern_file(language: &Language, input: &Candidate, conditions: Option<&Conditions>) -> String {
     let (text, findings) = at_the_start(input, conditions);
     write_concrete(&language.grammar, &text, &findings)
 }
 
 /// Generalizes the input of `lab`, which is known to fail. `keep` gets a partial pattern whenever the holes change.
 /// If the search ends early, the pattern is partial and comes with the reason.
-pub fn generalize(
+pub(crate) fn generalize(
     language: &Language,
     lab: &mut Lab,
     seed: u64,
@@ -53,15 +55,18 @@ pub fn generalize(
     keep: &mut dyn FnMut(&Pattern) -> Result<(), Stop>,
 ) -> (Pattern, Option<Stop>) {
     let Pattern { shape, findings } = concrete_pattern(language, lab);
-    let mut search = Search::new(shape, seed, checks);
-    let mut shown = search.state.shape.holes.len();
-    let stop = driver::run(&mut search, lab, findings.encoding, &mut |search| {
-        let count = search.state.shape.holes.len();
-        if std::mem::replace(&mut shown, count) == count {
+    let mut attempts = Attempts::new(lab.oracle);
+    loop {
+        let (mut agenda, mut shown) = (Agenda::new(shape.clone(), seed, checks), 0);
+        let ran = driver::run(&mut agenda, lab, findings.encoding, &mut |agenda| {
+            if shown != agenda.state.shape.holes.len() {
+                shown = agenda.state.shape.holes.len();
+                keep(&agenda.state.pattern(findings.clone(), true))?;
+            }
             Ok(())
-        } else {
-            keep(&search.state.pattern(findings.clone(), true))
+        });
+        if ran.is_err() || !attempts.must_repeat(lab.oracle) {
+            return (agenda.state.pattern(findings, ran.is_err()), ran.err());
         }
-    });
-    (search.state.pattern(findings, stop.is_err()), stop.err())
+    }
 }

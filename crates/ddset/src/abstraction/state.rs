@@ -99,8 +99,10 @@ impl State {
 
     pub(super) fn pattern(&self, findings: Findings, is_partial: bool) -> Pattern {
         let (tree, mut shape) = (&self.shape.tree, self.shape.clone());
-        for hole in shape.holes.iter_mut().filter(|_| is_partial) {
-            hole.guide.daring = 0;
+        if is_partial {
+            for hole in &mut shape.holes {
+                hole.guide.daring = 0;
+            }
         }
         let mut near_misses: Vec<NearMiss> = Vec::new();
         for (&node, counterexample) in

@@ -9,12 +9,15 @@ use rand_chacha::ChaCha8Rng;
 
 use super::guide::Feature;
 use super::hole::{Hole, Role};
-use super::restriction::{Bounds, Quantity};
+use super::restriction::Bounds;
 use super::shape::{FRAGMENT_MARK, Shape, is_name_token};
 
+/// How often a fill is derived before one that the guide allows is given up on. Deriving costs no run.
 const TRIES: usize = 12;
 /// How often a name is taken from the input, where a new one would do too.
 const OLD_NAME_SHARE: f64 = 0.4;
+/// How often an amount is measured from the upper bound. The lower one is favoured, as its texts are shorter.
+const UPPER_BOUND_SHARE: f64 = 0.3;
 
 /// A fill, and what its derivation did.
 #[derive(Clone, Debug, Default)]
@@ -66,10 +69,10 @@ impl Steer for Steering<'_> {
 
 /// An amount within the bounds: often at one, and otherwise at a distance of any magnitude.
 fn amount(Bounds { of, least, most }: Bounds, rng: &mut ChaCha8Rng) -> u64 {
-    let magnitude = rng.random_range(0..=if of == Quantity::Value { 34 } else { 7 });
+    let magnitude = rng.random_range(0..=of.reach());
     let distance = rng.random_range(0..1u64 << magnitude);
     match most.map(|most| most.max(least)) {
-        Some(most) if rng.random_bool(0.3) => most - distance % (most - least).saturating_add(1),
+        Some(most) if rng.random_bool(UPPER_BOUND_SHARE) => most - distance % (most - least).saturating_add(1),
         Some(most) => least + distance % (most - least).saturating_add(1),
         None => least.saturating_add(distance),
     }

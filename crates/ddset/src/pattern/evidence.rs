@@ -17,13 +17,13 @@ pub struct Evidence {
 
 /// A change to one concrete part of the reduced input with which the test passed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NearMiss {
+pub(crate) struct NearMiss {
     /// The offset of the part.
-    pub start: usize,
+    pub(crate) start: usize,
     /// The offset of its end.
-    pub end: usize,
+    pub(crate) end: usize,
     /// The whole input that passed.
-    pub passes: String,
+    pub(crate) passes: String,
 }
 
 /// The quantile of the normal distribution for one-sided 95% confidence.

@@ -219,7 +219,7 @@ fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
     let PatternFile { evidence, partial: is_partial, failure, near_misses, .. } = file;
     Ok((
         shape,
-        Findings { input_name: name, encoding, evidence, near_misses, failure, is_partial, has_lost_holes: false },
+        Findings { input_name: name, encoding, evidence, near_misses, failure, is_partial, ..Findings::default() },
     ))
 }
 

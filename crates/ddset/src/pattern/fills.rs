@@ -8,12 +8,18 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::drawing::Draw;
+use super::guide::FULL_DARING;
 use super::hole::{Hole, Role};
 use super::shape::{Fills, Shape};
 
 /// The most bytes by which a fill exceeds the shortest one, tokens aside.
 const MAX_SLACK: usize = 24;
+/// How often fills are drawn before an instance that parses is given up on. Drawing costs no run.
 const TRIES: usize = 20;
+/// After this attempt ever fewer holes vary, since the fills seem not to fit together.
+const LAST_FULL_TRY: usize = TRIES / 4;
+/// How often a list gets no further item. Neither case is the likelier to matter.
+const UNEXTENDED_SHARE: f64 = 0.5;
 
 /// An instance, and what it is made of.
 #[derive(Clone)]
@@ -35,12 +41,12 @@ impl Shape {
         for hole in &self.holes {
             let is_token = hole.site().token(&self.grammar).is_some();
             let fill = match hole.role() {
-                Role::Extends(_) if rng.random_bool(0.5) => None,
-                _ if is_token && hole.guide.daring == 100 => self.draw_any(hole, rng).map(|draw| draw.text),
+                Role::Extends(_) if rng.random_bool(UNEXTENDED_SHARE) => None,
+                _ if is_token && hole.guide.daring == FULL_DARING => self.draw_any(hole, rng).map(|draw| draw.text),
                 _ => hole.guide.failing.choose(rng).cloned(),
             };
             let is_repeat = is_token && fills.contains(&fill);
-            fills.push(fill.filter(|_| !is_repeat));
+            fills.push(if is_repeat { None } else { fill });
         }
         fills
     }
@@ -49,13 +55,18 @@ impl Shape {
     pub(crate) fn random_instance(&self, risked: Option<usize>, rng: &mut ChaCha8Rng) -> Option<Filled> {
         (0..TRIES).find_map(|attempt| {
             let mut fills = self.safe_fills(rng);
-            // Where fills rarely fit together, fewer holes vary.
-            fills.iter_mut().for_each(|fill| _ = fill.take_if(|_| rng.random_range(TRIES / 4..TRIES) < attempt));
+            for fill in &mut fills {
+                if fill.is_some() && rng.random_range(LAST_FULL_TRY..TRIES) < attempt {
+                    *fill = None;
+                }
+            }
             let risked = risked.and_then(|hole| Some((hole, self.draw_any(&self.holes[hole], rng)?)));
             if let Some((hole, draw)) = &risked {
                 let is_repeat =
                     self.holes[*hole].site().token(&self.grammar).is_some() && fills.contains(&Some(draw.text.clone()));
-                fills[*hole] = Some(draw.text.clone()).filter(|_| !is_repeat).or(fills[*hole].take());
+                if !is_repeat {
+                    fills[*hole] = Some(draw.text.clone());
+                }
             }
             Some(Filled { text: self.instance(&fills)?, fills, risked })
         })
@@ -64,7 +75,7 @@ impl Shape {
     /// An instance as the guides advise.
     pub(crate) fn guided_instance(&self, rng: &mut ChaCha8Rng) -> Vec<u8> {
         let hole = (!self.holes.is_empty()).then(|| rng.random_range(0..self.holes.len()));
-        let risked = hole.filter(|&hole| rng.random_range(0..100) < self.holes[hole].guide.daring);
+        let risked = hole.filter(|&hole| rng.random_range(0..FULL_DARING) < self.holes[hole].guide.daring);
         self.random_instance(risked, rng).map_or_else(|| self.tree.text().to_vec(), |filled| filled.text)
     }
 
@@ -72,7 +83,7 @@ impl Shape {
     pub(crate) fn minimal_instance(&self) -> Vec<u8> {
         let mut fills: Fills = vec![None; self.holes.len()];
         for (index, hole) in self.holes.iter().enumerate().filter(|(_, hole)| hole.role() == Role::Replaces) {
-            let is_free = hole.guide.avoided.is_empty() && hole.guide.daring == 100;
+            let is_free = hole.guide.avoided.is_empty() && hole.guide.daring == FULL_DARING;
             let minimal = self.grammar.minimal(hole.site().rule).filter(|_| is_free);
             let mut texts: Vec<&str> =
                 minimal.into_iter().chain(hole.guide.failing.iter().map(String::as_str)).collect();
@@ -82,7 +93,9 @@ impl Shape {
                 fills[index] = Some(text.to_owned());
                 self.instance(&fills).is_some()
             });
-            fills[index].take_if(|_| !fits);
+            if !fits {
+                fills[index] = None;
+            }
         }
         self.instance(&fills).unwrap_or_else(|| self.tree.text().to_vec())
     }

@@ -1,5 +1,7 @@
 //! All that a pattern knows beside its shape.
 
+use std::path::PathBuf;
+
 use ddset_grammar::Encoding;
 use ddset_oracle::Conditions;
 
@@ -8,6 +10,8 @@ use super::evidence::{Evidence, NearMiss};
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
     pub(crate) input_name: String,
+    /// The file that the pattern was read from. A test's companions lie relative to it.
+    pub(crate) source: Option<PathBuf>,
     pub(crate) encoding: Encoding,
     pub(crate) evidence: Evidence,
     pub(crate) near_misses: Vec<NearMiss>,

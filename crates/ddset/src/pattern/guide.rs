@@ -2,6 +2,9 @@
 
 use ddset_grammar::ExprId;
 
+/// The daring of a hole that has had no invalid fill: each of its fills is new.
+pub(crate) const FULL_DARING: u32 = 100;
+
 /// Something that the derivation of a fill does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Feature {
@@ -25,6 +28,6 @@ pub(crate) struct Guide {
 
 impl Default for Guide {
     fn default() -> Self {
-        Self { failing: Vec::new(), avoided: Vec::new(), daring: 100 }
+        Self { failing: Vec::new(), avoided: Vec::new(), daring: FULL_DARING }
     }
 }

@@ -7,6 +7,9 @@ use ddset_grammar::{ExprId, Grammar, Kind, NodeId, RuleId, Tree};
 use super::guide::Guide;
 use super::restriction::Restriction;
 
+/// The most rules that are followed in search of a token. Rules that only name each other would never end.
+const MAX_CHAIN: usize = 8;
+
 /// What a fill does at its site.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Role {
@@ -97,7 +100,7 @@ impl Site {
             open.next().filter(|_| open.next().is_none()).and_then(|one| grammar.referent(one))
         };
         let chain = std::iter::successors(Some(self.rule).filter(|_| self.role == Role::Replaces), only);
-        chain.take(8).find(|&rule| grammar.is_token(rule))
+        chain.take(MAX_CHAIN).find(|&rule| grammar.is_token(rule))
     }
 }
 

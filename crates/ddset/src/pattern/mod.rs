@@ -16,13 +16,18 @@ pub(crate) mod text;
 
 use std::fmt;
 use std::hash::BuildHasher;
+use std::ops::Range;
+use std::path::Path;
 
-use ddset_grammar::{Encoding, MAX_INPUT_BYTES};
+use ddset_grammar::{Encoding, MAX_INPUT_BYTES, to_text};
+use ddset_io::files;
+use ddset_io::text::counted;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::evidence::Evidence;
 use self::findings::Findings;
 use self::shape::Shape;
+use self::text::Piece;
 use crate::error::Error;
 use crate::random::{Purpose, stream};
 
@@ -40,6 +45,55 @@ impl Pattern {
     /// Reads the text of a pattern file. No command is run and no other file is read.
     pub fn from_yaml(yaml: &str) -> Result<Self, Error> {
         file::read(yaml).map(|(shape, findings)| Self { shape, findings })
+    }
+
+    /// Reads a pattern file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let read = Self::from_yaml(&to_text(&files::read(path, MAX_INPUT_BYTES)?));
+        let mut pattern = read.map_err(|error| Error::Pattern(format!("{}: {error}", path.display())))?;
+        pattern.findings.source = Some(path.to_owned());
+        Ok(pattern)
+    }
+
+    /// Where the holes are in the text that the pattern displays as.
+    pub fn hole_spans(&self) -> Vec<Range<usize>> {
+        let (mut spans, mut at) = (Vec::new(), 0);
+        for piece in self.shape.pieces() {
+            let (Piece::Concrete(text) | Piece::Hole(text, _)) = &piece;
+            if matches!(piece, Piece::Hole(..)) {
+                spans.push(at..at + text.len());
+            }
+            at += text.len();
+        }
+        spans
+    }
+
+    /// Sentences on the pattern's context and evidence, for people.
+    pub fn remarks(&self) -> Vec<String> {
+        let evidence = self.evidence();
+        let mut remarks: Vec<String> =
+            self.context().map(|context| format!("It fails wherever it stands: as {context}.")).into_iter().collect();
+        if self.is_partial() {
+            remarks.push(
+            "The pattern is partial: the search was cut short, so its instances use only fills that were seen to fail."
+                .to_owned(),
+        );
+        } else if self.shape.holes.is_empty() {
+            remarks.push("The pattern is weak: no part of the input was found that can vary.".to_owned());
+        } else {
+            remarks.push(format!(
+                "Evidence: of {}, {} valid and {} failing; the precision is at least {:.0}% (95% confidence).",
+                counted(evidence.tried, "further instance"),
+                evidence.valid,
+                evidence.failing,
+                (100.0 * evidence.least_precision()).floor()
+            ));
+            remarks.extend(evidence.is_weak().then(|| {
+                "The pattern is weak: too few of its instances are known to be valid and to fail.".to_owned()
+            }));
+        }
+        remarks
     }
 
     /// The text of a pattern file, which includes the grammar.

@@ -30,8 +30,20 @@ pub(crate) struct Bounds {
 
 /// The longest text that is made to have a length.
 pub(crate) const MAX_LENGTH: u64 = 1 << 16;
+/// Values are tried up to this power of two away, which is past the limits of 32-bit integers.
+const VALUE_REACH: i32 = 34;
+/// The same for lengths. It is small because each instance spells the length out.
+const LENGTH_REACH: i32 = 7;
 
 impl Quantity {
+    /// How far from a known amount others are tried, as a power of two.
+    pub(crate) fn reach(self) -> i32 {
+        match self {
+            Self::Value => VALUE_REACH,
+            Self::Length => LENGTH_REACH,
+        }
+    }
+
     pub(crate) fn of(self, text: &[u8]) -> Option<u64> {
         match self {
             Self::Length => Some(text.len() as u64),

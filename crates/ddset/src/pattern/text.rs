@@ -9,7 +9,7 @@ use super::shape::Shape;
 
 /// A stretch of a pattern's text.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Piece {
+pub(crate) enum Piece {
     /// Text that every instance has.
     Concrete(String),
     /// A hole, as in `<expr>`, with its index.

@@ -2,13 +2,13 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::model::{Expr, ExprId, Model, Part, RuleId, RuleKind, Terminals};
+use crate::rule_set::{Expr, ExprId, Part, RuleId, RuleKind, RuleSet, Terminals};
 
 /// A set of *keys*: tokens by their index in the part or, without a lexer, bytes.
 pub(crate) type Keys = FixedBitSet;
 
 pub(crate) struct Lookahead<'a> {
-    model: &'a Model,
+    rule_set: &'a RuleSet,
     part: &'a Part,
     /// The key of the end of the input. One above it stands for text that is no token.
     end: usize,
@@ -18,18 +18,18 @@ pub(crate) struct Lookahead<'a> {
 }
 
 impl<'a> Lookahead<'a> {
-    pub(crate) fn new(model: &'a Model, part: &'a Part) -> Self {
+    pub(crate) fn new(rule_set: &'a RuleSet, part: &'a Part) -> Self {
         let end = part.lexicon().map_or(256, |lexicon| lexicon.token_count);
         let none = vec![Keys::with_capacity(end + 2); part.exprs.len()];
         let nullable = vec![false; none.len()];
-        let mut sets = Self { model, part, end, first: none.clone(), nullable, follow: none };
-        let parsed = part.rule_ids().filter(|&rule| !model.is_lexed(rule));
-        let inner_first = model.inner_first(parsed);
+        let mut sets = Self { rule_set, part, end, first: none.clone(), nullable, follow: none };
+        let parsed = part.rule_ids().filter(|&rule| !rule_set.is_lexed(rule));
+        let inner_first = rule_set.inner_first(parsed);
         while inner_first.iter().fold(false, |grew, &expr| sets.grow_first(expr) | grew) {}
         if part.lexicon().is_some() {
             // Any rule can be asked to match a whole text.
-            for rule in part.rule_ids().filter(|&rule| model[rule].kind == RuleKind::Syntax) {
-                let body = sets.at(model[rule].body);
+            for rule in part.rule_ids().filter(|&rule| rule_set[rule].kind == RuleKind::Syntax) {
+                let body = sets.at(rule_set[rule].body);
                 sets.follow[body].insert(end);
             }
             while inner_first.iter().rev().fold(false, |grew, &expr| sets.pass_follow_down(expr) | grew) {}
@@ -76,7 +76,7 @@ impl<'a> Lookahead<'a> {
             keys.union_with(self.first(inner));
             self.nullable[self.at(inner)]
         };
-        let nullable = match &self.model[expr] {
+        let nullable = match &self.rule_set[expr] {
             Expr::Seq(elements) => {
                 if elements.first().is_some_and(|&head| include(head)) {
                     self.trivia().for_each(|body| _ = include(body));
@@ -92,7 +92,7 @@ impl<'a> Lookahead<'a> {
                 nullable
             }
             Expr::Push(body) => include(*body),
-            Expr::Rule(rule) if !self.model.is_lexed(*rule) => include(self.model[*rule].body),
+            Expr::Rule(rule) if !self.rule_set.is_lexed(*rule) => include(self.rule_set[*rule].body),
             _ => self.add_terminal(expr, &mut keys),
         };
         let grew = keys != self.first[at] || nullable != self.nullable[at];
@@ -105,12 +105,12 @@ impl<'a> Lookahead<'a> {
             Terminals::Scannerless { trivia } => trivia.as_slice(),
             Terminals::Lexed(_) => &[],
         };
-        rules.iter().map(|&rule| self.model[rule].body)
+        rules.iter().map(|&rule| self.rule_set[rule].body)
     }
 
     /// Returns whether the terminal can match nothing.
     fn add_terminal(&self, expr: ExprId, keys: &mut Keys) -> bool {
-        match &self.model[expr] {
+        match &self.rule_set[expr] {
             Expr::Rule(token) => keys.insert(self.key(*token)),
             Expr::AnyTokenBut(excepted) => {
                 keys.insert_range(..self.end);
@@ -135,14 +135,14 @@ impl<'a> Lookahead<'a> {
     }
 
     fn pass_follow_down(&mut self, expr: ExprId) -> bool {
-        let model = self.model;
+        let rule_set = self.rule_set;
         let mut after = self.follow(expr).clone();
         let mut grew = false;
-        let inner = match &model[expr] {
-            Expr::Rule(rule) if !model.is_lexed(*rule) => std::slice::from_ref(&model[*rule].body),
+        let inner = match &rule_set[expr] {
+            Expr::Rule(rule) if !rule_set.is_lexed(*rule) => std::slice::from_ref(&rule_set[*rule].body),
             Expr::Repeat { body, max, .. } if *max != Some(1) => {
                 after.union_with(self.first(*body));
-                model[expr].children()
+                rule_set[expr].children()
             }
             other => other.children(),
         };
@@ -150,7 +150,7 @@ impl<'a> Lookahead<'a> {
             let at = self.at(child);
             grew |= !after.is_subset(&self.follow[at]);
             self.follow[at].union_with(&after);
-            if matches!(model[expr], Expr::Seq(_)) {
+            if matches!(rule_set[expr], Expr::Seq(_)) {
                 if !self.nullable[at] {
                     after.clear();
                 }

@@ -1,4 +1,4 @@
-//! Facts computed from the grammar model alone.
+//! Facts computed from the rule set alone.
 
 pub(crate) mod lookahead;
 pub(crate) mod shape;

@@ -6,26 +6,28 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use crate::limits::{MAX_ELEMENTS, with_stack};
-use crate::model::{Expr, ExprId, Model, Part, RuleId, RuleKind, StackOp, Terminals};
+use crate::rule_set::{Expr, ExprId, Part, RuleId, RuleKind, RuleSet, StackOp, Terminals};
 
 /// A longer text is not kept as a constant, since rules that call others twice double it each time.
 const MAX_CONSTANT_BYTES: usize = 4096;
+/// The most rules that are weighed as the start. Each takes a walk through the grammar.
+const MAX_START_RULES: usize = 50;
 
 /// For each expression, whether it can match the empty text.
-pub(crate) fn nullable(model: &Model) -> Vec<bool> {
-    let mut nullable = vec![false; model.exprs.len()];
-    let inner_first = model.inner_first(model.rule_ids());
+pub(crate) fn nullable(rule_set: &RuleSet) -> Vec<bool> {
+    let mut nullable = vec![false; rule_set.exprs.len()];
+    let inner_first = rule_set.inner_first(rule_set.rule_ids());
     loop {
         let mut grew = false;
         for &expr in &inner_first {
             let is = |inner: &ExprId| nullable[inner.index()];
-            let now = match &model[expr] {
+            let now = match &rule_set[expr] {
                 Expr::Seq(elements) => elements.iter().all(is),
                 Expr::Choice(alternatives) => alternatives.iter().any(is),
                 Expr::Repeat { body, min, .. } => *min == 0 || is(body),
                 Expr::Push(body) => is(body),
                 Expr::Rule(rule) => {
-                    !(model[*rule].kind == RuleKind::Token && model.is_lexed(*rule)) && is(&model[*rule].body)
+                    !(rule_set[*rule].kind == RuleKind::Token && rule_set.is_lexed(*rule)) && is(&rule_set[*rule].body)
                 }
                 Expr::Literal { text, .. } => text.is_empty(),
                 Expr::Class(_) | Expr::AnyTokenBut(_) => false,
@@ -42,29 +44,29 @@ pub(crate) fn nullable(model: &Model) -> Vec<bool> {
 }
 
 /// The references and terminals that can come first in `expr`.
-fn leading(model: &Model, nullable: &[bool], expr: ExprId, found: &mut Vec<ExprId>) {
-    match &model[expr] {
+fn leading(rule_set: &RuleSet, nullable: &[bool], expr: ExprId, found: &mut Vec<ExprId>) {
+    match &rule_set[expr] {
         Expr::Seq(elements) => {
             let reach =
                 elements.iter().position(|element| !nullable[element.index()]).map_or(elements.len(), |at| at + 1);
-            elements[..reach].iter().for_each(|&element| leading(model, nullable, element, found));
+            elements[..reach].iter().for_each(|&element| leading(rule_set, nullable, element, found));
         }
         Expr::Choice(_) | Expr::Repeat { .. } | Expr::Push(_) | Expr::Look { wanted: true, .. } => {
-            model[expr].children().iter().for_each(|&inner| leading(model, nullable, inner, found));
+            rule_set[expr].children().iter().for_each(|&inner| leading(rule_set, nullable, inner, found));
         }
         _ => found.push(expr),
     }
 }
 
 /// The terminals with which any of `exprs` can start.
-pub(crate) fn leading_terminals(model: &Model, nullable: &[bool], exprs: &[ExprId]) -> Vec<ExprId> {
+pub(crate) fn leading_terminals(rule_set: &RuleSet, nullable: &[bool], exprs: &[ExprId]) -> Vec<ExprId> {
     let (mut found, mut seen, mut terminals) = (Vec::new(), FxHashSet::default(), Vec::new());
-    exprs.iter().for_each(|&expr| leading(model, nullable, expr, &mut found));
+    exprs.iter().for_each(|&expr| leading(rule_set, nullable, expr, &mut found));
     let mut next = 0;
     while let Some(&expr) = found.get(next) {
         next += 1;
-        match model.referent(expr).filter(|&rule| model[rule].kind == RuleKind::Syntax) {
-            Some(rule) if seen.insert(rule) => leading(model, nullable, model[rule].body, &mut found),
+        match rule_set.referent(expr).filter(|&rule| rule_set[rule].kind == RuleKind::Syntax) {
+            Some(rule) if seen.insert(rule) => leading(rule_set, nullable, rule_set[rule].body, &mut found),
             Some(_) => {}
             None => terminals.push(expr),
         }
@@ -73,15 +75,15 @@ pub(crate) fn leading_terminals(model: &Model, nullable: &[bool], exprs: &[ExprI
 }
 
 /// A cycle of rules that call each other before reading anything, other than by precedence.
-pub(crate) fn left_recursion(model: &Model, nullable: &[bool], part: &Part) -> Option<Vec<RuleId>> {
+pub(crate) fn left_recursion(rule_set: &RuleSet, nullable: &[bool], part: &Part) -> Option<Vec<RuleId>> {
     let callees = |rule: RuleId| {
         let mut found = Vec::new();
-        for alternative in model.alternatives(model[rule].body) {
-            if model.left_operand(rule, alternative).is_none() {
-                leading(model, nullable, alternative, &mut found);
+        for alternative in rule_set.alternatives(rule_set[rule].body) {
+            if rule_set.left_operand(rule, alternative).is_none() {
+                leading(rule_set, nullable, alternative, &mut found);
             }
         }
-        found.into_iter().filter_map(|expr| model.referent(expr)).collect::<Vec<RuleId>>()
+        found.into_iter().filter_map(|expr| rule_set.referent(expr)).collect::<Vec<RuleId>>()
     };
     let mut cleared = FxHashSet::default();
     for root in part.rule_ids() {
@@ -104,39 +106,39 @@ pub(crate) fn left_recursion(model: &Model, nullable: &[bool], part: &Part) -> O
 }
 
 /// A lexer rule that has too many elements once the rules that it calls are written out, as the lexer's threads do.
-pub(crate) fn oversized_token(model: &Model) -> Option<RuleId> {
-    let lexed = || model.rule_ids().filter(|&rule| model.is_lexed(rule));
-    let mut sizes = vec![0usize; model.exprs.len()];
-    for expr in model.inner_first(lexed()) {
-        let called = model.referent(expr).map(|rule| model[rule].body);
-        let inner = model[expr].children().iter().chain(&called).map(|inner| sizes[inner.index()]);
+pub(crate) fn oversized_token(rule_set: &RuleSet) -> Option<RuleId> {
+    let lexed = || rule_set.rule_ids().filter(|&rule| rule_set.is_lexed(rule));
+    let mut sizes = vec![0usize; rule_set.exprs.len()];
+    for expr in rule_set.inner_first(lexed()) {
+        let called = rule_set.referent(expr).map(|rule| rule_set[rule].body);
+        let inner = rule_set[expr].children().iter().chain(&called).map(|inner| sizes[inner.index()]);
         sizes[expr.index()] = inner.fold(1, usize::saturating_add);
     }
-    lexed().find(|&rule| sizes[model[rule].body.index()] > MAX_ELEMENTS)
+    lexed().find(|&rule| sizes[rule_set[rule].body.index()] > MAX_ELEMENTS)
 }
 
 /// For each rule, the one text that it can match, letter case aside, if there is only one.
-pub(crate) fn constants(model: &Model) -> Vec<Option<String>> {
-    fn of_rule(model: &Model, rule: RuleId, known: &mut [Option<Option<String>>]) -> Option<String> {
+pub(crate) fn constants(rule_set: &RuleSet) -> Vec<Option<String>> {
+    fn of_rule(rule_set: &RuleSet, rule: RuleId, known: &mut [Option<Option<String>>]) -> Option<String> {
         if known[rule.index()].is_none() {
             known[rule.index()] = Some(None);
-            let text = with_stack(|| of_expr(model, model[rule].body, known));
+            let text = with_stack(|| of_expr(rule_set, rule_set[rule].body, known));
             known[rule.index()] = Some(text.filter(|text| text.len() <= MAX_CONSTANT_BYTES));
         }
         known[rule.index()].clone().flatten()
     }
-    fn of_expr(model: &Model, expr: ExprId, known: &mut [Option<Option<String>>]) -> Option<String> {
-        match &model[expr] {
+    fn of_expr(rule_set: &RuleSet, expr: ExprId, known: &mut [Option<Option<String>>]) -> Option<String> {
+        match &rule_set[expr] {
             Expr::Seq(elements) => elements.iter().try_fold(String::new(), |text, &element| {
-                Some(text + &of_expr(model, element, known)?).filter(|text| text.len() <= MAX_CONSTANT_BYTES)
+                Some(text + &of_expr(rule_set, element, known)?).filter(|text| text.len() <= MAX_CONSTANT_BYTES)
             }),
             Expr::Choice(alternatives) => {
-                let mut texts = alternatives.iter().map(|&one| of_expr(model, one, known));
+                let mut texts = alternatives.iter().map(|&one| of_expr(rule_set, one, known));
                 texts
                     .next()?
                     .filter(|first| texts.all(|text| text.is_some_and(|text| text.eq_ignore_ascii_case(first))))
             }
-            Expr::Rule(rule) => of_rule(model, *rule, known),
+            Expr::Rule(rule) => of_rule(rule_set, *rule, known),
             Expr::Literal { text, .. } => Some(text.clone()),
             Expr::Class(class) => {
                 let members: Vec<char> = class.ranges().flat_map(|(low, high)| low..=high).take(3).collect();
@@ -149,35 +151,35 @@ pub(crate) fn constants(model: &Model) -> Vec<Option<String>> {
             _ => None,
         }
     }
-    let mut known = vec![None; model.rules.len()];
-    model.rule_ids().map(|rule| of_rule(model, rule, &mut known)).collect()
+    let mut known = vec![None; rule_set.rules.len()];
+    rule_set.rule_ids().map(|rule| of_rule(rule_set, rule, &mut known)).collect()
 }
 
 /// The rules that `expr` can derive with nothing beside them, nearest first.
-pub(crate) fn derived_alone(model: &Model, nullable: &[bool], expr: ExprId) -> IndexSet<RuleId> {
-    fn collect(model: &Model, nullable: &[bool], expr: ExprId, found: &mut IndexSet<RuleId>) {
-        match &model[expr] {
+pub(crate) fn derived_alone(rule_set: &RuleSet, nullable: &[bool], expr: ExprId) -> IndexSet<RuleId> {
+    fn collect(rule_set: &RuleSet, nullable: &[bool], expr: ExprId, found: &mut IndexSet<RuleId>) {
+        match &rule_set[expr] {
             Expr::Rule(rule) => _ = found.insert(*rule),
             Expr::Seq(elements) => {
                 let needed: Vec<ExprId> =
                     elements.iter().copied().filter(|element| !nullable[element.index()]).collect();
                 let alone = if needed.is_empty() { elements } else { &needed };
                 if needed.len() <= 1 {
-                    alone.iter().for_each(|&element| collect(model, nullable, element, found));
+                    alone.iter().for_each(|&element| collect(rule_set, nullable, element, found));
                 }
             }
             Expr::Choice(_) | Expr::Repeat { min: 0 | 1, .. } => {
-                model[expr].children().iter().for_each(|&inner| collect(model, nullable, inner, found));
+                rule_set[expr].children().iter().for_each(|&inner| collect(rule_set, nullable, inner, found));
             }
             _ => {}
         }
     }
     let (mut found, mut next) = (IndexSet::new(), 0);
-    collect(model, nullable, expr, &mut found);
+    collect(rule_set, nullable, expr, &mut found);
     while let Some(&rule) = found.get_index(next) {
         next += 1;
-        if model[rule].kind == RuleKind::Syntax {
-            collect(model, nullable, model[rule].body, &mut found);
+        if rule_set[rule].kind == RuleKind::Syntax {
+            collect(rule_set, nullable, rule_set[rule].body, &mut found);
         }
     }
     found
@@ -185,34 +187,36 @@ pub(crate) fn derived_alone(model: &Model, nullable: &[bool], expr: ExprId) -> I
 
 /// The rule to start with: the widest one anchored at the start or the end of the input, else the first.
 /// Where there is a lexer, a first rule that others call gives way to a wider one that none calls.
-pub(crate) fn default_start(model: &Model, part: &Part) -> Option<RuleId> {
+pub(crate) fn default_start(rule_set: &RuleSet, part: &Part) -> Option<RuleId> {
     let reach = |root: RuleId| {
         let (mut reached, mut next) = (IndexSet::from([root]), 0);
         while let Some(&rule) = reached.get_index(next) {
-            reached.extend(model.references(model[rule].body));
+            reached.extend(rule_set.references(rule_set[rule].body));
             next += 1;
         }
         reached.len()
     };
-    let is_anchor = |expr: &ExprId| matches!(model[*expr], Expr::Start | Expr::End);
+    let is_anchor = |expr: &ExprId| matches!(rule_set[*expr], Expr::Start | Expr::End);
     let is_anchored = |rule: &RuleId| {
-        let alternatives = model.alternatives(model[*rule].body);
-        alternatives.into_iter().any(|alternative| model.elements(alternative).iter().any(is_anchor))
+        let alternatives = rule_set.alternatives(rule_set[*rule].body);
+        alternatives.into_iter().any(|alternative| rule_set.elements(alternative).iter().any(is_anchor))
     };
     let is_trivia =
         |rule: RuleId| matches!(&part.terminals, Terminals::Scannerless { trivia } if trivia.contains(&rule));
-    let candidates = || part.rule_ids().filter(|&rule| !model.is_lexed(rule) && !is_trivia(rule));
+    let candidates = || part.rule_ids().filter(|&rule| !rule_set.is_lexed(rule) && !is_trivia(rule));
     let first = candidates().next()?;
     let has_start =
-        |rule: RuleId| model.elements(model[rule].body).iter().any(|&expr| matches!(model[expr], Expr::Start));
-    let anchored =
-        candidates().filter(is_anchored).take(50).min_by_key(|&rule| Reverse((has_start(rule), reach(rule))));
+        |rule: RuleId| rule_set.elements(rule_set[rule].body).iter().any(|&expr| matches!(rule_set[expr], Expr::Start));
+    let anchored = candidates()
+        .filter(is_anchored)
+        .take(MAX_START_RULES)
+        .min_by_key(|&rule| Reverse((has_start(rule), reach(rule))));
     let unanchored = || {
-        let called: IndexSet<RuleId> = candidates().flat_map(|rule| model.references(model[rule].body)).collect();
+        let called: IndexSet<RuleId> = candidates().flat_map(|rule| rule_set.references(rule_set[rule].body)).collect();
         if matches!(part.terminals, Terminals::Scannerless { .. }) || !called.contains(&first) {
             return None;
         }
-        let uncalled = candidates().filter(|rule| !called.contains(rule)).take(50);
+        let uncalled = candidates().filter(|rule| !called.contains(rule)).take(MAX_START_RULES);
         [first].into_iter().chain(uncalled).min_by_key(|&rule| Reverse(reach(rule)))
     };
     // A rule such as "end of line or of input" is anchored too, but reaches little.

@@ -10,11 +10,21 @@ use super::costs::{BYTE, Cost, Costs, NEVER};
 use super::speller::Speller;
 use crate::compiled::Compiled;
 use crate::limits::{MAX_DERIVATION, MAX_RULES, with_stack};
-use crate::model::{Expr, ExprId, Guard, Lexeme, Role, RuleId, RuleKind, StackOp};
+use crate::rule_set::{Expr, ExprId, Guard, Lexeme, Role, RuleId, RuleKind, StackOp};
 
 /// Below this many open rules, only the shortest alternatives are taken.
 const MAX_FREE_DEPTH: usize = 120;
 const TOKEN_TRIES: usize = 24;
+/// The chance that an optional part is there: about even, leaning to the shorter text.
+const OPTION_CHANCE: f64 = 0.45;
+/// The chance of another round inside a token. It is high because a round is mostly one character.
+const TOKEN_ROUND_CHANCE: f64 = 0.7;
+/// The chance of another item in a list, which adds one item on average.
+const LIST_ROUND_CHANCE: f64 = 0.5;
+/// The slack of an island. It is small, since the text must also read as one token of the outer language.
+const ISLAND_SLACK: usize = 16;
+/// The most slack of a token that is given none, which keeps names and numbers readable.
+const MAX_TOKEN_SLACK: usize = 10;
 
 /// Lets a caller direct a derivation.
 pub trait Steer {
@@ -96,8 +106,8 @@ impl<'a, 'r> Deriver<'a, 'r> {
 
     /// A text of `rule`, about `slack` bytes longer than its shortest at most.
     pub(super) fn rule_text(mut self, rule: RuleId, slack: usize) -> Option<String> {
-        let model = &self.context.compiled.model;
-        match model[rule].kind {
+        let rule_set = &self.context.compiled.rule_set;
+        match rule_set[rule].kind {
             RuleKind::Syntax => _ = self.expand(rule, slack as Cost * BYTE)?,
             _ => self.token(rule, Some(slack))?,
         }
@@ -112,9 +122,9 @@ impl<'a, 'r> Deriver<'a, 'r> {
 
     /// Writes a match of `expr`, and returns the slack that is left.
     fn derive(&mut self, expr: ExprId, slack: Cost) -> Option<Cost> {
-        let (model, costs) = (&self.context.compiled.model, self.context.costs);
+        let (rule_set, costs) = (&self.context.compiled.rule_set, self.context.costs);
         self.steps += 1;
-        match &model[expr] {
+        match &rule_set[expr] {
             _ if costs.of(expr) == NEVER || self.depth > MAX_RULES => return None,
             _ if self.steps + self.speller.text.len() > MAX_DERIVATION => return None,
             Expr::Seq(elements) => return self.sequence(elements, slack),
@@ -127,7 +137,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
             &Expr::Rule(rule) => return self.reference(rule, slack),
             Expr::AnyTokenBut(excepted) => {
                 let usable = |token: &RuleId| !excepted.contains(token) && (self.context.minimal)(*token).is_some();
-                let tokens: Vec<RuleId> = model.parts[self.part].tokens().filter(usable).collect();
+                let tokens: Vec<RuleId> = rule_set.parts[self.part].tokens().filter(usable).collect();
                 let shortest = tokens.iter().min_by_key(|&&token| (self.context.minimal)(token).map(str::len));
                 let token = self.rng.as_mut().map_or(shortest, |rng| tokens.choose(rng))?;
                 self.token(*token, None)?;
@@ -163,8 +173,8 @@ impl<'a, 'r> Deriver<'a, 'r> {
     /// Shares the slack out, so that the first elements do not get all of it.
     fn sequence(&mut self, elements: &[ExprId], mut slack: Cost) -> Option<Cost> {
         let compiled = self.context.compiled;
-        let can_grow = |element: &&ExprId| match compiled.model[**element] {
-            Expr::Rule(rule) => compiled.model[rule].kind != RuleKind::Token && compiled.constant(rule).is_none(),
+        let can_grow = |element: &&ExprId| match compiled.rule_set[**element] {
+            Expr::Rule(rule) => compiled.rule_set[rule].kind != RuleKind::Token && compiled.constant(rule).is_none(),
             ref other => !other.children().is_empty(),
         };
         let mut takers = elements.iter().filter(can_grow).count() as Cost;
@@ -187,7 +197,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
     fn is_open(&self, expr: ExprId) -> bool {
         self.context.costs.of(expr) != NEVER
             && !self.steer.avoids(expr)
-            && !self.context.compiled.model.is_guarded(expr)
+            && !self.context.compiled.rule_set.is_guarded(expr)
     }
 
     fn choose(&mut self, alternatives: &[ExprId], least: Cost, slack: Cost) -> Option<ExprId> {
@@ -210,19 +220,19 @@ impl<'a, 'r> Deriver<'a, 'r> {
     }
 
     fn is_one_word(&self, expr: ExprId) -> bool {
-        let model = &self.context.compiled.model;
-        matches!(model[expr], Expr::Literal { .. })
-            || model.referent(expr).is_some_and(|rule| model[rule].kind == RuleKind::Token)
+        let rule_set = &self.context.compiled.rule_set;
+        matches!(rule_set[expr], Expr::Literal { .. })
+            || rule_set.referent(expr).is_some_and(|rule| rule_set[rule].kind == RuleKind::Token)
     }
 
     fn repeat(&mut self, body: ExprId, min: u32, max: Option<u32>, mut slack: Cost) -> Option<Cost> {
         let each = self.context.costs.of(body).max(BYTE);
         let again = if max == Some(1) {
-            0.45
+            OPTION_CHANCE
         } else if self.in_token {
-            0.7
+            TOKEN_ROUND_CHANCE
         } else {
-            0.5
+            LIST_ROUND_CHANCE
         };
         let mut count = min.max(u32::from(self.is_on_route(body)));
         let may_grow = self.is_open(body) && self.depth <= MAX_FREE_DEPTH;
@@ -247,7 +257,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
         let mut left = slack;
         match &self.repeated {
             Some((repeated, Some(text))) if *repeated == rule => self.speller.write(&text.clone()),
-            _ if self.in_token || self.context.compiled.model[rule].kind == RuleKind::Syntax => {
+            _ if self.in_token || self.context.compiled.rule_set[rule].kind == RuleKind::Syntax => {
                 match (self.context.minimal)(rule).filter(|_| self.rng.is_none() && !self.in_token) {
                     Some(known) => self.write(known),
                     None => left = self.expand(rule, slack)?,
@@ -262,7 +272,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
     }
 
     fn expand(&mut self, rule: RuleId, slack: Cost) -> Option<Cost> {
-        let definition = &self.context.compiled.model[rule];
+        let definition = &self.context.compiled.rule_set[rule];
         let tight = self.tight;
         self.tight = definition.tight.unwrap_or(tight);
         let repeated =
@@ -278,13 +288,14 @@ impl<'a, 'r> Deriver<'a, 'r> {
     /// Writes a token that reads back as itself.
     fn token(&mut self, token: RuleId, slack: Option<usize>) -> Option<()> {
         let compiled = self.context.compiled;
-        let Some(lexicon) = compiled.model.parts[self.part].lexicon() else {
+        let Some(lexicon) = compiled.rule_set.parts[self.part].lexicon() else {
             let uses_stack = compiled
-                .model
-                .walk(compiled.model[token].body)
-                .any(|expr| matches!(compiled.model[expr], Expr::Stack(_)));
-            let text = self
-                .spell(token, compiled.model[token].body, slack, &|text| uses_stack || compiled.accepts(token, text))?;
+                .rule_set
+                .walk(compiled.rule_set[token].body)
+                .any(|expr| matches!(compiled.rule_set[expr], Expr::Stack(_)));
+            let text = self.spell(token, compiled.rule_set[token].body, slack, &|text| {
+                uses_stack || compiled.accepts(token, text)
+            })?;
             self.write(&text);
             return Some(());
         };
@@ -345,12 +356,14 @@ impl<'a, 'r> Deriver<'a, 'r> {
             return Some(steered);
         }
         if let Some(&island) = self.context.islands.get(&token).filter(|_| self.rng.is_some()) {
-            let part = self.context.compiled.model[island].part;
-            let inner = Deriver::new(self.context, part, self.rng.as_deref_mut(), self.steer).rule_text(island, 16);
+            let part = self.context.compiled.rule_set[island].part;
+            let inner =
+                Deriver::new(self.context, part, self.rng.as_deref_mut(), self.steer).rule_text(island, ISLAND_SLACK);
             return inner.filter(fitting).or(fallback);
         }
         for _ in 0..if self.rng.is_some() { TOKEN_TRIES } else { 1 } {
-            let slack = slack.or_else(|| self.rng.as_mut().map(|rng| rng.random_range(0..=10))).unwrap_or(0);
+            let slack =
+                slack.or_else(|| self.rng.as_mut().map(|rng| rng.random_range(0..=MAX_TOKEN_SLACK))).unwrap_or(0);
             let mut inner = Deriver::new(self.context, self.part, self.rng.as_deref_mut(), &());
             (inner.in_token, inner.tight, inner.stack) = (true, true, self.stack.clone());
             inner.steps = self.steps;

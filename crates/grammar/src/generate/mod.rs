@@ -15,10 +15,14 @@ use self::costs::{BYTE, Cost, Costs, NEVER};
 pub use self::deriver::Steer;
 use self::deriver::{Context, Deriver};
 use crate::compiled::Compiled;
-use crate::model::{ExprId, RuleId, RuleKind};
+use crate::rule_set::{ExprId, RuleId, RuleKind};
 
 /// How many random texts are searched when the shortest derivation of a rule does not parse.
 const SEARCH_TRIES: usize = 200;
+/// The same for a token, which has fewer ways to vary.
+const TOKEN_SEARCH_TRIES: usize = SEARCH_TRIES / 8;
+/// The slack rises to this during that search. It is small because the text is to be minimal.
+const MAX_SEARCH_SLACK: usize = 24;
 
 /// What a language file says about the rules.
 #[derive(Default)]
@@ -37,27 +41,31 @@ pub(crate) struct Generator {
 
 impl Generator {
     pub(crate) fn new(compiled: &Compiled, hints: Hints) -> Self {
-        Self { hints, basis: OnceLock::new(), minimal: compiled.model.rules.iter().map(|_| OnceLock::new()).collect() }
+        Self {
+            hints,
+            basis: OnceLock::new(),
+            minimal: compiled.rule_set.rules.iter().map(|_| OnceLock::new()).collect(),
+        }
     }
 
     fn basis(&self, compiled: &Compiled) -> &(Vec<Option<String>>, Costs) {
         self.basis.get_or_init(|| {
-            let model = &compiled.model;
-            let plain = Costs::new(model, |_| None);
+            let rule_set = &compiled.rule_set;
+            let plain = Costs::new(rule_set, |_| None);
             let context = self.context(compiled, &plain, &|_| None);
             let of_token = |rule: RuleId| match self.hints.minimal.get(&rule) {
                 Some(given) => Some(given.clone()),
-                None if model[rule].kind == RuleKind::Token => search_minimal(context, rule),
+                None if rule_set[rule].kind == RuleKind::Token => search_minimal(context, rule),
                 None => None,
             };
-            let known: Vec<Option<String>> = model.rule_ids().map(of_token).collect();
-            let costs = Costs::new(model, |rule| match &known[rule.index()] {
+            let known: Vec<Option<String>> = rule_set.rule_ids().map(of_token).collect();
+            let costs = Costs::new(rule_set, |rule| match &known[rule.index()] {
                 // An override is also the user's choice among equals.
                 Some(text) if self.hints.minimal.contains_key(&rule) => {
-                    Some(text.len() as Cost * BYTE).filter(|_| model[rule].kind != RuleKind::Syntax)
+                    Some(text.len() as Cost * BYTE).filter(|_| rule_set[rule].kind != RuleKind::Syntax)
                 }
                 Some(text) => Some(text.len() as Cost * BYTE + 1),
-                None => (model.is_lexed(rule) && compiled.spellings(rule).next().is_some()).then_some(NEVER),
+                None => (rule_set.is_lexed(rule) && compiled.spellings(rule).next().is_some()).then_some(NEVER),
             });
             (known, costs)
         })
@@ -95,7 +103,7 @@ impl Generator {
         rng: Option<&mut ChaCha8Rng>,
         steer: &dyn Steer,
     ) -> Option<String> {
-        let rule = &compiled.model[rule];
+        let rule = &compiled.rule_set[rule];
         self.with_context(compiled, |context| {
             Deriver::new(context, rule.part, rng, steer).expr_text(expr, rule.tight == Some(true), slack)
         })
@@ -111,30 +119,30 @@ impl Generator {
         steer: &dyn Steer,
     ) -> Option<String> {
         self.with_context(compiled, |context| {
-            Deriver::new(context, compiled.model[rule].part, Some(rng), steer).rule_text(rule, slack)
+            Deriver::new(context, compiled.rule_set[rule].part, Some(rng), steer).rule_text(rule, slack)
         })
     }
 }
 
 /// The cheapest derivation may not parse: it may be a keyword, or break a look-ahead. Then random ones are tried.
 fn search_minimal(context: Context, rule: RuleId) -> Option<String> {
-    let (compiled, part) = (context.compiled, context.compiled.model[rule].part);
-    let parses = |text: &String| compiled.model.is_lexed(rule) || compiled.accepts(rule, text.as_bytes());
+    let (compiled, part) = (context.compiled, context.compiled.rule_set[rule].part);
+    let parses = |text: &String| compiled.rule_set.is_lexed(rule) || compiled.accepts(rule, text.as_bytes());
     if let Some(cheapest) = Deriver::new(context, part, None, &()).rule_text(rule, 0).filter(parses) {
         return Some(cheapest);
     }
-    let is_token = compiled.model[rule].kind == RuleKind::Token;
+    let is_token = compiled.rule_set[rule].kind == RuleKind::Token;
     let tries = if compiled.constant(rule).is_some() {
         1
     } else if is_token {
-        SEARCH_TRIES / 8
+        TOKEN_SEARCH_TRIES
     } else {
         SEARCH_TRIES
     };
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let mut shortest: Option<String> = None;
     for attempt in 0..tries {
-        let text = Deriver::new(context, part, Some(&mut rng), &()).rule_text(rule, attempt * 24 / tries);
+        let text = Deriver::new(context, part, Some(&mut rng), &()).rule_text(rule, attempt * MAX_SEARCH_SLACK / tries);
         let is_shorter = |text: &String| shortest.as_ref().is_none_or(|known| text.len() < known.len());
         shortest = text.filter(is_shorter).filter(parses).or(shortest);
     }

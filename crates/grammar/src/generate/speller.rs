@@ -1,7 +1,7 @@
 //! Joins generated tokens into a text that the lexer reads back as the same tokens.
 
 use crate::compiled::Compiled;
-use crate::model::{Lexeme, Mode, ModeChange, Role};
+use crate::rule_set::{Lexeme, Mode, ModeChange, Role};
 
 const INDENT: &str = "    ";
 
@@ -65,7 +65,7 @@ impl<'a> Speller<'a> {
 
     /// The fewest lexemes, unseen by the parser, that lead to a mode for which `is_goal` holds.
     pub(super) fn detour(&self, is_goal: impl Fn(Mode) -> bool) -> Option<Vec<&'a Lexeme>> {
-        let lexicon = self.compiled.model.parts[self.part].lexicon()?;
+        let lexicon = self.compiled.rule_set.parts[self.part].lexicon()?;
         let mut paths = vec![(self.modes.clone(), Vec::new())];
         for next in 0..lexicon.mode_count {
             let (modes, path) = paths.get(next)?.clone();

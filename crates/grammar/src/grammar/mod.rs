@@ -13,9 +13,9 @@ use crate::compiled::Compiled;
 use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Generator;
-use crate::model::{Expr, ExprId, Model, RuleId, RuleKind};
 use crate::notation::antlr::Embedded;
 use crate::notation::display::display;
+use crate::rule_set::{Expr, ExprId, RuleId, RuleKind, RuleSet};
 
 /// A language, ready to parse and to generate.
 pub struct Grammar {
@@ -32,12 +32,12 @@ impl Grammar {
     /// Reads and checks the grammar files of `definition`.
     pub fn new(definition: Definition) -> Result<Self, Error> {
         let Assembled { compiled, start, hints, embedded } = assemble(&definition)?;
-        let stand_ins = compiled.model.exprs.iter().map(|_| OnceLock::new()).collect();
+        let stand_ins = compiled.rule_set.exprs.iter().map(|_| OnceLock::new()).collect();
         Ok(Self { generator: Generator::new(&compiled, hints), definition, compiled, start, stand_ins, embedded })
     }
 
-    fn model(&self) -> &Model {
-        &self.compiled.model
+    fn rule_set(&self) -> &RuleSet {
+        &self.compiled.rule_set
     }
 
     /// The source from which this was made.
@@ -60,19 +60,24 @@ impl Grammar {
         self.start
     }
 
+    /// The name of the start rule, if the definition names none.
+    pub fn guessed_start(&self) -> Option<&str> {
+        self.definition.start().is_none().then(|| self.name(self.start))
+    }
+
     /// The rules and tokens of the language itself, without those of its islands.
     pub fn rules(&self) -> impl Iterator<Item = RuleId> + '_ {
-        self.model().part_of(self.start).rule_ids().filter(|&rule| self.model()[rule].kind != RuleKind::Fragment)
+        self.rule_set().part_of(self.start).rule_ids().filter(|&rule| self.rule_set()[rule].kind != RuleKind::Fragment)
     }
 
     /// The name of a rule or a token.
     pub fn name(&self, rule: RuleId) -> &str {
-        &self.model()[rule].name
+        &self.rule_set()[rule].name
     }
 
     /// Whether matches of `rule` are leaves.
     pub fn is_token(&self, rule: RuleId) -> bool {
-        self.model()[rule].kind == RuleKind::Token
+        self.rule_set()[rule].kind == RuleKind::Token
     }
 
     /// The only text of a rule that has only one, letter case aside.
@@ -82,17 +87,17 @@ impl Grammar {
 
     /// The body of a rule.
     pub fn body(&self, rule: RuleId) -> ExprId {
-        self.model()[rule].body
+        self.rule_set()[rule].body
     }
 
     /// The rule or token that a place names, if it is no more than a name.
     pub fn referent(&self, place: ExprId) -> Option<RuleId> {
-        self.model().referent(place)
+        self.rule_set().referent(place)
     }
 
     /// What a list repeats, and how often at least and at most.
     pub fn repetition(&self, list: ExprId) -> Option<(ExprId, usize, usize)> {
-        match self.model()[list] {
+        match self.rule_set()[list] {
             Expr::Repeat { body, min, max, .. } => {
                 Some((body, min as usize, max.map_or(usize::MAX, |max| max as usize)))
             }
@@ -102,37 +107,37 @@ impl Grammar {
 
     /// The alternatives at `place`, which is its own only one if it is no choice.
     pub fn alternatives(&self, place: ExprId) -> Vec<ExprId> {
-        self.model().alternatives(place)
+        self.rule_set().alternatives(place)
     }
 
     /// The elements of the sequence at `place`, which is its own only one if it is no sequence.
     pub fn elements(&self, place: ExprId) -> Vec<ExprId> {
-        self.model().elements(place)
+        self.rule_set().elements(place)
     }
 
     /// `place` and all places inside it, in source order.
     pub fn places_in(&self, place: ExprId) -> impl Iterator<Item = ExprId> + '_ {
-        self.model().walk(place)
+        self.rule_set().walk(place)
     }
 
     /// `place` and the places around it in its rule, innermost first.
     pub fn places_around(&self, place: ExprId) -> impl Iterator<Item = ExprId> + '_ {
-        std::iter::once(place).chain(self.model().ancestors(place))
+        std::iter::once(place).chain(self.rule_set().ancestors(place))
     }
 
     /// A place as a grammar would spell it.
     pub fn show(&self, place: ExprId) -> String {
-        display(self.model(), place)
+        display(self.rule_set(), place)
     }
 
     /// Whether a predicate that cannot be decided guards this alternative, so that it is parsed but not generated.
     pub fn is_guarded(&self, place: ExprId) -> bool {
-        self.model().is_guarded(place)
+        self.rule_set().is_guarded(place)
     }
 
     /// Whether `place` matches only one text, letter case and white space aside.
     pub fn is_constant_at(&self, place: ExprId) -> bool {
-        self.model().walk(place).all(|inner| match self.model()[inner] {
+        self.rule_set().walk(place).all(|inner| match self.rule_set()[inner] {
             Expr::Rule(rule) => self.constant(rule).is_some(),
             ref other => matches!(other, Expr::Seq(_) | Expr::Literal { .. } | Expr::Guard(_)),
         })
@@ -141,11 +146,11 @@ impl Grammar {
     /// The rules whose matches are, on their own, matches of `place`. The nearest come first.
     pub fn stand_ins(&self, place: ExprId) -> &IndexSet<RuleId> {
         self.stand_ins[place.index()].get_or_init(|| {
-            let model = self.model();
-            let mut rules = shape::derived_alone(model, &self.compiled.nullable, place);
-            let outer = self.referent(place).or_else(|| self.rules().find(|&rule| model[rule].body == place));
+            let rule_set = self.rule_set();
+            let mut rules = shape::derived_alone(rule_set, &self.compiled.nullable, place);
+            let outer = self.referent(place).or_else(|| self.rules().find(|&rule| rule_set[rule].body == place));
             // An earlier alternative or a look-ahead can shut out what a rule derives.
-            if let Some(outer) = outer.filter(|&outer| model.part_of(outer).lexicon().is_none()) {
+            if let Some(outer) = outer.filter(|&outer| rule_set.part_of(outer).lexicon().is_none()) {
                 rules.retain(|&inner| {
                     inner == outer || self.some_texts(inner).any(|text| self.accepts(outer, text.as_bytes()))
                 });

@@ -6,13 +6,15 @@ use indexmap::IndexSet;
 
 use super::Grammar;
 use crate::analysis::shape;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::grouper;
-use crate::model::{Expr, ExprId, RuleId};
 use crate::parser::{Insides, Rejection, Request};
+use crate::rule_set::{Expr, ExprId, RuleId};
 use crate::tree::{Builder, Kind, NodeId, Tree};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// The most tokens that a message lists as expected. A longer list would not be read.
+const MAX_EXPECTED: usize = 12;
 
 impl Grammar {
     fn request<'a>(&self, text: &'a [u8]) -> Request<'a> {
@@ -28,8 +30,8 @@ impl Grammar {
             return Ok(());
         }
         let insides: &dyn Insides = &Expander { grammar: self, request };
-        self.compiled.parsers[self.model()[request.rule].part].parse(
-            self.model(),
+        self.compiled.parsers[self.rule_set()[request.rule].part].parse(
+            self.rule_set(),
             request,
             builder.map(|builder| (builder, insides)),
         )
@@ -59,7 +61,20 @@ impl Grammar {
             Err(rejection) if rejection.has_settled => self.build(&request),
             parsed => parsed,
         };
-        parsed.map_err(|rejection| Error::at(name, text, rejection.offset, &self.explain(&rejection)))
+        parsed.map_err(|rejection| Error::at(ErrorKind::Input, name, text, rejection.offset, &self.explain(&rejection)))
+    }
+
+    /// A sentence on where the file `name` leaves the grammar, if it does.
+    pub fn describe_errors(&self, name: &str, tree: &Tree) -> Option<String> {
+        let (line, column) = crate::error::line_and_column(tree.text(), tree.errors().first()?.start);
+        let (places, bytes) = (tree.errors().len(), tree.errors().iter().map(ExactSizeIterator::len).sum::<usize>());
+        Some(format!(
+            "{name}:{line}:{column}: the input leaves the grammar of {} here ({places} place{} in all, {bytes} of {} \
+             bytes); there, brackets, lines and tokens are used",
+            self.definition.name(),
+            if places == 1 { "" } else { "s" },
+            tree.text().len(),
+        ))
     }
 
     /// Parses a whole input, with a node for each repetition and each optional part, even an absent one.
@@ -79,15 +94,16 @@ impl Grammar {
 
     /// What must stand between `left` and `right` to keep them apart. `left` is the text of `leaf`, or replaces it.
     pub fn separator(&self, tree: &Tree, leaf: NodeId, left: &[u8], right: &[u8]) -> &'static str {
-        let model = self.model();
+        let rule_set = self.rule_set();
         let mut rules = std::iter::once(leaf).chain(tree.ancestors(leaf)).filter_map(|node| tree.rule(node));
         let innermost = rules.next().unwrap_or(self.start);
         let mut around = tree.ancestors(leaf).filter_map(|node| tree.rule(node));
-        if model.part_of(innermost).lexicon().is_none() && around.find_map(|rule| model[rule].tight) == Some(true) {
+        if rule_set.part_of(innermost).lexicon().is_none() && around.find_map(|rule| rule_set[rule].tight) == Some(true)
+        {
             return "";
         }
         let mode = self.compiled.spellings(innermost).next().map_or(0, |lexeme| lexeme.mode);
-        self.compiled.separator(model[innermost].part, mode, left, right)
+        self.compiled.separator(rule_set[innermost].part, mode, left, right)
     }
 
     fn explain(&self, rejection: &Rejection) -> String {
@@ -95,8 +111,8 @@ impl Grammar {
             return "the parser gave up here: the input nests too deeply, or the grammar reads it in too many ways"
                 .to_owned();
         }
-        let terminals = shape::leading_terminals(self.model(), &self.compiled.nullable, &rejection.tried);
-        let describe = |expr: ExprId| match &self.model()[expr] {
+        let terminals = shape::leading_terminals(self.rule_set(), &self.compiled.nullable, &rejection.tried);
+        let describe = |expr: ExprId| match &self.rule_set()[expr] {
             Expr::End => Some("the end of the input".to_owned()),
             Expr::Look { .. } | Expr::Start | Expr::Guard(_) => None,
             Expr::Rule(rule) => {
@@ -106,8 +122,8 @@ impl Grammar {
         };
         let mut expected: Vec<String> =
             terminals.into_iter().filter_map(describe).collect::<IndexSet<_>>().into_iter().collect();
-        if expected.len() > 12 {
-            let others = expected.split_off(11).len();
+        if expected.len() > MAX_EXPECTED {
+            let others = expected.split_off(MAX_EXPECTED - 1).len();
             expected.push(format!("one of {others} others"));
         }
         match expected.split_last() {

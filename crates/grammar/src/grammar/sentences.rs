@@ -5,10 +5,12 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Grammar;
 use crate::generate::Steer;
-use crate::model::{ExprId, RuleId};
+use crate::rule_set::{ExprId, RuleId};
 
 /// How many derivations are tried for one that parses.
 const TRIES: usize = 200;
+/// How many random texts stand for a rule beside its minimal one. Each is a derivation and a parse, so they are few.
+const SAMPLE_TEXTS: usize = 8;
 
 impl Grammar {
     /// The shortest text found that parses as `rule`. A rule that cannot end has none.
@@ -54,7 +56,7 @@ impl Grammar {
     /// The minimal string of `rule` and a few others, always the same.
     pub(super) fn some_texts(&self, rule: RuleId) -> impl Iterator<Item = String> + '_ {
         let mut rng = ChaCha8Rng::seed_from_u64(0);
-        let others = (0..8).filter_map(move |slack| self.random(rule, slack, &mut rng, &()));
+        let others = (0..SAMPLE_TEXTS).filter_map(move |slack| self.random(rule, slack, &mut rng, &()));
         self.minimal(rule)
             .map(str::to_owned)
             .into_iter()

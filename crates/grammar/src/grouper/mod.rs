@@ -11,8 +11,11 @@ use crate::definition::Definition;
 use crate::lexer::indentation::column_of;
 use crate::lexer::{Lexer, Token, brackets};
 use crate::limits::MAX_GROUP_NESTING;
-use crate::model::{Expr, ExprId, Guard, Model, RuleId};
+use crate::rule_set::{Expr, ExprId, Guard, RuleId, RuleSet};
 use crate::tree::{Builder, Kind};
+
+/// Statements end with `;` if more than one in so many lines does. Comments, braces and long statements make it rare.
+const LINES_PER_SEMICOLON: usize = 10;
 
 pub(crate) fn definition() -> Definition {
     let mut definition = Definition::from_text("generic.g4", include_str!("generic.g4"));
@@ -20,26 +23,28 @@ pub(crate) fn definition() -> Definition {
     definition
 }
 
-/// The rules of `generic.g4`, which are the last of a model.
-struct Rules<'a> {
-    model: &'a Model,
+/// The rules of `generic.g4`, which are the last of a rule set.
+struct GenericRules<'a> {
+    rule_set: &'a RuleSet,
     text: RuleId,
     statement: RuleId,
     phrase: RuleId,
     group: RuleId,
 }
 
-impl Rules<'_> {
+impl GenericRules<'_> {
     /// The repetition of this number in `rule`.
     fn list(&self, rule: RuleId, number: usize) -> ExprId {
-        let mut lists =
-            self.model.walk(self.model[rule].body).filter(|&expr| matches!(self.model[expr], Expr::Repeat { .. }));
+        let mut lists = self
+            .rule_set
+            .walk(self.rule_set[rule].body)
+            .filter(|&expr| matches!(self.rule_set[expr], Expr::Repeat { .. }));
         lists.nth(number).unwrap_or(ExprId::NONE)
     }
 
     /// The first place within `around` that names `inner`.
     fn slot(&self, around: ExprId, inner: RuleId) -> ExprId {
-        self.model.walk(around).find(|&expr| self.model.referent(expr) == Some(inner)).unwrap_or(ExprId::NONE)
+        self.rule_set.walk(around).find(|&expr| self.rule_set.referent(expr) == Some(inner)).unwrap_or(ExprId::NONE)
     }
 }
 
@@ -60,7 +65,7 @@ struct Level {
 }
 
 struct Grouper<'a> {
-    rules: Rules<'a>,
+    rules: GenericRules<'a>,
     builder: &'a mut Builder,
     text: &'a [u8],
     /// Statements end with `;`, and so may go on over several lines.
@@ -71,14 +76,14 @@ struct Grouper<'a> {
 
 /// Adds the node of the generic language's start rule for `range`.
 pub(crate) fn group(compiled: &Compiled, builder: &mut Builder, text: &[u8], range: Range<usize>) {
-    let (model, index) = (&compiled.model, compiled.model.parts.len() - 1);
-    let (part, text) = (&model.parts[index], &text[..range.end]);
-    let found = ["text", "statement", "phrase", "group"].map(|name| model.find(index, name));
+    let (rule_set, index) = (&compiled.rule_set, compiled.rule_set.parts.len() - 1);
+    let (part, text) = (&rule_set.parts[index], &text[..range.end]);
+    let found = ["text", "statement", "phrase", "group"].map(|name| rule_set.find(index, name));
     let (Some(lexicon), [Some(start), Some(statement), Some(phrase), Some(group)]) = (part.lexicon(), found) else {
         return;
     };
-    let mut dfa = compiled.parsers[index].dfa(model, lexicon);
-    let mut lexer = Lexer::new(model, part, lexicon, &mut dfa, text);
+    let mut dfa = compiled.parsers[index].dfa(rule_set, lexicon);
+    let mut lexer = Lexer::new(rule_set, part, lexicon, &mut dfa, text);
     let mut tokens = lexer.all(range.start, 0);
     tokens.pop();
     builder.comments.append(&mut lexer.comments);
@@ -87,12 +92,18 @@ pub(crate) fn group(compiled: &Compiled, builder: &mut Builder, text: &[u8], ran
     let (lines, semicolons) = line_ends
         .flatten()
         .fold((0, 0), |(lines, semicolons), last| (lines + 1, semicolons + usize::from(last == b';')));
-    let rules = Rules { model, text: start, statement, phrase, group };
+    let rules = GenericRules { rule_set, text: start, statement, phrase, group };
     builder.open(Kind::Rule(rules.text), ExprId::NONE);
     let level = Level::new(builder.depth(), rules.list(rules.text, 0), true);
     let depth = builder.depth() - 1;
-    let mut grouper =
-        Grouper { rules, builder, text, has_semicolons: semicolons * 10 > lines, level, outer: Vec::new() };
+    let mut grouper = Grouper {
+        rules,
+        builder,
+        text,
+        has_semicolons: semicolons * LINES_PER_SEMICOLON > lines,
+        level,
+        outer: Vec::new(),
+    };
     let mut nesting = brackets::nesting(text, &tokens, true);
     flatten_deepest(&mut nesting);
     for (index, token) in tokens.iter().enumerate() {
@@ -126,7 +137,7 @@ impl Grouper<'_> {
     fn add(&mut self, token: RuleId, span: Range<usize>, nesting: i8, previous: Option<Token>, is_last: bool) {
         if nesting < 0 {
             self.builder.close_to(self.level.depth);
-            self.leaf(self.rules.model[self.rules.group].body, token, span);
+            self.leaf(self.rules.rule_set[self.rules.group].body, token, span);
             self.level = self.outer.pop().unwrap_or_else(|| Level::new(0, ExprId::NONE, false));
             return;
         }
@@ -191,25 +202,25 @@ impl Grouper<'_> {
         self.builder.open(Kind::Rule(self.rules.statement), self.rules.slot(list, self.rules.statement));
         self.level.statements.push((column, self.builder.depth()));
         (self.level.has_commas, self.level.is_directive) = (false, self.text[start] == b'#');
-        self.open_phrase(self.rules.model[self.rules.statement].body);
+        self.open_phrase(self.rules.rule_set[self.rules.statement].body);
     }
 
     fn open_phrase(&mut self, around: ExprId) {
         self.builder.open(Kind::Rule(self.rules.phrase), self.rules.slot(around, self.rules.phrase));
-        self.builder.open(Kind::List, self.rules.model[self.rules.phrase].body);
+        self.builder.open(Kind::List, self.rules.rule_set[self.rules.phrase].body);
         self.level.phrase = Some(self.builder.depth());
     }
 
     fn atom(&mut self, token: RuleId, span: Range<usize>, opens_group: bool) {
         self.builder.close_to(self.level.phrase.unwrap_or(usize::MAX));
-        let atoms = self.open_item(self.rules.model[self.rules.phrase].body);
+        let atoms = self.open_item(self.rules.rule_set[self.rules.phrase].body);
         let Some(kind) = brackets::OPENING.find_byte(self.text[span.start]).filter(|_| opens_group) else {
             return self.leaf(atoms, token, span);
         };
         self.builder.open(Kind::Rule(self.rules.group), self.rules.slot(atoms, self.rules.group));
         let inner =
             Level::new(self.builder.depth(), self.rules.list(self.rules.group, kind), self.text[span.start] == b'{');
-        self.leaf(self.rules.model[self.rules.group].body, token, span);
+        self.leaf(self.rules.rule_set[self.rules.group].body, token, span);
         self.outer.push(std::mem::replace(&mut self.level, inner));
     }
 

@@ -8,6 +8,8 @@ use crate::charset::is_word_byte;
 pub(crate) const OPENING: &[u8] = b"([{<";
 const CLOSING: &[u8] = b")]}>";
 const ANGLE: usize = 3;
+/// The most inner brackets that a closing one may leave unclosed. Beyond that, it is likelier to be stray itself.
+const MAX_UNCLOSED: usize = 2;
 
 /// For each token 1 if it opens a pair, -1 if it closes one, and otherwise 0.
 /// With `angles`, `<` after a word opens a pair if a `>` comes before the statement ends.
@@ -26,8 +28,7 @@ pub(crate) fn nesting(text: &[u8], tokens: &[Token], angles: bool) -> Vec<i8> {
             index > 0 && text[tokens[index - 1].span()].last().is_some_and(|&byte| is_word_byte(byte) || byte == b':')
         };
         open.extend(opens.filter(|&kind| kind != ANGLE || angles && follows_word()).map(|kind| (kind, index)));
-        // A closing bracket may leave a few inner ones unclosed.
-        let reach = if closes == Some(ANGLE) { 1 } else { 3 };
+        let reach = if closes == Some(ANGLE) { 1 } else { MAX_UNCLOSED + 1 };
         if let Some(skipped) = open.iter().rev().take(reach).position(|&(kind, _)| Some(kind) == closes) {
             let partner = open.len() - 1 - skipped;
             (nesting[open[partner].1], nesting[index]) = (1, -1);

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::nfa::{Nfa, State, StateId};
 use crate::charset::first_char;
-use crate::model::{Expr, Lexicon, Mode, Model};
+use crate::rule_set::{Expr, Lexicon, Mode, RuleSet};
 
 /// A way to read a token at some offset.
 #[derive(Clone, Copy, Debug)]
@@ -67,11 +67,11 @@ pub(crate) struct Dfa {
 }
 
 impl Dfa {
-    pub(crate) fn new(model: &Model, lexicon: &Lexicon) -> Self {
+    pub(crate) fn new(rule_set: &RuleSet, lexicon: &Lexicon) -> Self {
         let (states, accepts, ascii_edges, other_edges, stacks) = Default::default();
         let mode_starts = vec![UNKNOWN; lexicon.mode_count];
         let mut dfa = Self {
-            nfa: Nfa::new(model, lexicon),
+            nfa: Nfa::new(rule_set, lexicon),
             states,
             accepts,
             ascii_edges,
@@ -88,7 +88,7 @@ impl Dfa {
     /// Replaces `found` by the readings at `start`, best first. All but the last rest on a predicate.
     pub(crate) fn scan(
         &mut self,
-        model: &Model,
+        rule_set: &RuleSet,
         lexicon: &Lexicon,
         mode: Mode,
         (text, dead_ends): (&[u8], &mut DeadEnds),
@@ -122,7 +122,7 @@ impl Dfa {
             if let Some(&byte) = text.get(at).filter(|byte| byte.is_ascii()) {
                 at += 1;
                 let known = self.ascii_edges[state as usize][byte as usize];
-                state = if known == UNKNOWN { self.add_edge(model, state, Some(byte as char)) } else { known };
+                state = if known == UNKNOWN { self.add_edge(rule_set, state, Some(byte as char)) } else { known };
             } else if past_end {
                 break;
             } else {
@@ -133,7 +133,7 @@ impl Dfa {
                     .other_edges
                     .get(&(state, symbol))
                     .copied()
-                    .unwrap_or_else(|| self.add_edge(model, state, symbol));
+                    .unwrap_or_else(|| self.add_edge(rule_set, state, symbol));
             }
         }
         found.extend(certain);
@@ -175,7 +175,7 @@ impl Dfa {
     }
 
     #[cold]
-    fn add_edge(&mut self, model: &Model, from: u32, symbol: Option<char>) -> u32 {
+    fn add_edge(&mut self, rule_set: &RuleSet, from: u32, symbol: Option<char>) -> u32 {
         if self.is_full() {
             return DEAD;
         }
@@ -189,7 +189,7 @@ impl Dfa {
                 {
                     next
                 }
-                (&State::Class { class, next }, Some(c)) if matches!(&model[class], Expr::Class(class) if class.contains(c)) => {
+                (&State::Class { class, next }, Some(c)) if matches!(&rule_set[class], Expr::Class(class) if class.contains(c)) => {
                     next
                 }
                 (&State::EndOfInput { next }, None) => next,

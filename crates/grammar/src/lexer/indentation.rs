@@ -3,7 +3,10 @@
 use bstr::ByteSlice;
 
 use super::{Lexer, Token, brackets};
-use crate::model::IndentTokens;
+use crate::rule_set::IndentTokens;
+
+/// The columns between tab stops, as on a terminal.
+const TAB_WIDTH: usize = 8;
 
 /// Keeps one newline token for each logical line, and adds empty tokens where the indentation grows or shrinks.
 /// Lines are joined inside brackets, but not after one without a partner.
@@ -48,5 +51,5 @@ pub(crate) fn column_of(text: &[u8], offset: usize) -> usize {
     let blanks = text[..offset].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     text[offset - blanks..offset]
         .iter()
-        .fold(0, |column, &byte| if byte == b'\t' { column / 8 * 8 + 8 } else { column + 1 })
+        .fold(0, |column, &byte| if byte == b'\t' { (column / TAB_WIDTH + 1) * TAB_WIDTH } else { column + 1 })
 }

@@ -11,7 +11,12 @@ use indexmap::IndexSet;
 
 pub(crate) use self::dfa::{DeadEnds, Dfa, Match};
 use crate::charset::first_char;
-use crate::model::{Lexicon, Mode, ModeChange, Model, Part, Role, RuleId};
+use crate::rule_set::{Lexicon, Mode, ModeChange, Part, Role, RuleId, RuleSet};
+
+/// The most matches in a row that read nothing. They may change the mode, but could do so for ever.
+const MAX_EMPTY_MATCHES: usize = 8;
+/// The most forks at one place. It exceeds the readings, since not each fork ends in a new one.
+const MAX_FORKS: usize = 4 * MAX_READINGS;
 
 /// A mode, and the stack of modes below it, by its index among those met.
 pub(crate) type ModeStack = u32;
@@ -34,7 +39,7 @@ impl Token {
 }
 
 pub(crate) struct Lexer<'a> {
-    model: &'a Model,
+    rule_set: &'a RuleSet,
     part: &'a Part,
     pub(crate) lexicon: &'a Lexicon,
     dfa: &'a mut Dfa,
@@ -60,7 +65,7 @@ const MAX_READINGS: usize = 8;
 
 impl<'a> Lexer<'a> {
     pub(crate) fn new(
-        model: &'a Model,
+        rule_set: &'a RuleSet,
         part: &'a Part,
         lexicon: &'a Lexicon,
         dfa: &'a mut Dfa,
@@ -68,7 +73,7 @@ impl<'a> Lexer<'a> {
     ) -> Self {
         let stacks = IndexSet::from([(None, 0)]);
         Self {
-            model,
+            rule_set,
             part,
             lexicon,
             dfa,
@@ -111,7 +116,7 @@ impl<'a> Lexer<'a> {
             matches.clear();
             if path.at < self.text.len() || path.prefix_start.is_some() {
                 self.dfa.scan(
-                    self.model,
+                    self.rule_set,
                     self.lexicon,
                     self.stacks[path.modes as usize].1,
                     (self.text, &mut self.dead_ends),
@@ -126,7 +131,7 @@ impl<'a> Lexer<'a> {
                 let lexeme = &self.lexicon.lexemes[found.lexeme];
                 let idle = if found.end == path.at { path.idle + 1 } else { 0 };
                 let Some(modes) = self.change_modes(path.modes, &lexeme.mode_changes) else { continue };
-                if idle > 8
+                if idle > MAX_EMPTY_MATCHES
                     || idle > 0 && modes == path.modes && (path.prefix_start.is_none() || lexeme.role == Role::Prefix)
                 {
                     continue;
@@ -145,7 +150,7 @@ impl<'a> Lexer<'a> {
                     Path { at: found.end, modes, prefix_start: (lexeme.role == Role::Prefix).then_some(start), idle };
                 if current.is_none() {
                     current = Some(next);
-                } else if forks < 4 * MAX_READINGS {
+                } else if forks < MAX_FORKS {
                     others.push(next);
                     forks += 1;
                 }
@@ -170,7 +175,8 @@ impl<'a> Lexer<'a> {
         let mut last = Token { key: u32::MAX, start: at as u32, end: at as u32, modes };
         while last.key != self.end_key() {
             self.next(last.end as usize, last.modes, &mut readings);
-            let is_stuck = tokens.iter().rev().take_while(|token: &&Token| token.start == last.end).count() > 8;
+            let is_stuck =
+                tokens.iter().rev().take_while(|token: &&Token| token.start == last.end).count() > MAX_EMPTY_MATCHES;
             last = if is_stuck {
                 Token { key: self.end_key() + 1, end: self.text.len() as u32, ..last }
             } else {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Expr, ExprId, Guard, Lexicon, Model, RuleId};
+use crate::rule_set::{Expr, ExprId, Guard, Lexicon, RuleId, RuleSet};
 
 pub(super) type StateId = u32;
 
@@ -44,16 +44,16 @@ pub(super) struct Nfa {
 const RETURN: StateId = 0;
 
 impl Nfa {
-    pub(super) fn new(model: &Model, lexicon: &Lexicon) -> Self {
+    pub(super) fn new(rule_set: &RuleSet, lexicon: &Lexicon) -> Self {
         let mut nfa = Self { states: vec![State::Return], starts: Vec::new(), rule_starts: FxHashMap::default() };
-        nfa.starts = lexicon.lexemes.iter().map(|lexeme| nfa.compile(model, lexeme.body, RETURN)).collect();
+        nfa.starts = lexicon.lexemes.iter().map(|lexeme| nfa.compile(rule_set, lexeme.body, RETURN)).collect();
         let mut scanned = 0;
         while let Some(state) = nfa.states.get(scanned) {
             scanned += 1;
             if let &State::Call { rule, .. } = state
                 && !nfa.rule_starts.contains_key(&rule)
             {
-                let start = nfa.compile(model, model[rule].body, RETURN);
+                let start = nfa.compile(rule_set, rule_set[rule].body, RETURN);
                 nfa.rule_starts.insert(rule, start);
             }
         }
@@ -66,18 +66,19 @@ impl Nfa {
     }
 
     /// Returns the state that matches `expr` and goes on to `next`.
-    fn compile(&mut self, model: &Model, expr: ExprId, next: StateId) -> StateId {
-        match &model[expr] {
+    fn compile(&mut self, rule_set: &RuleSet, expr: ExprId, next: StateId) -> StateId {
+        match &rule_set[expr] {
             Expr::Seq(elements) => {
-                elements.iter().rev().fold(next, |next, &element| self.compile(model, element, next))
+                elements.iter().rev().fold(next, |next, &element| self.compile(rule_set, element, next))
             }
             Expr::Choice(alternatives) => {
-                let targets = alternatives.iter().map(|&alternative| self.compile(model, alternative, next)).collect();
+                let targets =
+                    alternatives.iter().map(|&alternative| self.compile(rule_set, alternative, next)).collect();
                 self.add(State::Split { targets, lazy: false })
             }
             &Expr::Repeat { body, min, max, greedy, .. } => {
                 let split = self.add(State::Return);
-                let enter = self.compile(model, body, if max.is_some() { next } else { split });
+                let enter = self.compile(rule_set, body, if max.is_some() { next } else { split });
                 let targets = if greedy { vec![enter, next] } else { vec![next, enter] };
                 self.states[split as usize] = State::Split { targets, lazy: !greedy };
                 if min == 0 { split } else { enter }

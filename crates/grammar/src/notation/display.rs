@@ -1,17 +1,17 @@
-//! Shows an expression of the model to people.
+//! Shows an expression of the rule set to people.
 
-use crate::model::{Expr, ExprId, Model};
+use crate::rule_set::{Expr, ExprId, RuleSet};
 
-pub(crate) fn display(model: &Model, expr: ExprId) -> String {
-    let shown = |inner: &ExprId| match &model[*inner] {
-        Expr::Choice(_) => format!("({})", display(model, *inner)),
-        Expr::Seq(_) if !matches!(model[expr], Expr::Choice(_)) => format!("({})", display(model, *inner)),
-        _ => display(model, *inner),
+pub(crate) fn display(rule_set: &RuleSet, expr: ExprId) -> String {
+    let shown = |inner: &ExprId| match &rule_set[*inner] {
+        Expr::Choice(_) => format!("({})", display(rule_set, *inner)),
+        Expr::Seq(_) if !matches!(rule_set[expr], Expr::Choice(_)) => format!("({})", display(rule_set, *inner)),
+        _ => display(rule_set, *inner),
     };
     let joined = |items: &[ExprId], between: &str| {
         items.iter().map(shown).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(between)
     };
-    match &model[expr] {
+    match &rule_set[expr] {
         Expr::Seq(elements) => joined(elements, " "),
         Expr::Choice(alternatives) => joined(alternatives, " | "),
         Expr::Repeat { body, min, max, .. } => match (min, max) {
@@ -20,7 +20,7 @@ pub(crate) fn display(model: &Model, expr: ExprId) -> String {
             (1, None) => format!("{}+", shown(body)),
             _ => format!("{}{{{min},{}}}", shown(body), max.map(|max| max.to_string()).unwrap_or_default()),
         },
-        Expr::Rule(rule) => model[*rule].name.clone(),
+        Expr::Rule(rule) => rule_set[*rule].name.clone(),
         Expr::AnyTokenBut(_) => "any token".to_owned(),
         Expr::Literal { text, .. } => format!("{text:?}"),
         Expr::Class(class) => {
@@ -38,7 +38,7 @@ pub(crate) fn display(model: &Model, expr: ExprId) -> String {
         Expr::Start => "SOI".to_owned(),
         Expr::End => "EOF".to_owned(),
         Expr::Guard(_) => String::new(),
-        Expr::Push(body) => format!("PUSH({})", display(model, *body)),
+        Expr::Push(body) => format!("PUSH({})", display(rule_set, *body)),
         Expr::Stack(op) => format!("{op:?}").to_uppercase(),
     }
 }

@@ -8,8 +8,15 @@ use indexmap::IndexSet;
 use super::input::{Input, Pos, Skipped, nesting_of};
 use crate::charset::{first_char, is_word_byte};
 use crate::limits::{MAX_TOKEN_NESTING, MAX_TOKEN_STACK, STACK_MARGIN, STACK_SEGMENT};
-use crate::model::{Expr, ExprId, Model, RuleId, StackOp};
+use crate::rule_set::{Expr, ExprId, RuleId, RuleSet, StackOp};
 use crate::tree::Kind;
+
+/// The steps that scanning may take for any input. With the next, it cuts off backtracking that is not linear.
+const BASE_FUEL: usize = 2_000_000;
+/// Generous, because tokens are scanned again for each alternative that tries them.
+const FUEL_PER_BYTE: usize = 2_000;
+/// So few open rules need little stack, which spares most tokens the check.
+const UNCHECKED_DEPTH: usize = 4;
 
 /// An offset and a stack. Stack 0 is empty, and stack n is entry n - 1 of `stacks`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,7 +26,7 @@ struct Cursor {
 }
 
 pub(super) struct Characters<'a> {
-    model: &'a Model,
+    rule_set: &'a RuleSet,
     trivia: &'a [RuleId],
     text: &'a [u8],
     start: usize,
@@ -36,10 +43,16 @@ pub(super) struct Characters<'a> {
 }
 
 impl<'a> Characters<'a> {
-    pub(super) fn new(model: &'a Model, trivia: &'a [RuleId], text: &'a [u8], start: usize, is_fragment: bool) -> Self {
+    pub(super) fn new(
+        rule_set: &'a RuleSet,
+        trivia: &'a [RuleId],
+        text: &'a [u8],
+        start: usize,
+        is_fragment: bool,
+    ) -> Self {
         let (stacks, cursors, comments) = Default::default();
-        let fuel = 2_000_000 + 2_000 * (text.len() - start);
-        Self { model, trivia, text, start, is_fragment, stacks, cursors, comments, depth: 0, grown: 0, fuel }
+        let fuel = BASE_FUEL + FUEL_PER_BYTE * (text.len() - start);
+        Self { rule_set, trivia, text, start, is_fragment, stacks, cursors, comments, depth: 0, grown: 0, fuel }
     }
 
     fn cursor(&self, pos: Pos) -> Cursor {
@@ -55,8 +68,8 @@ impl<'a> Characters<'a> {
     }
 
     fn scan(&mut self, expr: ExprId, tight: bool, from: Cursor) -> Option<Cursor> {
-        let model = self.model;
-        match &model[expr] {
+        let rule_set = self.rule_set;
+        match &rule_set[expr] {
             Expr::Literal { text, any_case } => {
                 let found = self.text.get(from.at..from.at + text.len())?;
                 let same =
@@ -92,10 +105,10 @@ impl<'a> Characters<'a> {
     fn call(&mut self, rule: RuleId, tight: bool, from: Cursor) -> Option<Cursor> {
         let has_room = self.depth < MAX_TOKEN_NESTING && self.grown < MAX_TOKEN_STACK;
         self.fuel = if has_room { self.fuel.checked_sub(1)? } else { 0 };
-        let rule = &self.model[rule];
+        let rule = &self.rule_set[rule];
         let (body, tight) = (rule.body, rule.tight.unwrap_or(tight));
         self.depth += 1;
-        let to = if self.depth < 4 || stacker::remaining_stack().is_some_and(|left| left > STACK_MARGIN) {
+        let to = if self.depth < UNCHECKED_DEPTH || stacker::remaining_stack().is_some_and(|left| left > STACK_MARGIN) {
             self.scan(body, tight, from)
         } else {
             self.grown += STACK_SEGMENT;
@@ -205,7 +218,7 @@ impl Input for Characters<'_> {
     }
 
     fn describe(&self, expr: ExprId, from: Pos, to: Pos) -> (Kind, Range<usize>) {
-        (self.model.referent(expr).map_or(Kind::Text, Kind::Token), self.offset(from)..self.offset(to))
+        (self.rule_set.referent(expr).map_or(Kind::Text, Kind::Token), self.offset(from)..self.offset(to))
     }
 
     fn skip(&mut self, pos: Pos) -> Option<Skipped> {

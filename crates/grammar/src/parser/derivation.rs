@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::input::Input;
 use super::machine::{Machine, NIL, Thread};
 use super::program::Op;
-use crate::model::{Expr, ExprId, Model, RuleId};
+use crate::rule_set::{Expr, ExprId, RuleId, RuleSet};
 use crate::tree::{Builder, Kind};
 
 /// Gives structure to text that the running grammar sees as one piece.
@@ -18,7 +18,7 @@ pub(crate) trait Insides {
 }
 
 pub(super) struct Writer<'a> {
-    pub(super) model: &'a Model,
+    pub(super) rule_set: &'a RuleSet,
     pub(super) builder: &'a mut Builder,
     pub(super) insides: &'a dyn Insides,
 }
@@ -117,7 +117,7 @@ impl Writer<'_> {
     }
 
     fn is_inside(&self, slot: ExprId, list: ExprId) -> bool {
-        debug_assert!(matches!(self.model[list], Expr::Repeat { .. }));
-        slot < list && self.model.ancestors(slot).any(|around| around == list)
+        debug_assert!(matches!(self.rule_set[list], Expr::Repeat { .. }));
+        slot < list && self.rule_set.ancestors(slot).any(|around| around == list)
     }
 }

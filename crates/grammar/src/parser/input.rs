@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::ExprId;
+use crate::rule_set::ExprId;
 use crate::tree::Kind;
 
 /// An offset together with the state that holds there: the lexer's modes, or pest's stack. The first is 0.

@@ -12,6 +12,12 @@ use crate::limits::MAX_OPEN_RULES;
 
 /// The end of a linked list in any of the arenas.
 pub(super) const NIL: u32 = u32::MAX;
+/// The most threads noted at the farthest token. They serve only messages and recovery, which need few.
+const MAX_FRONTIER_THREADS: usize = 1000;
+/// Nothing is settled until the parser has advanced so often, since a repair on trial may be taken back.
+const SETTLED_ADVANCES: usize = 100;
+/// Settling keeps the open rules, so it pays only if there are many more steps than those.
+const STEPS_PER_OPEN_RULE: usize = 8;
 
 /// A point in the search, all but the position. `trail` is what its call has matched so far.
 #[derive(Clone, Copy)]
@@ -368,7 +374,7 @@ impl<'a, I: Input> Machine<'a, I> {
 
     #[inline]
     fn note_decision(&mut self, thread: Thread, pos: Pos) {
-        if pos == self.frontier.pos && self.frontier.threads.len() < 1000 {
+        if pos == self.frontier.pos && self.frontier.threads.len() < MAX_FRONTIER_THREADS {
             self.frontier.threads.push(thread);
         }
     }
@@ -376,9 +382,9 @@ impl<'a, I: Input> Machine<'a, I> {
     fn can_settle(&self, thread: Thread, pos: Pos) -> bool {
         let length = self.input.offset(pos) - self.input.offset(self.calls[thread.call as usize].start);
         pos == self.frontier.pos
-            && self.frontier.advances > 100
+            && self.frontier.advances > SETTLED_ADVANCES
             && length > SETTLED_LENGTH
-            && self.active.len() < self.steps.len() / 8
+            && self.active.len() < self.steps.len() / STEPS_PER_OPEN_RULE
     }
 
     #[inline]

@@ -19,13 +19,19 @@ use self::machine::{Machine, Outcome, Thread};
 use self::program::{Op, Program};
 use self::tokens::Tokens;
 use crate::lexer::{Dfa, Lexer};
-use crate::model::{ExprId, Lexicon, Mode, Model, RuleId, Terminals};
+use crate::rule_set::{ExprId, Lexicon, Mode, RuleId, RuleSet, Terminals};
 use crate::tree::Builder;
 
 /// The machine's steps that are kept before they move into the tree. This bounds its memory.
 const CAPACITY: usize = 400_000;
 /// The memory that recovery may take even for a small input.
 const RECOVERY_BYTES: usize = 128 << 20;
+/// The work that a parse may take for any input. It is counted and not timed, so that results repeat.
+const BASE_FUEL: usize = 5_000_000;
+/// The further work for each byte, which keeps a parse linear even if the grammar is very ambiguous.
+const FUEL_PER_BYTE: usize = 100;
+/// The memory that recovery may take for each byte, beyond `RECOVERY_BYTES`, so that it stays linear.
+const RECOVERY_BYTES_PER_BYTE: usize = 200;
 
 pub(crate) struct Parser {
     part: usize,
@@ -75,31 +81,31 @@ impl<'a> Request<'a> {
 
 impl Parser {
     /// Fails with the rule at which the grammar grows too large.
-    pub(crate) fn new(model: &Model, part: usize) -> Result<Self, RuleId> {
-        Ok(Self { part, program: Program::compile(model, &model.parts[part])?, dfa: OnceLock::new() })
+    pub(crate) fn new(rule_set: &RuleSet, part: usize) -> Result<Self, RuleId> {
+        Ok(Self { part, program: Program::compile(rule_set, &rule_set.parts[part])?, dfa: OnceLock::new() })
     }
 
-    pub(crate) fn dfa(&self, model: &Model, lexicon: &Lexicon) -> MutexGuard<'_, Dfa> {
-        self.dfa.get_or_init(|| Mutex::new(Dfa::new(model, lexicon))).lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn dfa(&self, rule_set: &RuleSet, lexicon: &Lexicon) -> MutexGuard<'_, Dfa> {
+        self.dfa.get_or_init(|| Mutex::new(Dfa::new(rule_set, lexicon))).lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds the node of the request's rule to `output`, or without one only checks the text.
     pub(crate) fn parse(
         &self,
-        model: &Model,
+        rule_set: &RuleSet,
         request: &Request,
         output: Option<(&mut Builder, &dyn Insides)>,
     ) -> Result<(), Rejection> {
-        let (part, text, start) = (&model.parts[self.part], &request.text[..request.range.end], request.range.start);
-        let writer = output.map(|(builder, insides)| Writer { model, builder, insides });
+        let (part, text, start) = (&rule_set.parts[self.part], &request.text[..request.range.end], request.range.start);
+        let writer = output.map(|(builder, insides)| Writer { rule_set, builder, insides });
         match &part.terminals {
             Terminals::Scannerless { trivia } => {
-                self.run(Characters::new(model, trivia, text, start, request.is_fragment), request, writer)
+                self.run(Characters::new(rule_set, trivia, text, start, request.is_fragment), request, writer)
             }
             Terminals::Lexed(lexicon) => {
-                let mut dfa = self.dfa(model, lexicon);
-                let lexer = Lexer::new(model, part, lexicon, &mut dfa, text);
-                self.run(Tokens::new(model, lexer, start, request.mode, request.is_fragment), request, writer)
+                let mut dfa = self.dfa(rule_set, lexicon);
+                let lexer = Lexer::new(rule_set, part, lexicon, &mut dfa, text);
+                self.run(Tokens::new(rule_set, lexer, start, request.mode, request.is_fragment), request, writer)
             }
         }
     }
@@ -108,7 +114,7 @@ impl Parser {
         let mut machine = Machine::new(&self.program, input);
         machine.keeps_empty_lists = request.keeps_empty_lists;
         machine.capacity = if request.may_settle { CAPACITY } else { usize::MAX };
-        let fuel = 5_000_000 + 100 * request.range.len();
+        let fuel = BASE_FUEL + FUEL_PER_BYTE * request.range.len();
         machine.fuel = fuel;
         let depth = writer.as_ref().map_or(0, |writer| writer.builder.depth());
         let root = machine.begin(self.program.routine_of(request.rule).unwrap_or_default(), 0);
@@ -134,7 +140,7 @@ impl Parser {
                         machine.fuel = fuel;
                     }
                     // Repairs that were tried stay in the arenas, each with a copy of all open rules.
-                    if machine.footprint() > RECOVERY_BYTES + 200 * request.range.len() {
+                    if machine.footprint() > RECOVERY_BYTES + RECOVERY_BYTES_PER_BYTE * request.range.len() {
                         machine.fuel = 0;
                     }
                     let (thread, offset) = (machine.frontier.threads[0], machine.input.offset(machine.frontier.pos));

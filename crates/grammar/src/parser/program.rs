@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::analysis::lookahead::{Keys, Lookahead};
 use crate::limits::MAX_PROGRAM;
-use crate::model::{Expr, ExprId, Model, Part, RuleId, RuleKind, Terminals};
+use crate::rule_set::{Expr, ExprId, Part, RuleId, RuleKind, RuleSet, Terminals};
 
 pub(super) type Pc = u32;
 pub(super) type SetId = u32;
@@ -85,14 +85,14 @@ pub(crate) struct Program {
 
 impl Program {
     /// Fails with the rule at which the program grows too large.
-    pub(crate) fn compile(model: &Model, part: &Part) -> Result<Self, RuleId> {
-        let sets = Lookahead::new(model, part);
-        let routines = part.rule_ids().filter(|&rule| !model.is_lexed(rule));
-        let routines = routines.map(|rule| (rule, model[rule].tight.unwrap_or(false))).collect();
+    pub(crate) fn compile(rule_set: &RuleSet, part: &Part) -> Result<Self, RuleId> {
+        let sets = Lookahead::new(rule_set, part);
+        let routines = part.rule_ids().filter(|&rule| !rule_set.is_lexed(rule));
+        let routines = routines.map(|rule| (rule, rule_set[rule].tight.unwrap_or(false))).collect();
         let (ops, arms, loops, entries, bits) = Default::default();
         let program =
             Self { ops, arms, loops, routines, entries, backtracks: part.lexicon().is_some(), bits, words: 0 };
-        let mut compiler = Compiler { model, part, sets, program, interned: IndexSet::default(), tight: false };
+        let mut compiler = Compiler { rule_set, part, sets, program, interned: IndexSet::default(), tight: false };
         while let Some(&(rule, tight)) = compiler.program.routines.get_index(compiler.program.entries.len()) {
             compiler.tight = tight;
             compiler.routine(rule);
@@ -120,7 +120,7 @@ impl Program {
 }
 
 struct Compiler<'a> {
-    model: &'a Model,
+    rule_set: &'a RuleSet,
     part: &'a Part,
     sets: Lookahead<'a>,
     program: Program,
@@ -167,9 +167,9 @@ impl Compiler<'_> {
 
     fn routine(&mut self, rule: RuleId) {
         self.program.entries.push(self.here());
-        let body = self.model[rule].body;
-        let alternatives = self.model.alternatives(body);
-        if alternatives.iter().any(|&alternative| self.model.left_operand(rule, alternative).is_some()) {
+        let body = self.rule_set[rule].body;
+        let alternatives = self.rule_set.alternatives(body);
+        if alternatives.iter().any(|&alternative| self.rule_set.left_operand(rule, alternative).is_some()) {
             self.precedence_loop(rule, &alternatives);
         } else {
             self.expr(body);
@@ -179,19 +179,19 @@ impl Compiler<'_> {
 
     /// Rewrites left recursion as ANTLR does: a primary, then operators, of which earlier ones bind tighter.
     fn precedence_loop(&mut self, rule: RuleId, alternatives: &[ExprId]) {
-        let (model, body) = (self.model, self.model[rule].body);
+        let (rule_set, body) = (self.rule_set, self.rule_set[rule].body);
         let ranked = alternatives.iter().zip((1..=alternatives.len() as u16).rev()).map(|(&one, rank)| (one, rank));
         let (mut operators, primaries): (Vec<_>, Vec<_>) =
-            ranked.partition(|&(one, _)| model.left_operand(rule, one).is_some());
+            ranked.partition(|&(one, _)| rule_set.left_operand(rule, one).is_some());
         let is_binary =
-            |one: ExprId| model.elements(one)[1..].last().is_some_and(|&last| model.referent(last) == Some(rule));
+            |one: ExprId| rule_set.elements(one)[1..].last().is_some_and(|&last| rule_set.referent(last) == Some(rule));
         operators.sort_by_key(|&(one, _)| !is_binary(one));
 
         let first = self.branch(body, primaries.iter().map(|&(one, _)| (self.sets.entry(one), u16::MAX)).collect());
         let mut exits = Vec::new();
         for (index, &(primary, rank)) in primaries.iter().enumerate() {
             self.begin_arm(first + index);
-            self.operands(rule, &model.elements(primary), rank);
+            self.operands(rule, &rule_set.elements(primary), rank);
             exits.push(self.emit(Op::Jump(0)));
         }
         exits.into_iter().for_each(|exit| self.land(exit));
@@ -199,19 +199,23 @@ impl Compiler<'_> {
         let head = self.here();
         if operators
             .iter()
-            .any(|&(one, _)| model.elements(one)[1..].iter().all(|&rest| self.sets.may_stand_still(rest)))
+            .any(|&(one, _)| rule_set.elements(one)[1..].iter().all(|&rest| self.sets.may_stand_still(rest)))
         {
             self.emit(Op::Once);
         }
         let mut arms: Vec<_> =
-            operators.iter().map(|&(one, rank)| (self.sets.follow(model.elements(one)[0]).clone(), rank)).collect();
+            operators.iter().map(|&(one, rank)| (self.sets.follow(rule_set.elements(one)[0]).clone(), rank)).collect();
         arms.push((self.sets.follow(body).clone(), u16::MAX));
         let first = self.branch(ExprId::NONE, arms);
         for (index, &(operator, rank)) in operators.iter().enumerate() {
-            let elements = model.elements(operator);
+            let elements = rule_set.elements(operator);
             self.begin_arm(first + index);
             self.emit(Op::Wrap(elements[0]));
-            self.operands(rule, &elements[1..], rank + u16::from(!model[rule].right_associative.contains(&operator)));
+            self.operands(
+                rule,
+                &elements[1..],
+                rank + u16::from(!rule_set[rule].right_associative.contains(&operator)),
+            );
             self.emit(Op::Jump(head));
         }
         self.begin_arm(first + operators.len());
@@ -220,7 +224,7 @@ impl Compiler<'_> {
     /// Compiles `elements`. If the last is `rule` itself, it takes only operators of at least `precedence`.
     fn operands(&mut self, rule: RuleId, elements: &[ExprId], precedence: u16) {
         elements.iter().for_each(|&element| self.expr(element));
-        if elements.last().is_some_and(|&last| self.model.referent(last) == Some(rule))
+        if elements.last().is_some_and(|&last| self.rule_set.referent(last) == Some(rule))
             && let Some(Op::Call { precedence: of_call, .. }) = self.program.ops.last_mut()
         {
             *of_call = precedence;
@@ -234,9 +238,9 @@ impl Compiler<'_> {
     }
 
     fn expr(&mut self, expr: ExprId) {
-        let (model, tight) = (self.model, self.tight);
+        let (rule_set, tight) = (self.rule_set, self.tight);
         let commits = self.part.lexicon().is_none();
-        match &model[expr] {
+        match &rule_set[expr] {
             _ if self.program.ops.len() > MAX_PROGRAM => {}
             Expr::Seq(elements) => {
                 for (index, &element) in elements.iter().enumerate() {
@@ -252,8 +256,8 @@ impl Compiler<'_> {
                 self.committed_repeat(expr, body, min, max, counted)
             }
             &Expr::Repeat { body, min, max, greedy, .. } => self.open_repeat(expr, body, min, max, greedy),
-            &Expr::Rule(rule) if model[rule].kind == RuleKind::Syntax => {
-                let routine = self.program.routines.insert_full((rule, model[rule].tight.unwrap_or(tight))).0 as u32;
+            &Expr::Rule(rule) if rule_set[rule].kind == RuleKind::Syntax => {
+                let routine = self.program.routines.insert_full((rule, rule_set[rule].tight.unwrap_or(tight))).0 as u32;
                 self.emit(Op::Call { slot: expr, routine, precedence: 0 });
             }
             Expr::Look { .. } | Expr::Start | Expr::End | Expr::Guard(_) => _ = self.emit(Op::Check { expr, tight }),

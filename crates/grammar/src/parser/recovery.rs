@@ -6,13 +6,28 @@ use super::program::{Loop, Op};
 
 /// A repair counts once the parser has read this many tokens beyond it.
 const PROOF: usize = 6;
+/// The most repairs that are tried for one error, cheapest first. Each runs the parser.
 const MAX_TRIALS: usize = 40;
+/// The most lists in which to resume. One farther out would give up too much text.
 const MAX_LISTS: usize = 12;
+/// Bounds the search for the end of a broken item, which is repeated for each list.
 const MAX_SKIPPED_TOKENS: usize = 20_000;
-const MAX_STOPS: usize = 24;
+/// The most resumptions in one list. Later ones skip more, and so would hardly get a trial.
+const MAX_RESUMPTIONS: usize = 24;
 /// An unfinished item up to this many bytes counts as unparsed. A longer one keeps the structure that it has.
 const MAX_DISCARDED: usize = 160;
+/// Bounds the search for an item's start, which is repeated for each open rule.
 const MAX_STEPS_BACK: usize = 64;
+/// Bounds the search for the loops around an instruction, which would otherwise go on through all later rules.
+const MAX_LOOPS_AROUND: usize = 64;
+/// The same for a loop that follows it. Only the loops inside that one come first.
+const MAX_LOOPS_AHEAD: usize = 8;
+/// A bracket within so many tokens of the error may be the error itself, and never close.
+const NEAR_ERROR: usize = 4;
+/// What a bracket without a partner costs, in skipped tokens. Skipping a short item to its end is better.
+const UNBALANCED_COST: usize = 10;
+/// What it costs besides to resume inside a skipped bracket, whose partner is likely to be the next error.
+const OPENED_COST: usize = 30;
 
 /// A list in which parsing might resume.
 struct Spot {
@@ -27,7 +42,7 @@ struct Spot {
 }
 
 /// A place at which it might resume.
-struct Stop {
+struct Resumption {
     spot: usize,
     pos: Pos,
     end: usize,
@@ -39,32 +54,32 @@ pub(super) fn resume<I: Input>(machine: &mut Machine<I>) -> Option<Outcome> {
     let error = machine.frontier.pos;
     machine.input.skip(error)?;
     let spots = spots(machine);
-    let mut stops: Vec<Stop> =
-        spots.iter().enumerate().flat_map(|(index, spot)| stops(machine, index, spot, error)).collect();
-    stops.sort_by_key(|stop| stop.cost);
-    let mut best: Option<(usize, &Stop)> = None;
-    for stop in stops.iter().take(MAX_TRIALS) {
-        let outcome = attempt(machine, &spots[stop.spot], stop)?;
+    let mut resumptions: Vec<Resumption> =
+        spots.iter().enumerate().flat_map(|(index, spot)| resumptions(machine, index, spot, error)).collect();
+    resumptions.sort_by_key(|resumption| resumption.cost);
+    let mut best: Option<(usize, &Resumption)> = None;
+    for resumption in resumptions.iter().take(MAX_TRIALS) {
+        let outcome = attempt(machine, &spots[resumption.spot], resumption)?;
         let advances = machine.frontier.advances;
         if advances >= PROOF || !matches!(outcome, Outcome::Failed) {
             return Some(outcome);
         }
         let moves_on = machine.input.offset(machine.frontier.pos) > machine.input.offset(error);
         if moves_on && best.is_none_or(|(most, _)| advances > most) {
-            best = Some((advances, stop));
+            best = Some((advances, resumption));
         }
     }
-    best.and_then(|(_, stop)| attempt(machine, &spots[stop.spot], stop))
+    best.and_then(|(_, resumption)| attempt(machine, &spots[resumption.spot], resumption))
 }
 
-fn attempt<I: Input>(machine: &mut Machine<I>, spot: &Spot, stop: &Stop) -> Option<Outcome> {
+fn attempt<I: Input>(machine: &mut Machine<I>, spot: &Spot, resumption: &Resumption) -> Option<Outcome> {
     machine.fuel = machine.fuel.checked_sub(spot.chain.len())?;
     let mut chain = spot.chain.clone();
     let last = chain.last_mut()?;
-    last.trail = machine.record(Thread { pc: NIL, ..*last }, spot.start as Pos, stop.end.max(spot.start) as Pos);
+    last.trail = machine.record(Thread { pc: NIL, ..*last }, spot.start as Pos, resumption.end.max(spot.start) as Pos);
     last.pc = spot.list.head;
-    let thread = machine.restart(&chain, stop.pos, false);
-    Some(machine.run(thread, stop.pos))
+    let thread = machine.restart(&chain, resumption.pos, false);
+    Some(machine.run(thread, resumption.pos))
 }
 
 /// The lists whose next item could not start, then those around the unfinished one, innermost first.
@@ -73,7 +88,7 @@ fn spots<I: Input>(machine: &mut Machine<I>) -> Vec<Spot> {
     let (offset, mut spots) = (machine.input.offset(pos), Vec::<Spot>::new());
     let loops_around = |pc| {
         let later = &program.loops[program.loops.partition_point(|list| list.end < pc)..];
-        later.iter().take(64).filter(move |list| list.start <= pc).copied()
+        later.iter().take(MAX_LOOPS_AROUND).filter(move |list| list.start <= pc).copied()
     };
     for &thread in threads.iter().rev() {
         let is_at_head = |list: &Loop| {
@@ -111,7 +126,7 @@ fn spots<I: Input>(machine: &mut Machine<I>) -> Vec<Spot> {
         let is_next = |list: &&Loop| matches!(list.start.checked_sub(thread.pc), Some(1 | 2));
         let later = &program.loops[program.loops.partition_point(|list| list.end < thread.pc)..];
         let is_call = matches!(program.ops[thread.pc as usize], Op::Call { .. });
-        let after_head = later.iter().take(8).find(is_next).filter(|list| {
+        let after_head = later.iter().take(MAX_LOOPS_AHEAD).find(is_next).filter(|list| {
             is_call
                 && program.ops[thread.pc as usize + 1..list.start as usize]
                     .iter()
@@ -134,22 +149,23 @@ fn spots<I: Input>(machine: &mut Machine<I>) -> Vec<Spot> {
 }
 
 /// The places after the error where the item's brackets are balanced, and a few where they are not.
-fn stops<I: Input>(machine: &mut Machine<I>, index: usize, spot: &Spot, error: Pos) -> Vec<Stop> {
-    let (mut stops, mut pos, mut end) = (Vec::new(), error, spot.start);
+fn resumptions<I: Input>(machine: &mut Machine<I>, index: usize, spot: &Spot, error: Pos) -> Vec<Resumption> {
+    let (mut resumptions, mut pos, mut end) = (Vec::new(), error, spot.start);
     let (mut depth, mut opened, mut skipped) = (spot.unclosed, 0, 0);
     for count in 0..MAX_SKIPPED_TOKENS {
         let is_a_change = count > 0 || spot.cost > 0;
-        // Inside brackets that were skipped there is no stop, unless they never close.
-        if is_a_change && (opened == 0 || count < 4) && fits(machine, spot, pos) {
-            let penalty = 10 * (depth.unsigned_abs() as usize) + 30 * opened as usize;
-            stops.push(Stop {
+        // Inside brackets that were skipped there is no resumption, unless they never close.
+        if is_a_change && (opened == 0 || count < NEAR_ERROR) && fits(machine, spot, pos) {
+            let penalty = UNBALANCED_COST * (depth.unsigned_abs() as usize) + OPENED_COST * opened as usize;
+            resumptions.push(Resumption {
                 spot: index,
                 pos,
                 end: if count == 0 { machine.input.end_before(pos) } else { end },
                 cost: spot.cost + skipped + penalty,
             });
         }
-        let Some(token) = machine.input.skip(pos).filter(|_| stops.len() < MAX_STOPS && machine.fuel > 0) else {
+        let Some(token) = machine.input.skip(pos).filter(|_| resumptions.len() < MAX_RESUMPTIONS && machine.fuel > 0)
+        else {
             break;
         };
         machine.fuel -= 1;
@@ -157,7 +173,7 @@ fn stops<I: Input>(machine: &mut Machine<I>, index: usize, spot: &Spot, error: P
         (pos, end, depth) = (token.next, token.span.end, depth + token.nesting);
         skipped += usize::from(opened == 0);
     }
-    stops
+    resumptions
 }
 
 /// Whether the list could go on, or end, with what comes at `pos`.

@@ -6,13 +6,13 @@ use bstr::ByteSlice;
 
 use super::input::{Input, Pos, Skipped, nesting_of};
 use crate::lexer::{Lexer, ModeStack, Token, indentation};
-use crate::model::{Expr, ExprId, Guard, Mode, Model};
+use crate::rule_set::{Expr, ExprId, Guard, Mode, RuleSet};
 use crate::tree::Kind;
 
 const NONE: Pos = Pos::MAX;
 
 #[derive(Clone, Copy)]
-struct Place {
+struct Position {
     /// Where the token before it ends.
     after: u32,
     token: Token,
@@ -21,20 +21,26 @@ struct Place {
 }
 
 pub(super) struct Tokens<'a> {
-    model: &'a Model,
+    rule_set: &'a RuleSet,
     lexer: Lexer<'a>,
-    places: Vec<Place>,
-    /// The places made since the first fork, so that readings can meet again.
-    known_places: rustc_hash::FxHashMap<(u32, ModeStack), Pos>,
+    positions: Vec<Position>,
+    /// The positions made since the first fork, so that readings can meet again.
+    known_positions: rustc_hash::FxHashMap<(u32, ModeStack), Pos>,
     has_forked: bool,
     readings: Vec<Token>,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(model: &'a Model, mut lexer: Lexer<'a>, start: usize, mode: Mode, is_fragment: bool) -> Self {
+    pub(super) fn new(
+        rule_set: &'a RuleSet,
+        mut lexer: Lexer<'a>,
+        start: usize,
+        mode: Mode,
+        is_fragment: bool,
+    ) -> Self {
         let modes = lexer.starting_in(mode);
-        let (places, known_places, readings) = Default::default();
-        let mut tokens = Self { model, lexer, places, known_places, has_forked: false, readings };
+        let (positions, known_positions, readings) = Default::default();
+        let mut tokens = Self { rule_set, lexer, positions, known_positions, has_forked: false, readings };
         let Some(names) = tokens.lexer.lexicon.indentation else {
             tokens.read(start as u32, modes);
             return tokens;
@@ -47,7 +53,7 @@ impl<'a> Tokens<'a> {
             all.retain(|token| token.key != tokens.lexer.key_of(names.newline) || token.start < token.end);
         }
         for (token, next) in all.into_iter().zip(1..) {
-            tokens.places.push(Place { after, token, next, other_reading: NONE });
+            tokens.positions.push(Position { after, token, next, other_reading: NONE });
             after = token.end;
         }
         tokens
@@ -55,50 +61,50 @@ impl<'a> Tokens<'a> {
 
     fn read(&mut self, after: u32, modes: ModeStack) -> Pos {
         if self.has_forked
-            && let Some(&known) = self.known_places.get(&(after, modes))
+            && let Some(&known) = self.known_positions.get(&(after, modes))
         {
             return known;
         }
-        let first = self.places.len() as Pos;
+        let first = self.positions.len() as Pos;
         self.lexer.next(after as usize, modes, &mut self.readings);
         let count = self.readings.len() as Pos;
         for (&token, following) in self.readings.iter().zip(first + 1..) {
             let other_reading = if following < first + count { following } else { NONE };
-            self.places.push(Place { after, token, next: NONE, other_reading });
+            self.positions.push(Position { after, token, next: NONE, other_reading });
         }
         // Tokens without text could go round in circles, which the same positions then show.
         self.has_forked |= count > 1 || self.readings[0].end == after;
         if self.has_forked {
-            self.known_places.insert((after, modes), first);
+            self.known_positions.insert((after, modes), first);
         }
         first
     }
 
     #[inline]
     fn after(&mut self, pos: Pos) -> Pos {
-        let Place { token, next, .. } = self.places[pos as usize];
+        let Position { token, next, .. } = self.positions[pos as usize];
         if next != NONE {
             return next;
         }
         let next = self.read(token.end, token.modes);
-        self.places[pos as usize].next = next;
+        self.positions[pos as usize].next = next;
         next
     }
 
     fn is_end(&self, pos: Pos) -> bool {
-        self.places[pos as usize].token.key == self.lexer.end_key()
+        self.positions[pos as usize].token.key == self.lexer.end_key()
     }
 }
 
 impl Input for Tokens<'_> {
     #[inline]
     fn key(&self, pos: Pos) -> usize {
-        self.places[pos as usize].token.key as usize
+        self.positions[pos as usize].token.key as usize
     }
 
     #[inline]
     fn offset(&self, pos: Pos) -> usize {
-        self.places[pos as usize].token.start as usize
+        self.positions[pos as usize].token.start as usize
     }
 
     #[inline]
@@ -107,18 +113,18 @@ impl Input for Tokens<'_> {
     }
 
     fn end_before(&self, pos: Pos) -> usize {
-        self.places[pos as usize].after as usize
+        self.positions[pos as usize].after as usize
     }
 
     fn check(&mut self, expr: ExprId, _: bool, pos: Pos) -> Option<Pos> {
-        let place = self.places[pos as usize];
-        let gap = self.lexer.text.get(place.after as usize..place.token.start as usize).unwrap_or_default();
-        let holds = match self.model[expr] {
+        let position = self.positions[pos as usize];
+        let gap = self.lexer.text.get(position.after as usize..position.token.start as usize).unwrap_or_default();
+        let holds = match self.rule_set[expr] {
             Expr::End => self.is_end(pos),
             Expr::Guard(Guard::LineBreak) => {
                 gap.find_byteset(b"\r\n").is_some()
                     || self.is_end(pos)
-                    || self.lexer.text[place.token.start as usize..].starts_with(b"}")
+                    || self.lexer.text[position.token.start as usize..].starts_with(b"}")
             }
             Expr::Guard(Guard::NoLineBreak) => gap.find_byteset(b"\r\n").is_none(),
             Expr::Guard(Guard::Adjacent) => gap.is_empty(),
@@ -134,7 +140,7 @@ impl Input for Tokens<'_> {
 
     #[inline]
     fn other_reading(&self, pos: Pos) -> Option<Pos> {
-        Some(self.places[pos as usize].other_reading).filter(|&other| other != NONE)
+        Some(self.positions[pos as usize].other_reading).filter(|&other| other != NONE)
     }
 
     fn is_done(&mut self, pos: Pos) -> bool {
@@ -143,7 +149,7 @@ impl Input for Tokens<'_> {
 
     #[inline]
     fn describe(&self, _: ExprId, from: Pos, _: Pos) -> (Kind, Range<usize>) {
-        let token = self.places[from as usize].token;
+        let token = self.positions[from as usize].token;
         (Kind::Token(self.lexer.rule_of(token.key)), token.span())
     }
 
@@ -155,7 +161,7 @@ impl Input for Tokens<'_> {
         if self.is_end(pos) {
             return None;
         }
-        let token = self.places[pos as usize].token;
+        let token = self.positions[pos as usize].token;
         let span = token.span();
         let nesting = match self.lexer.lexicon.indentation {
             Some(names) if token.key == self.lexer.key_of(names.indent) => 1,

@@ -2,6 +2,7 @@
 
 mod rechecks;
 mod resuming;
+mod stream;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,10 +10,14 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+pub use self::rechecks::Attempts;
+use self::rechecks::Watch;
+pub use self::stream::Forecast;
 use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
+use crate::goal::{Conditions, Goal};
 use crate::journal::Journal;
-use crate::judge::{Conditions, Judge};
+use crate::observation::Observation;
 use crate::pool::{Finished, Interrupter, Pool, RunId};
 use crate::repetition::Repetition;
 use crate::runner::{Ending, Factory, Report, Status};
@@ -20,10 +25,14 @@ use crate::settings::{MAX_TIMEOUT, Notice, Settings};
 use crate::test::{Program, Test};
 use crate::{local, remote};
 
+/// Below this, a busy machine alone could cause a time-out.
 const MIN_TIMEOUT: Duration = Duration::from_secs(1);
+/// A run may take this many times as long as the first, which leaves room for candidates that are harder.
+const TIMEOUT_FACTOR: u32 = 10;
 
 /// What the tests have cost so far.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Counts {
     /// Runs whose verdicts were used. They do not depend on the number of jobs.
     pub tests: usize,
@@ -33,34 +42,24 @@ pub struct Counts {
     pub invalid: usize,
     /// Of those, the ones that ran out of time.
     pub timeouts: usize,
+    /// Of those, the ones that ran a failing input again, to see whether the test is steady.
+    pub rechecks: usize,
     /// Candidates answered from the cache.
     pub cache_hits: usize,
     /// Runs that this process finished, speculative ones included.
     pub executed: usize,
 }
 
-/// The runs that look for flakiness.
-#[derive(Default)]
-struct Rechecks {
-    original: Option<Key>,
-    done: usize,
-    /// The number of runs at the last one. The next comes at twice that.
-    last_at: usize,
-    /// What the next one runs. It is chosen ahead, so that a spare job can do it.
-    next: Option<Candidate>,
-    adaptations: usize,
-}
-
 /// Answers whether candidates still fail.
 pub struct Oracle {
     pool: Pool,
     settings: Settings,
-    judge: Judge,
+    goal: Goal,
     repetition: Repetition,
-    rechecks: Rechecks,
+    watch: Watch,
     counts: Counts,
-    /// The verdict of each finished run.
-    finished: FxHashMap<RunId, Verdict>,
+    /// How each finished run ended.
+    finished: FxHashMap<RunId, Observation>,
     /// How many runs of each candidate have been used.
     used: FxHashMap<Key, usize>,
     /// Runs that timed out while others competed with them.
@@ -74,14 +73,14 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    fn with(factory: Factory, judge: Judge, mut settings: Settings) -> Self {
+    fn with(factory: Factory, goal: Goal, mut settings: Settings) -> Self {
         settings.jobs = settings.jobs.max(1);
         Self {
             pool: Pool::new(factory, &settings),
             repetition: Repetition::any_of(settings.repeat.unwrap_or(1).max(1)),
             settings,
-            judge,
-            rechecks: Rechecks::default(),
+            goal,
+            watch: Watch::default(),
             counts: Counts::default(),
             finished: FxHashMap::default(),
             used: FxHashMap::default(),
@@ -96,7 +95,7 @@ impl Oracle {
     /// An oracle that calls `test` with the bytes of each candidate.
     pub fn from_fn(test: impl Fn(&[u8]) -> Verdict + Send + Sync + 'static, settings: Settings) -> Self {
         let test = Arc::new(test);
-        Self::with(Arc::new(move |_| Ok(Box::new(test.clone()))), Judge::default(), settings)
+        Self::with(Arc::new(move |_| Ok(Box::new(test.clone()))), Goal::default(), settings)
     }
 
     /// An oracle that runs `test` on each candidate.
@@ -104,12 +103,12 @@ impl Oracle {
         let conditions = matches!(test.program, Program::Command(_)).then(|| settings.conditions.clone());
         let judged_by = serde_json::to_vec(&(&conditions, settings.timeout_is_failure)).unwrap_or_default();
         let identity = [test.program.identity(), judged_by].concat();
-        let judge = Judge::new(conditions, settings.timeout_is_failure)?;
+        let goal = Goal::new(conditions, settings.timeout_is_failure)?;
         let factory = match settings.cluster.clone() {
-            Some(cluster) => remote::factory(test, cluster, judge.clone(), &settings)?,
+            Some(cluster) => remote::factory(test, cluster, goal.clone(), &settings)?,
             None => local::factory(test, settings.listener.clone())?,
         };
-        Ok(Self { identity, ..Self::with(factory, judge, settings) })
+        Ok(Self { identity, ..Self::with(factory, goal, settings) })
     }
 
     /// How many tests run at once.
@@ -124,7 +123,7 @@ impl Oracle {
 
     /// What makes a run of the command a failure, if the test is a command.
     pub fn conditions(&self) -> Option<&Conditions> {
-        self.judge.conditions.as_ref()
+        self.goal.conditions.as_ref()
     }
 
     /// A handle for a signal handler.
@@ -132,8 +131,12 @@ impl Oracle {
         self.pool.interrupter.clone()
     }
 
+    fn verdict_of(&self, run: RunId) -> Option<Verdict> {
+        self.finished.get(&run).map(|seen| self.goal.judge(seen))
+    }
+
     fn finished_runs(&self, key: Key) -> impl Iterator<Item = Verdict> + '_ {
-        (0..).map_while(move |run| self.finished.get(&(key, run)).copied())
+        (0..).map_while(move |run| self.verdict_of((key, run)))
     }
 
     fn used(&self, key: Key) -> usize {
@@ -148,7 +151,7 @@ impl Oracle {
     /// Counts the next run of a candidate as used, if it has finished.
     fn use_next(&mut self, key: Key) -> Result<Option<Verdict>, Stop> {
         self.tests_left()?;
-        let Some(&verdict) = self.finished.get(&(key, self.used(key))) else { return Ok(None) };
+        let Some(verdict) = self.verdict_of((key, self.used(key))) else { return Ok(None) };
         *self.used.entry(key).or_default() += 1;
         self.counts.tests += 1;
         self.counts.failing += usize::from(verdict == Verdict::Fail);
@@ -163,7 +166,7 @@ impl Oracle {
     }
 
     /// Uses the verdict, if its runs have finished.
-    pub fn try_commit(&mut self, candidate: &Candidate) -> Result<Option<Verdict>, Stop> {
+    fn try_commit(&mut self, candidate: &Candidate) -> Result<Option<Verdict>, Stop> {
         self.pool.check()?;
         let (key, before) = (candidate.key, self.counts.tests);
         loop {
@@ -177,14 +180,8 @@ impl Oracle {
         }
     }
 
-    /// Works on `wanted`, most urgent first, and on nothing else, until one run has finished.
-    pub fn pursue<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
-        self.start(wanted)?;
-        self.wait()
-    }
-
-    /// The first half of [`Self::pursue`], for a caller that has work to do while the tests run.
-    pub fn start<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
+    /// Works on `wanted`, most urgent first, and on nothing else.
+    fn start<'a>(&mut self, wanted: impl IntoIterator<Item = &'a Candidate>) -> Result<(), Stop> {
         let open = wanted.into_iter().filter(|candidate| self.peek(candidate).is_none());
         let runs = open.map(|candidate| ((candidate.key, self.finished_runs(candidate.key).count()), candidate));
         let (mut runs, recheck): (Vec<_>, _) = (runs.take(self.jobs()).collect(), self.coming_recheck());
@@ -201,14 +198,14 @@ impl Oracle {
         runs.retain(|(id, _)| must_run_alone || !self.suspects.contains(id));
         self.pool.cancel_unless(|id| !cancels_others && !must_run_alone || runs.iter().any(|(wanted, _)| wanted == id));
         if !must_run_alone || self.pool.is_idle() {
-            let wants_output = self.is_opening || self.judge.conditions.is_some();
+            let wants_output = self.is_opening || self.goal.conditions.is_some();
             runs.iter().try_for_each(|&(id, candidate)| self.pool.start(id, candidate, wants_output))?;
         }
         Ok(())
     }
 
     /// Waits until one of the started runs has finished.
-    pub fn wait(&mut self) -> Result<(), Stop> {
+    fn wait(&mut self) -> Result<(), Stop> {
         let run = self.pool.wait(self.settings.timeout.unwrap_or(MAX_TIMEOUT))?;
         run.map_or(Ok(()), |run| self.take_in(run))
     }
@@ -219,27 +216,23 @@ impl Oracle {
             self.suspects.insert(run.id);
             return Ok(());
         }
-        self.settings.timeout.get_or_insert((run.took * 10).clamp(MIN_TIMEOUT, MAX_TIMEOUT).max(run.took * 2));
+        self.settings
+            .timeout
+            .get_or_insert((run.took * TIMEOUT_FACTOR).clamp(MIN_TIMEOUT, MAX_TIMEOUT).max(run.took * 2));
         if let (true, Report::Ended(ending)) = (self.is_opening, &run.report) {
-            self.judge.learn(ending);
+            self.goal.learn(ending);
             self.opening_ending = Some(ending.clone());
         }
-        let verdict = self.judge.verdict(&run.report);
+        let seen = self.goal.observe(&run.report);
+        let verdict = self.goal.judge(&seen);
         let is_other_bug = |code: i32| verdict != Verdict::Fail && run.report.status() == Some(Status::Exit(code));
         if self.settings.also_interesting.is_some_and(is_other_bug) {
             self.settings.listener.tell(Notice::AlsoInteresting(&run.candidate));
         }
-        self.finished.insert(run.id, verdict);
-        self.journal.iter_mut().try_for_each(|journal| journal.record(run.id, verdict))
-    }
-
-    /// The verdict on `candidate`.
-    pub fn verdict(&mut self, candidate: &Candidate) -> Result<Verdict, Stop> {
-        loop {
-            if let Some(verdict) = self.try_commit(candidate)? {
-                return Ok(verdict);
-            }
-            self.pursue([candidate])?;
+        if let Some(journal) = &mut self.journal {
+            journal.record(run.id, &seen)?;
         }
+        self.finished.insert(run.id, seen);
+        Ok(())
     }
 }

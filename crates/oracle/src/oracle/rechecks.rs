@@ -1,7 +1,7 @@
 //! Runs inputs that have failed again, to notice a flaky test.
 
 use super::Oracle;
-use crate::candidate::{Candidate, Verdict};
+use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
 use crate::pool::RunId;
 use crate::repetition::Repetition;
@@ -12,7 +12,53 @@ use crate::settings::{Notice, OPENING_TRIES};
 const RECHECKS: usize = 13;
 /// The runs from which the rate of failures is estimated.
 const SAMPLE: usize = 12;
+/// Early enough that little work is lost to a flaky test.
 const FIRST_RECHECK_AT: usize = 8;
+/// How often a job starts again because the test has turned out flakier than it seemed.
+const MAX_RESTARTS: usize = 3;
+
+/// What the watch on flakiness has done so far.
+#[derive(Default)]
+pub(super) struct Watch {
+    original: Option<Key>,
+    latest_failure: Option<Candidate>,
+    /// What the next recheck runs. It is chosen ahead, so that a spare job can do it.
+    next: Option<Candidate>,
+    done: usize,
+    /// The number of runs at the last recheck. The next comes at twice that.
+    last_at: usize,
+    /// How often the number of runs for a verdict was raised. Earlier verdicts may then have changed.
+    adaptations: usize,
+}
+
+impl Watch {
+    pub(super) fn note(&mut self, candidate: &Candidate, verdict: Verdict) {
+        if verdict == Verdict::Fail {
+            self.latest_failure = Some(candidate.clone());
+        }
+    }
+}
+
+/// Tells a job whether verdicts that it has used may have changed, so that it must do its work again.
+pub struct Attempts {
+    adaptations: usize,
+    restarts: usize,
+}
+
+impl Attempts {
+    /// Before the first attempt.
+    pub fn new(oracle: &Oracle) -> Self {
+        Self { adaptations: oracle.watch.adaptations, restarts: 0 }
+    }
+
+    /// After each attempt.
+    pub fn must_repeat(&mut self, oracle: &Oracle) -> bool {
+        let has_changed = self.adaptations != oracle.watch.adaptations;
+        self.adaptations = oracle.watch.adaptations;
+        self.restarts += 1;
+        has_changed && self.restarts <= MAX_RESTARTS
+    }
+}
 
 impl Oracle {
     /// The verdicts of `count` runs that have not been used yet.
@@ -21,7 +67,10 @@ impl Oracle {
         let end = self.used(key) + count;
         while verdicts.len() < count {
             match self.use_next(key)? {
-                Some(verdict) => verdicts.push(verdict),
+                Some(verdict) => {
+                    self.counts.rechecks += 1;
+                    verdicts.push(verdict);
+                }
                 None => {
                     let open = (self.used(key)..end).map(|run| (key, run)).filter(|id| !self.finished.contains_key(id));
                     self.start_runs(open.map(|id| (id, candidate)).take(self.jobs()).collect(), count > 1)?;
@@ -34,7 +83,7 @@ impl Oracle {
 
     /// The verdict on the original input, whose runs set the time-out and the signature of a command's failure.
     pub fn open(&mut self, original: &Candidate) -> Result<Verdict, Stop> {
-        (self.is_opening, self.rechecks.original) = (true, Some(original.key));
+        (self.is_opening, self.watch.original) = (true, Some(original.key));
         let mut verdicts = vec![self.verdict(original)?];
         let may_be_flaky =
             |verdicts: &[Verdict]| verdicts.iter().all(|verdict| matches!(verdict, Verdict::Pass | Verdict::Invalid));
@@ -57,37 +106,32 @@ impl Oracle {
         self.opening_ending.as_ref()
     }
 
-    /// How often the oracle has had to raise its number of runs. Earlier verdicts may then have changed.
-    pub fn adaptations(&self) -> usize {
-        self.rechecks.adaptations
-    }
-
     fn is_watching(&self) -> bool {
-        self.settings.repeat.is_none() && self.rechecks.adaptations == 0
+        self.settings.repeat.is_none() && self.watch.adaptations == 0
     }
 
-    /// Now and then runs a recent best input again, at intervals that double.
-    pub fn watch(&mut self, best: &Candidate) -> Result<(), Stop> {
-        if self.is_watching() && self.counts.tests >= FIRST_RECHECK_AT.max(2 * self.rechecks.last_at) {
-            self.rechecks.last_at = self.counts.tests;
-            let chosen = self.rechecks.next.replace(best.clone());
-            self.recheck(chosen.as_ref().unwrap_or(best), 1)?;
+    /// Runs a recent failing input again, at intervals that double.
+    pub(super) fn recheck_if_due(&mut self) -> Result<(), Stop> {
+        let Some(latest) = self.watch.latest_failure.clone().filter(|_| self.is_watching()) else { return Ok(()) };
+        let chosen = self.watch.next.get_or_insert_with(|| latest.clone()).clone();
+        if self.counts.tests >= FIRST_RECHECK_AT.max(2 * self.watch.last_at) {
+            (self.watch.last_at, self.watch.next) = (self.counts.tests, Some(latest));
+            self.recheck(&chosen, 1)?;
         }
-        self.rechecks.next.get_or_insert_with(|| best.clone());
         Ok(())
     }
 
     /// The run that the next recheck will ask for, unless it has finished.
     pub(super) fn coming_recheck(&self) -> Option<(RunId, Candidate)> {
-        let next = self.rechecks.next.clone().filter(|_| self.is_watching())?;
+        let next = self.watch.next.clone().filter(|_| self.is_watching())?;
         Some(((next.key, self.used(next.key)), next)).filter(|(id, _)| !self.finished.contains_key(id))
     }
 
     /// Checks a final result with new runs.
     pub fn confirm(&mut self, best: &Candidate) -> Result<(), Stop> {
-        self.rechecks.next = None;
+        (self.watch.next, self.watch.latest_failure) = (None, None);
         if self.is_watching() {
-            return self.recheck(best, RECHECKS.saturating_sub(self.rechecks.done).max(1));
+            return self.recheck(best, RECHECKS.saturating_sub(self.watch.done).max(1));
         }
         let mut misses = Vec::new();
         while misses.len() < self.repetition.patience {
@@ -100,7 +144,7 @@ impl Oracle {
     }
 
     fn recheck(&mut self, best: &Candidate, count: usize) -> Result<(), Stop> {
-        self.rechecks.done += count;
+        self.watch.done += count;
         let verdicts = self.rerun(best, count)?;
         // A time-out says more about the machine than about the test.
         let is_steady = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Fail | Verdict::Timeout));
@@ -109,8 +153,8 @@ impl Oracle {
 
     fn adapt(&mut self, candidate: &Candidate, mut verdicts: Vec<Verdict>) -> Result<(), Stop> {
         verdicts.extend(self.rerun(candidate, SAMPLE.saturating_sub(verdicts.len()))?);
-        self.repetition = Repetition::after(&verdicts, self.rechecks.original == Some(candidate.key));
-        self.rechecks.adaptations += 1;
+        self.repetition = Repetition::after(&verdicts, self.watch.original == Some(candidate.key));
+        self.watch.adaptations += 1;
         let failing = verdicts.iter().filter(|&&verdict| verdict == Verdict::Fail).count();
         self.settings.listener.tell(Notice::Flaky {
             failing,

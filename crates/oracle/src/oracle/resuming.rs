@@ -14,7 +14,7 @@ impl Oracle {
         let (header, runs) = journal::read(path, &Header::new(original.key, &self.identity))?;
         let timeout = header.timeout_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         self.settings.timeout = self.settings.timeout.or(timeout);
-        self.judge.conditions = self.judge.conditions.take().and(header.conditions);
+        self.goal.conditions = self.goal.conditions.take().and(header.conditions);
         self.finished.extend(runs);
         Ok(self.finished.len())
     }
@@ -23,8 +23,8 @@ impl Oracle {
     pub fn keep_journal(&mut self, path: &Path, original: &Candidate) -> Result<(), Stop> {
         let mut header = Header::new(original.key, &self.identity);
         header.timeout_seconds = self.settings.timeout.map(|timeout| timeout.as_secs_f64());
-        header.conditions = self.judge.conditions.clone();
-        self.journal = Some(Journal::create(path, &header, self.finished.iter().map(|(&id, &verdict)| (id, verdict)))?);
+        header.conditions = self.goal.conditions.clone();
+        self.journal = Some(Journal::create(path, &header, self.finished.iter().map(|(&id, seen)| (id, seen)))?);
         Ok(())
     }
 }

@@ -15,7 +15,7 @@ use self::panel::{Panel, Vote};
 use self::protocol::{Bytes, Request, Sent, VERSION};
 use crate::candidate::Verdict;
 use crate::error::Stop;
-use crate::judge::Judge;
+use crate::goal::Goal;
 use crate::local::Scratch;
 use crate::runner::{Factory, Order, Report, Runner, Switch};
 use crate::settings::{Cluster, Listener, MAX_TIMEOUT, Notice, OPENING_TRIES, Settings};
@@ -29,7 +29,7 @@ const PERSISTENT_GRACE: Duration = Duration::from_secs(120);
 struct Fleet {
     cluster: Cluster,
     setup: Request,
-    judge: Judge,
+    goal: Goal,
     panel: Arc<Panel>,
     timeout: Duration,
     grace: Duration,
@@ -43,7 +43,7 @@ struct Worker {
     fleet: Arc<Fleet>,
 }
 
-pub(crate) fn factory(test: Test, cluster: Cluster, judge: Judge, settings: &Settings) -> Result<Factory, Stop> {
+pub(crate) fn factory(test: Test, cluster: Cluster, goal: Goal, settings: &Settings) -> Result<Factory, Stop> {
     let is_persistent = matches!(test.program, Program::Persistent(_));
     let program = match test.program {
         Program::Command(words) => Sent::Command(words.into_iter().map(|word| Bytes(word.into_vec())).collect()),
@@ -52,12 +52,12 @@ pub(crate) fn factory(test: Test, cluster: Cluster, judge: Judge, settings: &Set
             Sent::Script { content: Bytes(content), is_persistent }
         }
     };
-    let learns_signature = judge.conditions.as_ref().is_some_and(|conditions| !conditions.is_given());
+    let learns_signature = goal.conditions.as_ref().is_some_and(|conditions| !conditions.is_given());
     let fleet = Arc::new(Fleet {
         panel: Arc::new(Panel::new(settings.jobs, cluster.must_fail, learns_signature)),
         cluster,
         setup: Request::Setup { program, memory_limit: test.memory_limit, is_verbose: test.is_verbose },
-        judge,
+        goal,
         timeout: settings.timeout.unwrap_or(MAX_TIMEOUT),
         grace: if is_persistent { PERSISTENT_GRACE } else { GRACE },
         listener: settings.listener.clone(),
@@ -133,11 +133,11 @@ impl Worker {
                 Order { candidate: fleet.cluster.original.clone(), wants_output: true, switch: Switch::default() };
             let report =
                 self.connection.run(&order, fleet.timeout, fleet.grace).map_err(|trouble| self.explain(trouble))?;
-            let mut judge = fleet.judge.clone();
+            let mut goal = fleet.goal.clone();
             if let Report::Ended(ending) = &report {
-                judge.learn(ending);
+                goal.learn(ending);
             }
-            vote = (judge.verdict(&report), judge.conditions);
+            vote = (goal.judge(&goal.observe(&report)), goal.conditions);
             if !matches!(vote.0, Verdict::Pass | Verdict::Invalid) || !fleet.panel.expects_failure() {
                 break;
             }

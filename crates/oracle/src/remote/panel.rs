@@ -4,7 +4,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::candidate::Verdict;
-use crate::judge::Conditions;
+use crate::goal::Conditions;
 
 /// How long the first worker waits for others to vote, and how long while none has seen a failure that must be there.
 const QUORUM_WAIT: Duration = Duration::from_secs(1);

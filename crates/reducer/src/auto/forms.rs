@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ddset_grammar::{ExprId, Grammar, RuleId, is_word_byte};
 use rustc_hash::FxHashMap;
 
-/// The most bytes that are put around a node to make it fit.
+/// The most bytes that are put around a node to make it fit: a pair of brackets and a terminator.
 const MAX_WRAPPING: usize = 3;
 
 /// An alternative of a rule: each of its elements, with its shortest text.

@@ -1,14 +1,20 @@
 //! The default algorithm. Passes propose moves, and a scheduler tries the one with the greatest expected gain.
+//!
+//! A node's *slot* is the place in its parent's rule that it matched. Nodes in one slot tend to fare alike, so many
+//! passes sort their moves by it.
 
 mod forms;
 mod memory;
 mod moves;
 mod names;
+mod odds;
 mod order;
 mod origins;
+mod pass_input;
 mod passes;
 mod scheduler;
-mod scope;
+#[cfg(test)]
+mod testing;
 mod view;
 
 use ddset_grammar::Grammar;

@@ -4,6 +4,9 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::draft::Edit;
 
+/// The worth of a move that saves no byte: above nothing, and below that of any move that saves one.
+const MIN_WORTH: f32 = 0.5;
+
 pub(super) fn hash(value: impl Hash) -> u64 {
     rustc_hash::FxBuildHasher.hash_one(value)
 }
@@ -26,7 +29,7 @@ impl Move {
         edits.sort_by_key(|edit| (edit.range.start, std::cmp::Reverse(edit.range.end)));
         edits.dedup_by(|next, last| next.range.end <= last.range.end && next.range.start < last.range.end);
         let saved: f32 = edits.iter().map(|edit| edit.range.len() as f32 - edit.text.len() as f32).sum();
-        Self { edits, kind: hash(kind), worth: saved.max(0.5), is_anonymous: false }
+        Self { edits, kind: hash(kind), worth: saved.max(MIN_WORTH), is_anonymous: false }
     }
 
     pub(super) fn scaled(self, factor: f32) -> Self {

@@ -11,9 +11,16 @@ use rustc_hash::FxHashMap;
 use super::moves::hash;
 use crate::structure::is_fixed;
 
-/// The longest name, and the furthest that a search climbs the tree.
+/// A longer word is taken for data.
 const MAX_NAME_BYTES: usize = 200;
+/// The furthest that a search climbs the tree, so that deep nesting does not make it quadratic.
 const MAX_CLIMB: usize = 64;
+/// Repeats that every context is assumed to have, so that a rare one does not look novel by chance.
+const ASSUMED_REPEATS: f32 = 8.0;
+/// How many times as novel a context must be to beat the first. A bare name is usually defined before its uses.
+const BARE_HEAD_START: f32 = 3.0;
+/// A quoted name is often referred to before it is defined, so coming first only breaks ties.
+const QUOTED_HEAD_START: f32 = 1.1;
 
 pub(super) struct Occurrence {
     pub(super) leaf: NodeId,
@@ -82,7 +89,9 @@ impl Names {
             names.occurrences.push(Occurrence { leaf, range, context, name, binding: 0 });
         }
         let novelty = names.novelty_of_contexts();
-        (0..names.by_name.len()).for_each(|name| names.bind(tree, name, &novelty));
+        for name in 0..names.by_name.len() {
+            names.bind(tree, name, &novelty);
+        }
         names
     }
 
@@ -94,13 +103,16 @@ impl Names {
             *different += f32::from(std::mem::replace(last, occurrence.name) != occurrence.name);
             *all += 1.0;
         }
-        counts.into_iter().map(|(context, (_, different, all))| (context, different / (all + 8.0))).collect()
+        counts
+            .into_iter()
+            .map(|(context, (_, different, all))| (context, different / (all + ASSUMED_REPEATS)))
+            .collect()
     }
 
     fn bind(&mut self, tree: &Tree, name: usize, novelty: &FxHashMap<u64, f32>) {
         let (all, occurrences) = (&self.by_name[name], &mut self.occurrences);
         let first = &occurrences[all[0]];
-        let head_start = if first.range == tree.span(first.leaf) { 3.0 } else { 1.1 };
+        let head_start = if first.range == tree.span(first.leaf) { BARE_HEAD_START } else { QUOTED_HEAD_START };
         let contexts = all.iter().map(|&index| occurrences[index].context);
         let rival = contexts.clone().max_by(|left, right| novelty[left].total_cmp(&novelty[right]));
         let defining =

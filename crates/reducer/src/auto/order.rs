@@ -1,12 +1,30 @@
 //! The one order in which every accepted step gets smaller, so that every run ends.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use ddset_grammar::is_word_byte;
 use rustc_hash::FxHashSet;
 
 /// Words and punctuation marks, then bytes other than white space.
 pub(super) type Measure = (usize, usize);
+
+/// A text with its measure, so that the best one is not measured again for each comparison.
+#[derive(Clone)]
+pub(super) struct Measured {
+    pub(super) text: Rc<[u8]>,
+    measure: Measure,
+}
+
+impl Measured {
+    pub(super) fn new(text: &[u8]) -> Self {
+        Self { text: text.into(), measure: measure(text) }
+    }
+
+    pub(super) fn is_smaller_than(&self, other: &Self) -> bool {
+        self.measure.cmp(&other.measure).then_with(|| break_tie(&self.text, &other.text)).is_lt()
+    }
+}
 
 pub(super) fn measure(text: &[u8]) -> Measure {
     let (mut tokens, mut bytes, mut in_word) = (0, 0, false);
@@ -20,7 +38,7 @@ pub(super) fn measure(text: &[u8]) -> Measure {
 }
 
 /// Of two texts with the same measure: fewer different words, then fewer bytes, then the alphabet.
-pub(super) fn break_tie(left: &[u8], right: &[u8]) -> Ordering {
+fn break_tie(left: &[u8], right: &[u8]) -> Ordering {
     let words = |text: &[u8]| {
         text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty()).collect::<FxHashSet<_>>().len()
     };

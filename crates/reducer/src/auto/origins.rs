@@ -5,6 +5,7 @@ use crate::draft::Piece;
 /// A position in the original, with room between its bytes for text that is put in.
 pub(super) type Origin = u64;
 
+/// The distance between original bytes. It gives each byte of a replacement its own origin, even after several.
 const ROOM: Origin = 1 << 16;
 
 #[derive(Clone, Copy)]

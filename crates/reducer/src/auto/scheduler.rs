@@ -1,4 +1,7 @@
 //! Chooses the next move: in the first stage that has any, the one whose worth times chance is greatest.
+//!
+//! Each parse leads back to the first stage. A round ends when the last stage runs out of moves, and the run ends with
+//! a round that changes nothing.
 
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -6,65 +9,107 @@ use std::rc::Rc;
 use ddset_grammar::Grammar;
 
 use super::forms::Forms;
-use super::memory::{Class, Effect, Memory, Refusal};
+use super::memory::{Memory, MoveId};
 use super::moves::Move;
-use super::order::{Measure, break_tie, measure};
+use super::odds::{Class, Effect, Odds};
+use super::order::Measured;
 use super::origins::Origins;
+use super::pass_input::PassInput;
 use super::passes::{DELETE, PASSES, Pass, Tier};
-use super::scope::Scope;
 use super::view::View;
-use crate::draft::Draft;
+use crate::draft::{Draft, Edit};
 use crate::engine::{Outlook, Proposal, Search};
 use crate::plan::{Effort, Plan};
 
-/// Each stage takes the new moves of a tier, or those that were refused before the text last changed.
-const STAGES: [(Tier, bool); 9] = [
-    (Tier::Structure, false),
-    (Tier::Coupled, false),
-    (Tier::Structure, true),
-    (Tier::Tokens, false),
-    (Tier::Spelling, false),
-    (Tier::Coupled, true),
-    (Tier::Tokens, true),
-    (Tier::Spelling, true),
-    (Tier::Layout, false),
-];
-
-/// A large text is parsed again after one accepted move for so many bytes, or once it has lost an eighth.
-const BYTES_PER_STALE_MOVE: usize = 8192;
-/// Below this chance, a refusal says nothing about what is needed.
-const TELLING_CHANCE: f32 = 0.15;
-/// Below this chance, a move is refused without a run, unless it is a plain deletion or the run is thorough.
-const LEAST_CHANCE: f32 = 0.015;
-
-struct Candidate {
-    proposed: Move,
-    pass: &'static Pass,
-    class: Class,
-    key: u64,
+/// The new moves of a tier, or those that were refused before the text last changed.
+#[derive(Clone, Copy)]
+struct Stage {
+    tier: Tier,
+    is_retry: bool,
 }
 
-type Measured = (Rc<[u8]>, Measure);
+const STAGES: [Stage; 9] = [
+    Stage { tier: Tier::Structure, is_retry: false },
+    Stage { tier: Tier::Coupled, is_retry: false },
+    Stage { tier: Tier::Structure, is_retry: true },
+    Stage { tier: Tier::Tokens, is_retry: false },
+    Stage { tier: Tier::Spelling, is_retry: false },
+    Stage { tier: Tier::Coupled, is_retry: true },
+    Stage { tier: Tier::Tokens, is_retry: true },
+    Stage { tier: Tier::Spelling, is_retry: true },
+    Stage { tier: Tier::Layout, is_retry: false },
+];
+
+/// A text is parsed again after one accepted move for so many bytes, so the cost of parsing per move is bounded.
+const BYTES_PER_STALE_MOVE: usize = 8192;
+/// It is also parsed again once it has lost one part in so many, since much of the old tree is then gone.
+const STALE_LOSS_PARTS: usize = 8;
+/// `min_bytes` starts at the text's length over this, and falls by it. Each step lists the moves anew, so it is coarse.
+const MIN_BYTES_DIVISOR: usize = 4;
+/// The chance that is assumed for the moves below `min_bytes`, to judge when they are worth listing.
+const UNLISTED_CHANCE: f32 = 0.25;
+/// Below this chance a refusal was to be expected, and says nothing about what is needed.
+const MIN_CHANCE_FOR_EVIDENCE: f32 = 0.15;
+/// Below this chance a move is not worth a run: one gain would cost over sixty.
+const MIN_CHANCE_FOR_RUN: f32 = 0.015;
 
 #[derive(Clone)]
 pub(super) struct Scheduler<'g> {
     view: Rc<View<'g>>,
     /// The view's tree with the moves that were accepted since.
     draft: Draft<'g>,
+    /// The number of those moves.
     stale_moves: usize,
     best: Measured,
     memory: Memory,
-    generation: usize,
-    /// A refused move is tried again at most once in a round. The run ends with a round that changes nothing.
-    round: usize,
-    round_began_in: usize,
+    odds: Odds,
+    /// An index into `STAGES`.
     stage: usize,
     /// Structural moves that save fewer bytes are not yet listed.
-    floor: usize,
-    candidates: Rc<Vec<Candidate>>,
-    /// The bits of a score, which sort as it does, and the index of a candidate.
+    min_bytes: usize,
+    prospects: Rc<Vec<Prospect>>,
+    /// The bits of a score, which sort as it does, and the index of a prospect.
     queue: BinaryHeap<(u32, usize)>,
-    pending: Option<(usize, Draft<'g>, Measured)>,
+    pending: Option<Pending<'g>>,
+}
+
+/// A move that is listed in the current stage.
+struct Prospect {
+    proposed: Move,
+    pass: &'static Pass,
+    /// As it was listed, without what is known to be needed.
+    class: Class,
+    id: MoveId,
+}
+
+/// The proposal that waits for its verdict.
+#[derive(Clone)]
+struct Pending<'g> {
+    prospect: usize,
+    draft: Draft<'g>,
+    result: Measured,
+}
+
+impl Search for Scheduler<'_> {
+    fn propose(&mut self) -> Option<Proposal> {
+        loop {
+            let index = self.next_prospect()?;
+            let prospect = &self.prospects[index];
+            let draft = self.draft.with(prospect.proposed.edits.iter().cloned());
+            let text = draft.text();
+            let result = Measured::new(&text);
+            if result.is_smaller_than(&self.best) && draft.allows(&text) {
+                self.pending = Some(Pending { prospect: index, draft, result });
+                return Some(Proposal::text(text, prospect.pass.name).with(Outlook::Chance(self.chance(prospect))));
+            }
+            self.memory.note_refusal(prospect.id, prospect.class.is_retry);
+        }
+    }
+
+    fn advance(&mut self, fails: bool) {
+        let Some(pending) = self.pending.take() else { return };
+        if fails { self.accept(pending) } else { self.refuse(pending.prospect) }
+    }
 }
 
 impl<'g> Scheduler<'g> {
@@ -74,163 +119,258 @@ impl<'g> Scheduler<'g> {
             draft: view.blank.clone(),
             view,
             stale_moves: 0,
-            best: (text.into(), measure(text)),
+            best: Measured::new(text),
             memory: Memory::default(),
-            generation: 0,
-            round: 1,
-            round_began_in: 0,
+            odds: Odds::default(),
             stage: 0,
-            floor: text.len() / 4,
-            candidates: Rc::default(),
+            min_bytes: text.len() / MIN_BYTES_DIVISOR,
+            prospects: Rc::default(),
             queue: BinaryHeap::new(),
             pending: None,
         };
-        scheduler.list_candidates();
+        scheduler.list_prospects();
         scheduler
     }
 
-    fn parse_again(&mut self) {
-        let mut pieces = Vec::new();
-        self.draft.render(|piece| pieces.push(piece));
-        let (plan, forms, origins) = (self.view.plan, self.view.forms.clone(), self.view.origins.after(&pieces));
-        self.view = Rc::new(View::new(plan, forms, &self.best.0, origins));
-        self.memory.keep_up_with(&self.view);
-        (self.draft, self.stale_moves, self.stage) = (self.view.blank.clone(), 0, 0);
-        self.floor = self.floor.min(self.best.0.len() / 4);
-    }
-
-    fn list_candidates(&mut self) {
-        let ((tier, is_retry), view) = (STAGES[self.stage], &*self.view);
-        let (scope, mut candidates) = (Scope { view, memory: &self.memory, floor: self.floor }, Vec::new());
-        for pass in PASSES.iter().filter(|pass| pass.tier == tier && pass.is_allowed(view.plan)) {
-            for proposed in (pass.propose)(&scope).into_iter().filter(|proposed| !proposed.edits.is_empty()) {
-                let effect = if pass.removes { Effect::of(view, &proposed) } else { Effect::Plain };
-                let class = Class {
-                    pass: pass.name,
-                    prior: pass.prior,
-                    kind: proposed.kind,
-                    effect,
-                    is_doomed: false,
-                    is_retry,
-                };
-                let candidate = Candidate { key: Memory::key(view, &class, &proposed), proposed, pass, class };
-                candidates.extend(self.is_due(&candidate).then_some(candidate));
+    /// When the queue has nothing to offer, goes on to a fresh tree, smaller moves, the next stage or the next round.
+    fn next_prospect(&mut self) -> Option<usize> {
+        loop {
+            if let Some(index) = self.pop() {
+                return Some(index);
             }
-        }
-        self.queue =
-            candidates.iter().enumerate().map(|(index, candidate)| (self.score(candidate).to_bits(), index)).collect();
-        self.candidates = Rc::new(candidates);
-    }
-
-    fn is_due(&self, candidate: &Candidate) -> bool {
-        match self.memory.refusals.get(&candidate.key) {
-            Some(refusal) => {
-                candidate.class.is_retry && refusal.generation < self.generation && refusal.retried_in < self.round
-            }
-            None => !candidate.class.is_retry,
-        }
-    }
-
-    fn class(&self, candidate: &Candidate) -> Class {
-        let mut removed =
-            candidate.proposed.edits.iter().filter(|_| candidate.pass.removes && !candidate.class.is_retry);
-        Class {
-            is_doomed: removed.any(|edit| self.memory.is_needed(&self.view, edit.range.clone())),
-            ..candidate.class
-        }
-    }
-
-    fn score(&self, candidate: &Candidate) -> f32 {
-        candidate.proposed.worth * self.memory.chance(&self.class(candidate))
-    }
-
-    /// The best candidate, unless one that is not listed yet may be better.
-    fn pop(&mut self) -> Option<usize> {
-        while let Some((listed, index)) = self.queue.pop() {
-            if f32::from_bits(listed) < self.floor as f32 / 4.0 {
+            if self.stale_moves > 0 {
+                self.parse_again();
+            } else if self.min_bytes > 0 {
+                self.min_bytes /= MIN_BYTES_DIVISOR;
+            } else if self.stage + 1 < STAGES.len() {
+                self.stage += 1;
+            } else if self.memory.has_round_gained() {
+                self.memory.begin_round();
+                self.stage = 0;
+            } else {
                 return None;
             }
-            let candidate = &self.candidates[index];
-            let is_moot = candidate
-                .proposed
-                .edits
-                .iter()
-                .any(|edit| self.draft.has_replaced(edit.range.start..edit.range.start + 1));
-            let chance = self.memory.chance(&self.class(candidate));
-            let is_spared = self.view.plan.effort == Effort::Thorough || candidate.pass.name == DELETE;
-            match (candidate.proposed.worth * chance).to_bits() {
-                _ if is_moot || !self.is_due(candidate) => {}
-                score if score < listed => self.queue.push((score, index)),
-                _ if chance < LEAST_CHANCE && !is_spared => self.refuse(index),
-                _ => return Some(index),
+            self.list_prospects();
+        }
+    }
+
+    /// The best prospect, unless a move that is not listed yet may be better.
+    fn pop(&mut self) -> Option<usize> {
+        let unlisted_score = self.min_bytes as f32 * UNLISTED_CHANCE;
+        while let Some((queued_score, index)) = self.queue.pop() {
+            if f32::from_bits(queued_score) < unlisted_score {
+                return None;
+            }
+            let prospect = &self.prospects[index];
+            if self.is_overtaken(prospect) || !self.is_due(prospect) {
+                continue;
+            }
+            // Scores are brought up to date only here, so that a verdict does not cost a walk through the queue.
+            let score = self.score(prospect).to_bits();
+            if score < queued_score {
+                self.queue.push((score, index));
+            } else if self.is_worth_a_run(prospect) {
+                return Some(index);
+            } else {
+                self.memory.note_refusal(prospect.id, prospect.class.is_retry);
             }
         }
         None
     }
 
-    /// Goes on to smaller moves, the next stage or the next round.
-    fn go_on(&mut self) -> Option<()> {
-        if self.stale_moves > 0 {
-            self.parse_again();
-        } else if self.floor > 0 {
-            self.floor /= 4;
-        } else if self.stage + 1 < STAGES.len() {
-            self.stage += 1;
-        } else if self.round_began_in < self.generation {
-            (self.round, self.round_began_in, self.stage) = (self.round + 1, self.generation, 0);
-        } else {
-            return None;
+    fn list_prospects(&mut self) {
+        let Stage { tier, is_retry } = STAGES[self.stage];
+        let input = PassInput { view: &self.view, memory: &self.memory, min_bytes: self.min_bytes };
+        let mut prospects = Vec::new();
+        for pass in PASSES.iter().filter(|pass| pass.tier == tier && pass.is_allowed(self.view.plan)) {
+            for proposed in (pass.propose)(&input) {
+                if proposed.edits.is_empty() {
+                    continue;
+                }
+                let prospect = Prospect::new(&self.view, pass, proposed, is_retry);
+                if self.is_due(&prospect) {
+                    prospects.push(prospect);
+                }
+            }
         }
-        self.list_candidates();
-        Some(())
+        self.queue = prospects.iter().map(|prospect| self.score(prospect).to_bits()).zip(0..).collect();
+        self.prospects = Rc::new(prospects);
+    }
+
+    fn accept(&mut self, pending: Pending<'g>) {
+        let class = self.current_class(&self.prospects[pending.prospect]);
+        self.odds.count(&class, true);
+        self.memory.note_acceptance();
+        self.draft = pending.draft;
+        self.best = pending.result;
+        self.stale_moves += 1;
+        if is_time_to_parse(self.stale_moves, self.view.tree.text().len(), self.best.text.len()) {
+            self.parse_again();
+            self.list_prospects();
+        }
     }
 
     fn refuse(&mut self, index: usize) {
-        let Candidate { key, class, .. } = self.candidates[index];
-        let retried_in = if class.is_retry { self.round } else { 0 };
-        self.memory.refusals.insert(key, Refusal { generation: self.generation, retried_in });
+        let prospect = &self.prospects[index];
+        let class = self.current_class(prospect);
+        let has_other_cause = self.odds.chance(&class) < MIN_CHANCE_FOR_EVIDENCE || class.effect.breaks_uses();
+        // Of several edits, any one may be to blame.
+        if let [only] = &prospect.proposed.edits[..]
+            && prospect.pass.removes
+            && !has_other_cause
+        {
+            self.memory.mark_needed(&self.view, only.range.clone());
+        }
+        self.odds.count(&class, false);
+        self.memory.note_refusal(prospect.id, class.is_retry);
+    }
+
+    fn parse_again(&mut self) {
+        self.view = Rc::new(self.view.after(&self.draft));
+        self.memory.forget_removed(&self.view);
+        self.draft = self.view.blank.clone();
+        self.stale_moves = 0;
+        self.stage = 0;
+        self.min_bytes = self.min_bytes.min(self.best.text.len() / MIN_BYTES_DIVISOR);
+    }
+
+    fn is_due(&self, prospect: &Prospect) -> bool {
+        if prospect.class.is_retry { self.memory.may_retry(prospect.id) } else { self.memory.is_new(prospect.id) }
+    }
+
+    /// Whether one of its edits starts in text that an accepted move has replaced.
+    fn is_overtaken(&self, prospect: &Prospect) -> bool {
+        prospect.proposed.edits.iter().any(|edit| self.draft.has_replaced(edit.range.start..edit.range.start + 1))
+    }
+
+    fn is_worth_a_run(&self, prospect: &Prospect) -> bool {
+        // Every plain deletion is run, so that the result has no element that could go.
+        prospect.pass.name == DELETE
+            || self.view.plan.effort == Effort::Thorough
+            || self.chance(prospect) >= MIN_CHANCE_FOR_RUN
+    }
+
+    fn score(&self, prospect: &Prospect) -> f32 {
+        prospect.proposed.worth * self.chance(prospect)
+    }
+
+    fn chance(&self, prospect: &Prospect) -> f32 {
+        self.odds.chance(&self.current_class(prospect))
+    }
+
+    fn current_class(&self, prospect: &Prospect) -> Class {
+        // A retry would only find the mark of its own refusal.
+        if !prospect.pass.removes || prospect.class.is_retry {
+            return prospect.class;
+        }
+        let is_needed = |edit: &Edit| self.memory.is_needed(&self.view, edit.range.clone());
+        Class { removes_needed: prospect.proposed.edits.iter().any(is_needed), ..prospect.class }
     }
 }
 
-impl Search for Scheduler<'_> {
-    fn propose(&mut self) -> Option<Proposal> {
-        loop {
-            let Some(index) = self.pop() else {
-                self.go_on()?;
-                continue;
-            };
-            let candidate = &self.candidates[index];
-            let draft = self.draft.with(candidate.proposed.edits.iter().cloned());
-            let text = draft.text();
-            let size = measure(&text);
-            if size.cmp(&self.best.1).then_with(|| break_tie(&text, &self.best.0)).is_lt() && draft.allows(&text) {
-                self.pending = Some((index, draft, (text[..].into(), size)));
-                let chance = self.memory.chance(&self.class(candidate));
-                return Some(Proposal::text(text, candidate.pass.name).with(Outlook::Chance(chance)));
-            }
-            self.refuse(index);
+impl Prospect {
+    fn new(view: &View, pass: &'static Pass, proposed: Move, is_retry: bool) -> Self {
+        let effect = if pass.removes { Effect::of(view, &proposed) } else { Effect::Plain };
+        let class =
+            Class { pass: pass.name, prior: pass.prior, kind: proposed.kind, effect, removes_needed: false, is_retry };
+        Self { id: MoveId::of(view, &class, &proposed), proposed, pass, class }
+    }
+}
+
+fn is_time_to_parse(stale_moves: usize, parsed_bytes: usize, bytes: usize) -> bool {
+    stale_moves * BYTES_PER_STALE_MOVE >= bytes || bytes < parsed_bytes - parsed_bytes / STALE_LOSS_PARTS
+}
+
+#[cfg(test)]
+mod tests {
+    use bstr::ByteSlice;
+    use expect_test::expect;
+
+    use super::*;
+    use crate::auto::testing::{TINY, range_of};
+
+    /// Runs to the end. Returns a line for each proposal, with a `+` if it was accepted.
+    fn run(scheduler: &mut Scheduler, fails: impl Fn(&str) -> bool) -> String {
+        let mut log = String::new();
+        while scheduler.propose().is_some() {
+            let pending = scheduler.pending.as_ref().unwrap();
+            let text = pending.result.text.to_str().unwrap();
+            let verdict = fails(text);
+            let pass = scheduler.prospects[pending.prospect].pass.name;
+            log += &format!("{} {pass} {text:?}\n", if verdict { '+' } else { '-' });
+            scheduler.advance(verdict);
         }
+        log
     }
 
-    fn advance(&mut self, fails: bool) {
-        let Some((index, draft, best)) = self.pending.take() else { return };
-        let candidate = &self.candidates[index];
-        let class = self.class(candidate);
-        let is_telling = self.memory.chance(&class) >= TELLING_CHANCE && !matches!(class.effect, Effect::Breaks(_));
-        self.memory.count(&class, fails);
-        if !fails {
-            if let ([only], true) = (&candidate.proposed.edits[..], candidate.pass.removes && is_telling) {
-                self.memory.mark_needed(&self.view, only.range.clone());
+    #[test]
+    fn moves_come_in_the_order_of_their_expected_gain() {
+        let plan = Plan { effort: Effort::Quick, ..Plan::default() };
+        let log = run(&mut Scheduler::new(&TINY, &plan, b"1; { 2; 3; } 4;"), |text| text.contains('3'));
+        expect![[r#"
+            - delete ""
+            - hoist "4;"
+            - delete "1; 4;"
+            + hoist "{ 2; 3; }"
+            + hoist "3;"
+            - delete ""
+        "#]]
+        .assert_eq(&log);
+    }
+
+    #[test]
+    fn a_refused_deletion_succeeds_once_what_needed_it_has_gone() {
+        let plan = Plan { effort: Effort::Quick, ..Plan::default() };
+        let fails = |text: &str| text.contains("3; 4;") && (text.contains("11111111") || !text.contains('2'));
+        let mut scheduler = Scheduler::new(&TINY, &plan, b"11111111; 3; 4; 2;");
+        let log = run(&mut scheduler, fails);
+        assert!(log.contains(r#"- delete "3; 4; 2;""#), "{log}");
+        assert_eq!(scheduler.best.text.as_bstr(), "3; 4;");
+    }
+
+    #[test]
+    fn a_refusal_marks_a_region_as_needed_unless_it_broke_a_use() {
+        let is_marked = |part: &str| {
+            let plan = Plan::default();
+            let mut scheduler = Scheduler::new(&TINY, &plan, b"int a; -a;");
+            let range = range_of(&scheduler.view, part);
+            let is_it = |one: &Prospect| one.pass.name == DELETE && one.proposed.edits[0].range == range;
+            let index = scheduler.prospects.iter().position(is_it).unwrap();
+            // Makes the refusal a surprise, so that only the names decide.
+            for _ in 0..10 {
+                scheduler.odds.count(&scheduler.prospects[index].class, true);
             }
-            return self.refuse(index);
-        }
-        (self.draft, self.best) = (draft, best);
-        self.generation += 1;
-        self.stale_moves += 1;
-        let (parsed, now) = (self.view.tree.text().len(), self.best.0.len());
-        if self.stale_moves * BYTES_PER_STALE_MOVE >= now || now < parsed - parsed / 8 {
-            self.parse_again();
-            self.list_candidates();
-        }
+            scheduler.refuse(index);
+            scheduler.memory.is_needed(&scheduler.view, range)
+        };
+        assert!(is_marked("-a;"));
+        assert!(!is_marked("int a;"));
+    }
+
+    #[test]
+    fn hopeless_moves_are_run_only_if_they_delete_or_the_run_is_thorough() {
+        let passes_run = |effort| {
+            let plan = Plan { effort, ..Plan::default() };
+            let mut scheduler = Scheduler::new(&TINY, &plan, b"{ 1; }");
+            for prospect in scheduler.prospects.iter() {
+                for _ in 0..100 {
+                    scheduler.odds.count(&prospect.class, false);
+                }
+            }
+            let worthy = scheduler.prospects.iter().filter(|one| scheduler.is_worth_a_run(one));
+            let mut passes: Vec<&str> = worthy.map(|one| one.pass.name).collect();
+            passes.dedup();
+            passes
+        };
+        assert_eq!(passes_run(Effort::Normal), [DELETE]);
+        assert!(passes_run(Effort::Thorough).contains(&"hoist"));
+    }
+
+    #[test]
+    fn a_large_text_is_parsed_again_only_after_many_moves_or_a_great_loss() {
+        assert!(is_time_to_parse(1, 1000, 999));
+        assert!(!is_time_to_parse(1, 100_000, 99_000));
+        assert!(is_time_to_parse(20, 100_000, 99_000));
+        assert!(is_time_to_parse(1, 100_000, 80_000));
     }
 }

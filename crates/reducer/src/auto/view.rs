@@ -42,6 +42,13 @@ impl<'g> View<'g> {
         Self { grammar, plan, tree, names, origins, forms, blank, name_tokens, sequences: RefCell::default() }
     }
 
+    /// The view of the text of `draft`, whose edits lie over this view's tree.
+    pub(super) fn after(&self, draft: &Draft) -> Self {
+        let mut pieces = Vec::new();
+        let text = draft.render(|piece| pieces.push(piece));
+        Self::new(self.plan, self.forms.clone(), &text, self.origins.after(&pieces))
+    }
+
     pub(super) fn span(&self, node: NodeId) -> Range<usize> {
         self.tree.span(node)
     }
@@ -67,11 +74,11 @@ impl<'g> View<'g> {
         })
     }
 
-    /// The nodes with at least `floor` bytes, in pre-order.
-    pub(super) fn nodes(&self, floor: usize) -> Vec<NodeId> {
+    /// The nodes with at least `min_bytes` bytes, in pre-order.
+    pub(super) fn nodes(&self, min_bytes: usize) -> Vec<NodeId> {
         let mut found = Vec::new();
         self.tree.walk(Tree::ROOT, |node| {
-            let is_large = self.span(node).len() >= floor.max(1);
+            let is_large = self.span(node).len() >= min_bytes.max(1);
             found.extend(is_large.then_some(node));
             is_large
         });
@@ -79,10 +86,10 @@ impl<'g> View<'g> {
     }
 
     /// Of the nodes that have the same text, the highest that is no list. All that fits below it fits there too.
-    pub(super) fn tops(&self, floor: usize) -> impl Iterator<Item = NodeId> + '_ {
+    pub(super) fn tops(&self, min_bytes: usize) -> impl Iterator<Item = NodeId> + '_ {
         let stands_for =
             |node: NodeId, parent: NodeId| self.span(parent) == self.span(node) && self.tree.kind(parent) != Kind::List;
-        self.nodes(floor).into_iter().filter(move |&node| {
+        self.nodes(min_bytes).into_iter().filter(move |&node| {
             self.tree.kind(node) != Kind::List && !self.tree.parent(node).is_some_and(|parent| stands_for(node, parent))
         })
     }
@@ -109,6 +116,11 @@ impl<'g> View<'g> {
         next.filter(|&list| self.sequence(list).elements.first() == Some(&node))
     }
 
+    pub(super) fn is_one_word(&self, item: NodeId) -> bool {
+        const ITEM_AND_LEAF: usize = 2;
+        self.tree.size(item) == ITEM_AND_LEAF
+    }
+
     /// The elements of lists around a node, the smallest first. A word in a row of words is too little.
     pub(super) fn elements_around(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         let is_in_row = |element: NodeId| {
@@ -117,7 +129,7 @@ impl<'g> View<'g> {
                 .slot(element)
                 .and_then(|list| self.grammar.repetition(list))
                 .is_some_and(|(.., most)| most > 1);
-            repeats && self.tree.size(element) == 2
+            repeats && self.is_one_word(element)
         };
         std::iter::once(node)
             .chain(self.tree.ancestors(node))

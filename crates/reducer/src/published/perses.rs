@@ -15,6 +15,8 @@ use ddset_oracle::Stop;
 
 /// The items of a longer list are not tried one by one in the place of what holds it. Deletion gets there sooner.
 const MAX_SIBLINGS: usize = 16;
+/// Replacements with this many candidates left, or more, are one kind, so that each kind gets enough verdicts.
+const MANY_CANDIDATES: usize = 3;
 
 pub(crate) fn run(engine: &mut Engine, draft: Draft, plan: &Plan) -> Result<(), Stop> {
     let queue = BinaryHeap::from([(0, Tree::ROOT, Tree::ROOT)]);
@@ -93,7 +95,7 @@ impl<'a> Perses<'a> {
     fn kind(&self) -> u64 {
         match &self.task {
             Task::Delete { search, .. } | Task::Unchain { search, .. } => search.kind(),
-            Task::Replace { candidates, .. } => candidates.len().min(3) as u64,
+            Task::Replace { candidates, .. } => candidates.len().min(MANY_CANDIDATES) as u64,
             Task::Idle => 0,
         }
     }

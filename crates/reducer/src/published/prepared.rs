@@ -5,7 +5,7 @@ use std::ops::Range;
 use ddset_grammar::{Kind, NodeId, Tree};
 
 use crate::draft::{Draft, Edit, size};
-use crate::structure::{Chain, Link, minimal_text};
+use crate::structure::{Chain, Link, is_far_longer, minimal_text};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Part {
@@ -40,7 +40,7 @@ impl Part {
     pub(crate) fn removal(&self, draft: &Draft) -> Option<Edit> {
         let span = self.span(&draft.tree);
         let is_smaller = |text: &String| {
-            span.len() > 8 * text.len() + 64 || size(text.as_bytes()).0 < size(&draft.tree.text()[span.clone()]).0
+            is_far_longer(span.len(), text.len()) || size(text.as_bytes()).0 < size(&draft.tree.text()[span.clone()]).0
         };
         self.replacement(draft).filter(is_smaller).map(|text| Edit::replace(span.clone(), text))
     }

@@ -8,7 +8,7 @@ use super::escapes;
 use super::read::{Syntax, options};
 use crate::charset::CharSet;
 use crate::limits::{MAX_RULE_NESTING, MAX_RULES};
-use crate::model::{Expr, ExprId, Guard, Model, RuleId};
+use crate::rule_set::{Expr, ExprId, Guard, RuleId, RuleSet};
 
 /// An offset in the rule's file, and what is wrong there.
 pub(super) type Fault = (usize, String);
@@ -31,7 +31,7 @@ pub(crate) struct Embedded {
 }
 
 pub(super) struct Body<'a> {
-    pub(super) model: &'a mut Model,
+    pub(super) rule_set: &'a mut RuleSet,
     pub(super) names: &'a Names<'a>,
     pub(super) predicates: &'a IndexMap<String, Guard>,
     pub(super) embedded: &'a mut Embedded,
@@ -60,12 +60,12 @@ impl Body<'_> {
         let alternatives: Vec<ExprId> =
             choice.into_inner().map(|sequence| self.sequence(sequence, depth)).collect::<Result<_, _>>()?;
         let whole =
-            if let [only] = alternatives[..] { only } else { self.model.add(Expr::Choice(alternatives.clone())) };
+            if let [only] = alternatives[..] { only } else { self.rule_set.add(Expr::Choice(alternatives.clone())) };
         Ok((whole, alternatives))
     }
 
     fn sequence(&mut self, sequence: Pair<Syntax>, depth: usize) -> Result<ExprId, Fault> {
-        self.model.check_size().or_else(|why| fault(&sequence, why))?;
+        self.rule_set.check_size().or_else(|why| fault(&sequence, why))?;
         let mut elements = Vec::new();
         for element in
             sequence.into_inner().filter(|part| matches!(part.as_rule(), Syntax::element | Syntax::lexer_element))
@@ -74,13 +74,13 @@ impl Body<'_> {
         }
         // A group that is a whole alternative keeps a level of its own, so that it is never taken for an operator.
         Ok(match elements[..] {
-            [only] if depth > 0 || !matches!(self.model[only], Expr::Choice(_) | Expr::Seq(_)) => only,
-            _ => self.model.add(Expr::Seq(elements)),
+            [only] if depth > 0 || !matches!(self.rule_set[only], Expr::Choice(_) | Expr::Seq(_)) => only,
+            _ => self.rule_set.add(Expr::Seq(elements)),
         })
     }
 
     fn element(&mut self, element: Pair<Syntax>, depth: usize) -> Result<Option<ExprId>, Fault> {
-        self.model.check_size().or_else(|why| fault(&element, why))?;
+        self.rule_set.check_size().or_else(|why| fault(&element, why))?;
         let mut lowered = None;
         for part in element.into_inner() {
             let expr = match part.as_rule() {
@@ -103,7 +103,7 @@ impl Body<'_> {
                 _ if self.is_lexical => self.lexer_atom(&part)?,
                 _ => self.parser_atom(&part)?,
             };
-            lowered = Some(self.model.add(expr));
+            lowered = Some(self.rule_set.add(expr));
         }
         Ok(lowered)
     }

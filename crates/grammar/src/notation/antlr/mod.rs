@@ -1,4 +1,4 @@
-//! Lowers ANTLR v4 grammars to the grammar model.
+//! Lowers ANTLR v4 grammars to a rule set.
 
 mod body;
 mod escapes;
@@ -14,10 +14,12 @@ use self::read::{DEFAULT_MODE, GrammarFile, RuleSource, Syntax};
 use crate::definition::{Definition, SourceFile};
 use crate::error::Error;
 use crate::limits::MAX_RULES;
-use crate::model::{Expr, IndentTokens, Lexeme, Lexicon, Mode, ModeChange, Model, Role, RuleId, RuleKind, Terminals};
+use crate::rule_set::{
+    Expr, IndentTokens, Lexeme, Lexicon, Mode, ModeChange, Role, RuleId, RuleKind, RuleSet, Terminals,
+};
 
 /// Adds the grammar files of `definition` as a new part.
-pub(crate) fn lower(model: &mut Model, definition: &Definition, embedded: &mut Embedded) -> Result<(), Error> {
+pub(crate) fn lower(rule_set: &mut RuleSet, definition: &Definition, embedded: &mut Embedded) -> Result<(), Error> {
     let as_file = |(name, body): (&String, &String)| SourceFile {
         name: format!("rules.{name}"),
         text: format!("grammar G; {name} : {body}\n;"),
@@ -41,7 +43,7 @@ pub(crate) fn lower(model: &mut Model, definition: &Definition, embedded: &mut E
         );
     }
     let modes = std::iter::once(DEFAULT_MODE).chain(own.iter().flat_map(|file| file.modes.iter().copied())).collect();
-    let mut lowering = Lowering { model, names: Names::default(), modes, lexemes: Vec::new() };
+    let mut lowering = Lowering { rule_set, names: Names::default(), modes, lexemes: Vec::new() };
     if lowering.modes.len() > MAX_RULES {
         return Err(sources[0].error(0, &format!("the lexer has more than the limit of {MAX_RULES} modes")));
     }
@@ -54,12 +56,12 @@ pub(crate) fn lower(model: &mut Model, definition: &Definition, embedded: &mut E
             .define(rule, definition, embedded, any_case)
             .map_err(|(offset, why)| sources[rule.origin.0].error(offset, &why))?;
     }
-    let Lowering { model, names, modes, lexemes } = lowering;
+    let Lowering { rule_set, names, modes, lexemes } = lowering;
     let indentation = definition.indentation.as_ref().map(|layout| {
         let token = |name: &String| names.tokens[name.as_str()];
         IndentTokens { newline: token(&layout.newline), indent: token(&layout.indent), dedent: token(&layout.dedent) }
     });
-    model.finish_part(Terminals::Lexed(Lexicon { token_count, mode_count: modes.len(), lexemes, indentation }));
+    rule_set.finish_part(Terminals::Lexed(Lexicon { token_count, mode_count: modes.len(), lexemes, indentation }));
     Ok(())
 }
 
@@ -95,7 +97,7 @@ fn merge<'a>(files: &[GrammarFile<'a>], sources: &[&SourceFile]) -> Result<Index
 }
 
 struct Lowering<'m, 'a> {
-    model: &'m mut Model,
+    rule_set: &'m mut RuleSet,
     names: Names<'a>,
     modes: IndexSet<&'a str>,
     lexemes: Vec<Lexeme>,
@@ -120,9 +122,9 @@ impl<'a> Lowering<'_, 'a> {
         declared: impl Iterator<Item = &'a str>,
         any_case: bool,
     ) -> usize {
-        let first = self.model.rules.len();
+        let first = self.rule_set.rules.len();
         for rule in rules.values().filter(|rule| rule.is_lexical && !rule.is_fragment) {
-            let token = self.model.declare(rule.name, RuleKind::Token, rule.origin);
+            let token = self.rule_set.declare(rule.name, RuleKind::Token, rule.origin);
             self.names.tokens.insert(rule.name, token);
             self.names.lexer_rules.insert(rule.name, token);
             sole_literal(rule).into_iter().for_each(|literal| _ = self.names.literals.entry(literal).or_insert(token));
@@ -137,20 +139,20 @@ impl<'a> Lowering<'_, 'a> {
                 }
             }
         }
-        let token_count = self.model.rules.len() - first;
+        let token_count = self.rule_set.rules.len() - first;
         for rule in rules.values().filter(|rule| !rule.is_lexical || rule.is_fragment) {
             let (kind, names) = match rule.is_lexical {
                 true => (RuleKind::Fragment, &mut self.names.lexer_rules),
                 false => (RuleKind::Syntax, &mut self.names.parser_rules),
             };
-            names.insert(rule.name, self.model.declare(rule.name, kind, rule.origin));
+            names.insert(rule.name, self.rule_set.declare(rule.name, kind, rule.origin));
         }
         token_count
     }
 
     fn declare_with(&mut self, name: &str, origin: (usize, usize), body: Expr) -> RuleId {
-        let token = self.model.declare(name, RuleKind::Token, origin);
-        self.model.rules[token.index()].body = self.model.add(body);
+        let token = self.rule_set.declare(name, RuleKind::Token, origin);
+        self.rule_set.rules[token.index()].body = self.rule_set.add(body);
         token
     }
 
@@ -169,7 +171,7 @@ impl<'a> Lowering<'_, 'a> {
         let token = self.declare_with(quoted, origin, Expr::Literal { text: text.clone(), any_case });
         self.names.literals.insert(text, token);
         self.lexemes.push(Lexeme {
-            body: self.model[token].body,
+            body: self.rule_set[token].body,
             mode: 0,
             token,
             role: Role::Visible,
@@ -187,13 +189,13 @@ impl<'a> Lowering<'_, 'a> {
         let (names, is_lexical, any_case) = (&self.names, rule.is_lexical, rule.any_case.unwrap_or(any_case));
         let id = if is_lexical { names.lexer_rules[rule.name] } else { names.parser_rules[rule.name] };
         let mut body =
-            Body { model: self.model, names, predicates: &definition.predicates, embedded, is_lexical, any_case };
+            Body { rule_set: self.rule_set, names, predicates: &definition.predicates, embedded, is_lexical, any_case };
         let (whole, alternatives) = body.choice(rule.body.clone(), 0)?;
         let alternatives = alternatives.into_iter().zip(rule.body.clone().into_inner());
-        self.model.rules[id.index()].body = whole;
+        self.rule_set.rules[id.index()].body = whole;
         if !is_lexical {
             let to_the_right = alternatives.filter(|(_, source)| is_right_associative(source)).map(|(expr, _)| expr);
-            self.model.rules[id.index()].right_associative = to_the_right.collect();
+            self.rule_set.rules[id.index()].right_associative = to_the_right.collect();
         } else if !rule.is_fragment {
             let mode = self.modes.get_index_of(rule.mode).unwrap_or_default() as Mode;
             let plain = |body| Lexeme { body, mode, token: id, role: Role::Visible, mode_changes: Vec::new() };

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use super::part_of;
 use crate::limits::MAX_VALIDATION_STEPS;
 
+/// The steps charged for each term that the validator visits.
+const TERM_STEPS: usize = 20;
+
 /// The offset of the rule at which validation would exceed its limit, if there is one.
 pub(super) fn first_too_costly<'a>(rules: &[Pair<'a, Meta>]) -> Option<usize> {
     let bodies = rules.iter().filter_map(named_body).collect();
@@ -57,7 +60,7 @@ impl<'a> Walk<'a> {
     }
 
     fn term(&mut self, term: Pair<'a, Meta>) -> Option<bool> {
-        self.spend(20)?;
+        self.spend(TERM_STEPS)?;
         term.into_inner().try_fold(false, |is_empty, part| {
             let may_be_empty = match part.as_rule() {
                 Meta::identifier => self.call(part.as_str())?,

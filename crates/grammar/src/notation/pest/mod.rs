@@ -1,4 +1,4 @@
-//! Lowers a `.pest` file to the grammar model.
+//! Lowers a `.pest` file to a rule set.
 
 mod effort;
 mod pitfalls;
@@ -14,15 +14,17 @@ use crate::charset::CharSet;
 use crate::definition::SourceFile;
 use crate::error::Error;
 use crate::limits::{MAX_RULE_NESTING, MAX_RULES};
-use crate::model::{Expr, ExprId, Model, RuleId, RuleKind, StackOp, Terminals};
+use crate::rule_set::{Expr, ExprId, RuleId, RuleKind, RuleSet, StackOp, Terminals};
 
 /// pest's reader recurses once for each operator of a rule.
 const MAX_OPERATORS: usize = 5_000;
 const READER_STACK: usize = 256 << 20;
+/// The most faults that are shown at once. Each takes several lines.
+const MAX_FAULTS: usize = 10;
 
 /// Adds the rules of `files` as a new part. Those in `overrides` replace the rules of the same names.
 pub(crate) fn lower(
-    model: &mut Model,
+    rule_set: &mut RuleSet,
     files: &[SourceFile],
     overrides: &IndexMap<String, String>,
 ) -> Result<(), Error> {
@@ -32,18 +34,18 @@ pub(crate) fn lower(
         if rules.is_empty() {
             return Err(source.error(0, "the grammar has no rules"));
         }
-        let mut lowering = Lowering { model, names: FxHashMap::default(), properties: FxHashMap::default() };
+        let mut lowering = Lowering { rule_set, names: FxHashMap::default(), properties: FxHashMap::default() };
         for (rule, offset) in rules.iter().zip(offsets.iter().copied()) {
             lowering.declare(rule, source.origin(offset));
         }
         for (rule, offset) in rules.iter().zip(offsets) {
             let body = lowering.expr(&rule.expr);
-            lowering.model.check_size().map_err(|why| source.error(offset, &why))?;
-            lowering.model.rules[lowering.names[&rule.name].index()].body = body;
+            lowering.rule_set.check_size().map_err(|why| source.error(offset, &why))?;
+            lowering.rule_set.rules[lowering.names[&rule.name].index()].body = body;
         }
         let trivia = ["WHITESPACE", "COMMENT"].iter().filter_map(|&name| lowering.names.get(name).copied()).collect();
         lowering.open_up_tokens(&rules);
-        model.finish_part(Terminals::Scannerless { trivia });
+        rule_set.finish_part(Terminals::Scannerless { trivia });
         Ok(())
     })
 }
@@ -95,11 +97,11 @@ impl Source {
     }
 
     fn describe(&self, errors: Vec<PestError<Meta>>) -> Error {
-        let shown = errors.into_iter().take(10).map(|error| {
+        let shown = errors.into_iter().take(MAX_FAULTS).map(|error| {
             let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
-            self.error(offset, &error.renamed_rules(parser::rename_meta_rule).variant.message()).to_string()
+            self.error(offset, &error.renamed_rules(parser::rename_meta_rule).variant.message())
         });
-        Error::new(shown.collect::<Vec<_>>().join("\n"))
+        Error::joined(&shown.collect::<Vec<_>>())
     }
 
     /// The rules, and the offset of each.
@@ -150,7 +152,7 @@ fn part_of<'a>(rule: &Pair<'a, Meta>, wanted: Meta) -> Option<Pair<'a, Meta>> {
 }
 
 struct Lowering<'a> {
-    model: &'a mut Model,
+    rule_set: &'a mut RuleSet,
     names: FxHashMap<String, RuleId>,
     properties: FxHashMap<String, CharSet>,
 }
@@ -165,8 +167,8 @@ impl Lowering<'_> {
             RuleType::NonAtomic => (RuleKind::Syntax, Some(false)),
             RuleType::Normal | RuleType::Silent => (RuleKind::Syntax, None),
         };
-        let id = self.model.declare(&rule.name, kind, origin);
-        self.model.rules[id.index()].tight = tight;
+        let id = self.rule_set.declare(&rule.name, kind, origin);
+        self.rule_set.rules[id.index()].tight = tight;
         self.names.insert(rule.name.clone(), id);
     }
 
@@ -175,13 +177,14 @@ impl Lowering<'_> {
         let ids: Vec<RuleId> = rules.iter().map(|rule| self.names[&rule.name]).collect();
         let mut callers: FxHashMap<RuleId, Vec<RuleId>> = FxHashMap::default();
         for &rule in &ids {
-            self.model
-                .references(self.model[rule].body)
+            self.rule_set
+                .references(self.rule_set[rule].body)
                 .for_each(|callee| callers.entry(callee).or_default().push(rule));
         }
-        let mut pending: Vec<RuleId> = ids.into_iter().filter(|&rule| self.model[rule].tight == Some(false)).collect();
+        let mut pending: Vec<RuleId> =
+            ids.into_iter().filter(|&rule| self.rule_set[rule].tight == Some(false)).collect();
         while let Some(rule) = pending.pop() {
-            self.model.rules[rule.index()].kind = RuleKind::Syntax;
+            self.rule_set.rules[rule.index()].kind = RuleKind::Syntax;
             pending.extend(callers.remove(&rule).unwrap_or_default());
         }
     }
@@ -211,7 +214,7 @@ impl Lowering<'_> {
             // Only pest's optimizer, which is not run, makes these.
             Pest::Skip(_) => Expr::Seq(Vec::new()),
         };
-        self.model.add(expr)
+        self.rule_set.add(expr)
     }
 
     /// The operands of a left-leaning chain of one operator.
@@ -257,7 +260,7 @@ impl Lowering<'_> {
             "ASCII" => class(&[('\0', '\x7f')]),
             "NEWLINE" => {
                 let endings = ["\n", "\r\n", "\r"].map(|text| Expr::Literal { text: text.into(), any_case: false });
-                Expr::Choice(endings.map(|ending| self.model.add(ending)).into())
+                Expr::Choice(endings.map(|ending| self.rule_set.add(ending)).into())
             }
             property => {
                 let members = || pest::unicode::by_name(property).map_or_else(|| CharSet::of([]), CharSet::matching);

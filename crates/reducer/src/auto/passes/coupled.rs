@@ -1,4 +1,12 @@
 //! Edits at several places that only work together.
+//!
+//! | pass | before | after |
+//! | --- | --- | --- |
+//! | `undefine` | `int a; return a + 1;` | `return 0 + 1;` |
+//! | `arguments` | `int f(int a, int b); f(1, 2);` | `int f(int b); f(2);` |
+//! | `twins` | `f(1 + 2); return 1 + 2;` | `f(0 + 2); return 0 + 2;` |
+//! | `join` | `int f() { 1; } int g() { 2; }` | `int f() { 1; 2; }` |
+//! | `advance` | `int f(); f(); int f() { 1; }` | `int f() { 1; } f();` |
 
 use std::ops::Range;
 
@@ -7,20 +15,24 @@ use indexmap::IndexMap;
 
 use crate::auto::moves::Move;
 use crate::auto::names::Occurrence;
-use crate::auto::scope::Scope;
+use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::structure::{minimal_text, weight};
 
 /// Replaces a use, with the brackets that follow it, by the shortest text without names that fits there.
 fn neutralizing(view: &View, used: &Occurrence) -> Option<Edit> {
+    /// Further up, the node is far more than the use.
+    const MAX_CLIMB: usize = 8;
     let (tree, mut last) = (&*view.tree, view.leaves_before(used.range.start));
     while let Some(close) = view.closing(last + 1).filter(|_| tree.text_of(tree.leaves()[last + 1]) != b"{") {
         last = close;
     }
     let end = tree.span(tree.leaves()[last]).end;
-    let mut around =
-        tree.ancestors(used.leaf).take(8).filter(|&node| tree.span(node).end >= end && tree.rule(node).is_some());
+    let mut around = tree
+        .ancestors(used.leaf)
+        .take(MAX_CLIMB)
+        .filter(|&node| tree.span(node).end >= end && tree.rule(node).is_some());
     around.find_map(|node| {
         let text = minimal_text(view.grammar, tree, node).filter(|text| !view.has_name(text))?;
         Some(Edit::replace(tree.span(node), text))
@@ -28,7 +40,11 @@ fn neutralizing(view: &View, used: &Occurrence) -> Option<Edit> {
 }
 
 /// Deletes a definition, and makes each use a constant or deletes an element around it.
-pub(super) fn undefine(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn undefine(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// A reference in quotes is often a part that its element must have, so the element around that is tried too.
+    const QUOTED_LEVELS: usize = 2;
+    /// Deleting what is around a use loses more than making it a constant.
+    const DELETING_SCALE: f32 = 0.5;
     let (names, mut moves) = (&view.names, Vec::new());
     for binding in names.bindings.iter().filter(|binding| !binding.uses.is_empty()) {
         let definition = names.definition(binding);
@@ -37,14 +53,13 @@ pub(super) fn undefine(Scope { view, .. }: &Scope) -> Vec<Move> {
         let constants: Option<Vec<Edit>> = uses.clone().map(|used| neutralizing(view, used)).collect();
         let edits = view.deleting([owner]).zip(constants).map(|(owner, uses)| [owner, uses].concat());
         moves.extend(edits.map(|edits| Move::new((definition.context, "constant"), edits)));
-        // A reference in quotes is often a part that its element must have.
-        let levels = if view.span(definition.leaf) == definition.range { 1 } else { 2 };
+        let levels = if view.span(definition.leaf) == definition.range { 1 } else { QUOTED_LEVELS };
         for level in 0..levels {
             let around: Option<Vec<NodeId>> =
                 uses.clone().map(|used| view.elements_around(used.leaf).nth(level)).collect();
             let owner = view.elements_around(definition.leaf).nth(level);
             let edits = around.and_then(|around| view.deleting(around.into_iter().chain(owner)));
-            moves.extend(edits.map(|edits| Move::new((definition.context, level), edits).scaled(0.5)));
+            moves.extend(edits.map(|edits| Move::new((definition.context, level), edits).scaled(DELETING_SCALE)));
         }
     }
     moves
@@ -61,7 +76,11 @@ fn without_part(view: &View, parts: &[Range<usize>], index: usize) -> Option<Edi
 
 /// Deletes the same thing beside each occurrence of a name: a parameter and its arguments, a column and its values,
 /// a dimension of an array, or the sign before it.
-pub(super) fn arguments(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn arguments(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// The leaves that may stand before a row: a comma or one word.
+    const MAX_GAP: usize = 1;
+    /// Arrays rarely have more dimensions.
+    const MAX_BRACKETS: usize = 3;
     let (tree, leaves, mut moves) = (&*view.tree, view.tree.leaves(), Vec::new());
     for name in (0..view.names.by_name.len()).filter(|&name| view.names.by_name[name].len() > 1) {
         let at: Vec<usize> = view.names.of_name(name).map(|one| view.leaves_before(one.range.start)).collect();
@@ -71,7 +90,7 @@ pub(super) fn arguments(Scope { view, .. }: &Scope) -> Vec<Move> {
                 move |after: usize| (after + 1..=after + 1 + gap).find_map(|open| Some((open, view.closing(open)?)));
             std::iter::successors(next(name), move |&(_, close)| next(close))
         };
-        for gap in 0..2 {
+        for gap in 0..=MAX_GAP {
             let opens =
                 at.iter().flat_map(|&name| brackets_after(name, gap).take(if gap == 0 { 1 } else { usize::MAX }));
             let rows: Vec<Vec<Range<usize>>> = opens.filter_map(|(open, _)| view.arguments(open)).collect();
@@ -81,7 +100,7 @@ pub(super) fn arguments(Scope { view, .. }: &Scope) -> Vec<Move> {
                 (0..width).map(|index| Move::new(gap, rows.clone().filter_map(|row| without_part(view, row, index)))),
             );
         }
-        for nth in 0..3 {
+        for nth in 0..MAX_BRACKETS {
             let brackets = at.iter().filter_map(|&name| brackets_after(name, 0).nth(nth));
             let edits: Vec<Edit> = brackets
                 .filter(|&(open, _)| tree.text_of(leaves[open]) != b"{")
@@ -99,7 +118,8 @@ pub(super) fn arguments(Scope { view, .. }: &Scope) -> Vec<Move> {
 }
 
 /// Does the same to all nodes that have the same text.
-pub(super) fn twins(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn twins(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// Larger nodes are rarely equal, and hashing all their texts would be quadratic.
     const MAX_TOKENS: usize = 24;
     let (tree, mut moves) = (&*view.tree, Vec::new());
     let mut groups: IndexMap<(&[u8], bool), Vec<NodeId>> = IndexMap::new();
@@ -120,7 +140,7 @@ pub(super) fn twins(Scope { view, .. }: &Scope) -> Vec<Move> {
 }
 
 /// Makes one of two neighbours, such as two functions, by cutting from a list in the first to its like in the second.
-pub(super) fn join(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn join(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let (tree, mut moves) = (&*view.tree, Vec::new());
     let lists_in = |item: NodeId| {
         let mut lists = Vec::new();
@@ -157,7 +177,7 @@ pub(super) fn join(Scope { view, .. }: &Scope) -> Vec<Move> {
 }
 
 /// Puts a later definition in the place of an earlier one, as a function in that of its prototype.
-pub(super) fn advance(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn advance(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let (names, mut moves) = (&view.names, Vec::new());
     for pair in names.bindings.windows(2) {
         let [early, late] = [names.definition(&pair[0]), names.definition(&pair[1])];
@@ -170,4 +190,80 @@ pub(super) fn advance(Scope { view, .. }: &Scope) -> Vec<Move> {
         moves.extend(view.deleting([second]).map(|deletion| Move::new((), deletion.into_iter().chain([moved]))));
     }
     moves
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::auto::testing::check;
+
+    #[test]
+    fn a_definition_goes_with_its_uses() {
+        check(
+            "undefine",
+            "int a; return a + 1;",
+            expect![[r#"
+                return 0 + 1;
+                (empty)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_parameter_goes_with_its_arguments() {
+        check(
+            "arguments",
+            "int f(int a, int b); f(1, 2);",
+            expect![[r#"
+                int f(int b); f(2);
+                int f(int a); f(1);
+                int f; f;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn equal_nodes_change_together() {
+        check(
+            "twins",
+            "f(1 + 2); return 1 + 2;",
+            expect![[r#"
+                f(0 + 2); return 0 + 2;
+                f(1 + 0); return 1 + 0;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn neighbours_become_one() {
+        check(
+            "join",
+            "int f() { 1; } int g() { 2; }",
+            expect![[r#"
+                int f() { 1; 2; }
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_function_replaces_its_prototype() {
+        check(
+            "advance",
+            "int f(); f(); int f() { 1; }",
+            expect![[r#"
+                int f() { 1; } f();
+            "#]],
+        );
+    }
+
+    #[test]
+    fn an_unused_definition_is_left_to_deletion() {
+        check("undefine", "int a; 1;", expect![""]);
+    }
+
+    #[test]
+    fn different_names_do_not_advance() {
+        check("advance", "int f(); int g() { 1; }", expect![""]);
+    }
 }

@@ -1,4 +1,11 @@
 //! Deletes elements of lists, singly and in bulk.
+//!
+//! | pass | before | after |
+//! | --- | --- | --- |
+//! | `comments` | `/*a*/ 1; /*b*/ 2;` | `1; 2;` |
+//! | `delete` | `f(1, 2);` | `f(2);` |
+//! | `delete-unused` | `int f() { int a; int b; int c; } a;` | `int f() { int a; } a;` |
+//! | `delete-alike` | `int a; 1; int b; int c; 2; int d;` | `1; 2;` |
 
 use std::ops::Range;
 
@@ -6,25 +13,26 @@ use ddset_grammar::{Kind, NodeId};
 use indexmap::IndexMap;
 
 use crate::auto::moves::Move;
-use crate::auto::scope::Scope;
+use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::structure::Chain;
 
 /// Halves a row of spans again and again. The cuts follow the origins, so they stay put as the text shrinks.
-fn chunks(Scope { view, floor, .. }: &Scope, spans: &[Range<usize>]) -> Vec<Range<usize>> {
+fn chunks(PassInput { view, min_bytes, .. }: &PassInput, spans: &[Range<usize>]) -> Vec<Range<usize>> {
+    /// A chunk must lack one part in so many of the last one around it, or it would only be refused again.
+    const NEW_PARTS: usize = 4;
     let origin = |span: &Range<usize>| view.origins.at(span.start);
     let (mut found, mut pending) = (Vec::new(), vec![(0..spans.len(), usize::MAX)]);
     while let Some((chunk, whole)) = pending.pop() {
         let [first, .., last] = &spans[chunk.clone()] else {
-            found.extend(Some(chunk).filter(|one| !one.is_empty() && spans[one.start].len() >= *floor));
+            found.extend(Some(chunk).filter(|one| !one.is_empty() && spans[one.start].len() >= *min_bytes));
             continue;
         };
-        if last.end - first.start < *floor {
+        if last.end - first.start < *min_bytes {
             continue;
         }
-        // A chunk that is most of a larger one would only fail again.
-        let is_new = chunk.len() <= whole - whole / 4;
+        let is_new = chunk.len() <= whole - whole / NEW_PARTS;
         found.extend(is_new.then(|| chunk.clone()));
         let bit = (origin(first) ^ origin(last)).max(1).ilog2();
         let half = spans[chunk.clone()].partition_point(|span| origin(span) >> bit < origin(last) >> bit);
@@ -35,11 +43,11 @@ fn chunks(Scope { view, floor, .. }: &Scope, spans: &[Range<usize>]) -> Vec<Rang
 }
 
 /// Each list's elements, with the chunks of them that are worth trying.
-fn chunked_lists<'a>(scope: &'a Scope) -> impl Iterator<Item = (NodeId, Vec<NodeId>, Vec<Range<usize>>)> + 'a {
-    let (view, tree) = (scope.view, &scope.view.tree);
+fn chunked_lists<'a>(input: &'a PassInput) -> impl Iterator<Item = (NodeId, Vec<NodeId>, Vec<Range<usize>>)> + 'a {
+    let (view, tree) = (input.view, &input.view.tree);
     // A list may be shorter than its head.
     let lists = view
-        .nodes(scope.floor)
+        .nodes(input.min_bytes)
         .into_iter()
         .flat_map(|node| tree.children(node))
         .filter(|&node| tree.kind(node) == Kind::List);
@@ -47,7 +55,7 @@ fn chunked_lists<'a>(scope: &'a Scope) -> impl Iterator<Item = (NodeId, Vec<Node
         let is_line_break = |text: &[u8]| text.trim_ascii_start().is_empty() && text.contains(&b'\n');
         let mut elements = view.sequence(list).elements.clone();
         elements.retain(|&element| view.plan.is_for_pattern || !is_line_break(tree.text_of(element)));
-        let chunks = chunks(scope, &elements.iter().map(|&element| tree.span(element)).collect::<Vec<_>>());
+        let chunks = chunks(input, &elements.iter().map(|&element| tree.span(element)).collect::<Vec<_>>());
         (list, elements, chunks)
     })
 }
@@ -64,17 +72,19 @@ fn hull(view: &View, elements: &[NodeId]) -> Range<usize> {
     view.span(elements[0]).start..view.span(elements[elements.len() - 1]).end
 }
 
-pub(super) fn comments(scope: &Scope) -> Vec<Move> {
-    let comments = scope.view.tree.comments();
-    chunks(scope, comments)
+pub(super) fn comments(input: &PassInput) -> Vec<Move> {
+    let comments = input.view.tree.comments();
+    chunks(input, comments)
         .into_iter()
         .map(|chunk| Move::new((), comments[chunk].iter().cloned().map(Edit::delete)))
         .collect()
 }
 
-pub(super) fn elements(scope: &Scope) -> Vec<Move> {
-    let (view, tree, mut moves) = (scope.view, &scope.view.tree, Vec::new());
-    for (list, elements, chunks) in chunked_lists(scope) {
+pub(super) fn elements(input: &PassInput) -> Vec<Move> {
+    /// Hoisting takes a shorter chain apart in a few runs.
+    const MIN_LINKS: usize = 5;
+    let (view, tree, mut moves) = (input.view, &input.view.tree, Vec::new());
+    for (list, elements, chunks) in chunked_lists(input) {
         let all = view.sequence(list);
         for chunk in chunks {
             // With the line breaks between them.
@@ -84,14 +94,16 @@ pub(super) fn elements(scope: &Scope) -> Vec<Move> {
             moves.extend(edits.map(|edits| Move::new((tree.slot(list), chunk.len() == 1), edits)));
         }
     }
-    for node in view.nodes(scope.floor) {
+    for node in view.nodes(input.min_bytes) {
         moves.extend((tree.kind(node) == Kind::Unparsed).then(|| Move::new((), [Edit::delete(tree.span(node))])));
         let is_top = tree.parent(node).is_none_or(|parent| tree.rule(parent) != tree.rule(node));
-        let Some(chain) = is_top.then(|| Chain::of(tree, node)).flatten().filter(|chain| chain.links.len() > 4) else {
+        let Some(chain) =
+            is_top.then(|| Chain::of(tree, node)).flatten().filter(|chain| chain.links.len() >= MIN_LINKS)
+        else {
             continue;
         };
         let links: Vec<Range<usize>> = chain.links.into_iter().map(|link| link.range).collect();
-        let runs = chunks(scope, &links).into_iter().filter(|chunk| chunk.len() > 1);
+        let runs = chunks(input, &links).into_iter().filter(|chunk| chunk.len() > 1);
         moves.extend(runs.map(|chunk| {
             Move::new(tree.rule(node), [Edit::delete(links[chunk.start].start..links[chunk.end - 1].end)])
         }));
@@ -100,14 +112,16 @@ pub(super) fn elements(scope: &Scope) -> Vec<Move> {
 }
 
 /// Of each chunk, the elements that are not known to be needed, and that define nothing for what stays.
-pub(super) fn unused(scope: &Scope) -> Vec<Move> {
-    let (view, names, mut moves) = (scope.view, &scope.view.names, Vec::new());
-    for (list, elements, chunks) in chunked_lists(scope) {
-        let is_needed: Vec<bool> = match chunks.iter().any(|chunk| chunk.len() > 2) {
-            true => elements.iter().map(|&element| scope.memory.is_needed(view, view.span(element))).collect(),
+pub(super) fn unused(input: &PassInput) -> Vec<Move> {
+    /// One element, or a whole chunk, is a plain deletion.
+    const MIN_GOING: usize = 2;
+    let (view, names, mut moves) = (input.view, &input.view.names, Vec::new());
+    for (list, elements, chunks) in chunked_lists(input) {
+        let is_needed: Vec<bool> = match chunks.iter().any(|chunk| chunk.len() > MIN_GOING) {
+            true => elements.iter().map(|&element| input.memory.is_needed(view, view.span(element))).collect(),
             false => continue,
         };
-        for chunk in chunks.into_iter().filter(|chunk| chunk.len() > 2) {
+        for chunk in chunks.into_iter().filter(|chunk| chunk.len() > MIN_GOING) {
             let (elements, is_needed) = (&elements[chunk.clone()], &is_needed[chunk]);
             let (range, mut stays) = (hull(view, elements), vec![false; elements.len()]);
             let index_at = |offset: usize| elements.partition_point(|&element| view.span(element).end <= offset);
@@ -126,7 +140,7 @@ pub(super) fn unused(scope: &Scope) -> Vec<Move> {
             }
             let going: Vec<NodeId> =
                 elements.iter().zip(stays).filter(|(_, stays)| !stays).map(|(&element, _)| element).collect();
-            if (2..elements.len()).contains(&going.len()) {
+            if (MIN_GOING..elements.len()).contains(&going.len()) {
                 moves.extend(without(view, list, &going).map(|edits| Move::new(view.tree.slot(list), edits)));
             }
         }
@@ -135,22 +149,110 @@ pub(super) fn unused(scope: &Scope) -> Vec<Move> {
 }
 
 /// All elements, anywhere, that have the same place in the grammar and start with the same word.
-pub(super) fn alike(scope: &Scope) -> Vec<Move> {
-    /// Looking at elements this much smaller than the floor finds the large groups, and stays cheap.
+pub(super) fn alike(input: &PassInput) -> Vec<Move> {
+    /// Looking at elements this much smaller than `min_bytes` finds the large groups, and stays cheap.
     const FINENESS: usize = 1024;
-    let (view, tree) = (scope.view, &scope.view.tree);
+    /// The word may follow a separator or the bracket of a tag.
+    const OPENING_LEAVES: usize = 2;
+    /// Deleting fewer one by one costs hardly more.
+    const MIN_GROUP: usize = 4;
+    let (view, tree) = (input.view, &input.view.tree);
     let mut groups: IndexMap<_, Vec<NodeId>> = IndexMap::new();
-    for element in view.nodes(scope.floor / FINENESS) {
+    for element in view.nodes(input.min_bytes / FINENESS) {
         let Some(list) = view.list_of(element) else { continue };
-        let opening = tree.leaves_in(tree.span(element)).iter().take(2).map(|&leaf| tree.text_of(leaf));
+        let opening = tree.leaves_in(tree.span(element)).iter().take(OPENING_LEAVES).map(|&leaf| tree.text_of(leaf));
         let word = opening.into_iter().find(|text| !matches!(*text, b"," | b"<"));
         groups.entry((tree.slot(list), word)).or_default().push(element);
     }
     let is_large = |group: &[NodeId]| {
-        group.len() > 3 && group.iter().map(|&element| tree.span(element).len()).sum::<usize>() >= scope.floor
+        group.len() >= MIN_GROUP
+            && group.iter().map(|&element| tree.span(element).len()).sum::<usize>() >= input.min_bytes
     };
     let groups = groups
         .into_iter()
         .filter(|((_, word), group)| is_large(group) && word.is_some_and(|word| !word.trim_ascii().is_empty()));
     groups.filter_map(|(kind, group)| Some(Move::new(kind, view.deleting(group)?))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::auto::testing::check;
+
+    #[test]
+    fn comments_go_together_and_alone() {
+        check(
+            "comments",
+            "/*a*/ 1; /*b*/ 2;",
+            expect![[r#"
+                1; 2;
+                1; /*b*/ 2;
+                /*a*/ 1; 2;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn elements_go_in_halves_and_alone() {
+        check(
+            "delete",
+            "1; 2; 3; 4;",
+            expect![[r#"
+                (empty)
+                4;
+                3; 4;
+                2; 3; 4;
+                1; 3; 4;
+                1; 2; 4;
+                1; 2; 3;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn an_element_takes_its_comma_with_it() {
+        check(
+            "delete",
+            "f(1, 2);",
+            expect![[r#"
+                (empty)
+                f();
+                f(2);
+                f(1);
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_definition_stays_for_a_use_outside_the_chunk() {
+        check(
+            "delete-unused",
+            "int f() { int a; int b; int c; } a;",
+            expect![[r#"
+                int f() { int a; } a;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn elements_that_start_alike_go_together() {
+        check(
+            "delete-alike",
+            "int a; 1; int b; int c; 2; int d;",
+            expect![[r#"
+                1; 2;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn three_alike_are_too_few() {
+        check("delete-alike", "int a; 1; int b; int c;", expect![""]);
+    }
+
+    #[test]
+    fn a_string_is_no_comment() {
+        check("comments", r#""/*a*/";"#, expect![""]);
+    }
 }

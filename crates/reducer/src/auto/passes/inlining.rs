@@ -1,4 +1,9 @@
 //! Replaces the uses of a name by a part of its definition: a type, a value, or a function's body.
+//!
+//! | pass | before | after |
+//! | --- | --- | --- |
+//! | `inline` | `int a = 1 + 2; return a;` | `return 1 + 2;` |
+//! | `inline` | `int f(int a) { return a + 1; } f(2);` | `2 + 1;` |
 
 use std::ops::Range;
 
@@ -6,7 +11,7 @@ use ddset_grammar::NodeId;
 
 use crate::auto::moves::Move;
 use crate::auto::names::{Binding, Occurrence};
-use crate::auto::scope::Scope;
+use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::structure::{fits, fits_as_list, nearest_below, weight};
@@ -14,11 +19,18 @@ use crate::structure::{fits, fits_as_list, nearest_below, weight};
 /// Parameters or arguments, as ranges of leaves.
 type Row = Vec<Range<usize>>;
 
+/// Each use gets a copy, so with more the text would hardly get smaller.
 const MAX_USES: usize = 12;
-/// How many parts of one definition are tried.
+/// How many parts of one definition are tried. The largest come first, and are the likeliest to be its value.
 const MAX_PARTS: usize = 3;
+/// Inlining may save few bytes itself, but it opens the way for other moves.
+const MIN_WORTH: f32 = 4.0;
+/// How many rules above a use may have its text. Grammars nest one for each level of precedence.
+const MAX_CLIMB: usize = 12;
+/// The name, and the `=` or the keyword after it.
+const LEAVES_BEFORE_VALUE: usize = 2;
 
-pub(super) fn inline(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn inline(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let bindings = view.names.bindings.iter().filter(|binding| (1..=MAX_USES).contains(&binding.uses.len()));
     bindings.filter_map(|binding| inlinings(view, binding)).flatten().collect()
 }
@@ -48,12 +60,12 @@ fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
             Edit::replace(target, [brackets[0].as_bytes(), &text, brackets[1].as_bytes()].concat())
         };
         let all = Move::new((definition.context, kind), uses.iter().map(replace).chain(deletion.clone()));
-        Move { worth: all.worth.max(4.0), ..all }
+        Move { worth: all.worth.max(MIN_WORTH), ..all }
     };
 
     let is_in_body = |node: NodeId| view.leaves_before(tree.span(node).start) >= body_start;
     let places: Vec<NodeId> =
-        tree.ancestors(first_use.leaf).take(12).filter(|&node| tree.span(node) == call(first_use)).collect();
+        tree.ancestors(first_use.leaf).take(MAX_CLIMB).filter(|&node| tree.span(node) == call(first_use)).collect();
     let mut values = nearest_below(tree, owner, |node| {
         is_in_body(node) && places.iter().any(|&place| fits(view.grammar, tree, place, node))
     });
@@ -71,7 +83,8 @@ fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
     if parameters.is_none() && values.is_empty() {
         // As in `typedef TYPE name;`, `using name = TYPE;` and `CREATE VIEW name AS QUERY;`.
         let ends_with_mark = matches!(tree.text_of(tree.leaves()[owned.end - 1]), b";" | b"\n");
-        let (before, after) = (owned.start + 1..name, name + 2..owned.end - usize::from(ends_with_mark));
+        let (before, after) =
+            (owned.start + 1..name, name + LEAVES_BEFORE_VALUE..owned.end - usize::from(ends_with_mark));
         moves.extend((!before.is_empty()).then(|| moving("before", view.span_of_leaves(before), false, ["", ""])));
         for brackets in [["", ""], ["(", ")"]].into_iter().filter(|_| !after.is_empty()) {
             moves.push(moving(brackets[0], view.span_of_leaves(after.clone()), false, brackets));
@@ -95,4 +108,39 @@ fn substituted(view: &View, part: Range<usize>, call: Option<(&Row, Row)>) -> Ve
     }
     text.extend(view.text(at..part.end));
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::auto::testing::check;
+
+    #[test]
+    fn a_value_replaces_its_name() {
+        check(
+            "inline",
+            "int a = 1 + 2; return a;",
+            expect![[r#"
+                return 1 + 2;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn arguments_replace_parameters() {
+        check(
+            "inline",
+            "int f(int a) { return a + 1; } f(2);",
+            expect![[r#"
+                2 + 1;
+                { return 2 + 1; }
+            "#]],
+        );
+    }
+
+    #[test]
+    fn an_unused_name_is_not_inlined() {
+        check("inline", "int a = 1; return 2;", expect![""]);
+    }
 }

@@ -1,15 +1,22 @@
 //! Tidies the white space that edits have left behind. Lines stay lines.
+//!
+//! | pass | before | after |
+//! | --- | --- | --- |
+//! | `layout` | `{\n\n      1  + 2 ;\n}` | `{\n  1 + 2;\n}` |
 
 use bstr::ByteSlice;
 
 use crate::auto::moves::Move;
-use crate::auto::scope::Scope;
+use crate::auto::pass_input::PassInput;
 use crate::draft::Edit;
 
+/// The fewest spaces that still show a level clearly.
 const INDENT: usize = 2;
+/// White space rarely matters, so tidying all at once should come well before any one kind.
+const ALL_AT_ONCE_SCALE: f32 = 4.0;
 
 /// Empty lines, spaces at the ends of lines, runs of spaces and deep indentation: all at once, or else one kind.
-pub(super) fn tidy(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn tidy(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let (tree, text) = (&*view.tree, view.tree.text());
     let [mut empty, mut spaces, mut margins]: [Vec<Edit>; 3] = Default::default();
     let (mut start, mut levels) = (0, vec![0]);
@@ -37,6 +44,32 @@ pub(super) fn tidy(Scope { view, .. }: &Scope) -> Vec<Move> {
         edits.retain(|edit| !edit.range.is_empty() && is_outside_tokens(edit));
         edits
     });
-    let all = Move::new((), kinds.concat()).scaled(4.0);
+    let all = Move::new((), kinds.concat()).scaled(ALL_AT_ONCE_SCALE);
     kinds.into_iter().enumerate().map(|(kind, edits)| Move::new(kind, edits)).chain([all]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::auto::testing::check;
+
+    #[test]
+    fn each_kind_of_space_goes_alone_and_then_all() {
+        check(
+            "layout",
+            "{\n\n      1  + 2 ;\n}",
+            expect![[r#"
+                {\n      1  + 2 ;\n}
+                {\n\n      1 + 2;\n}
+                {\n\n  1  + 2 ;\n}
+                {\n  1 + 2;\n}
+            "#]],
+        );
+    }
+
+    #[test]
+    fn spaces_inside_a_token_stay() {
+        check("layout", r#""a  b";"#, expect![""]);
+    }
 }

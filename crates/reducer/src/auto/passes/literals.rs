@@ -1,13 +1,18 @@
 //! Shrinks the insides of tokens, as far as their lexer rules allow.
+//!
+//! | pass | before | after |
+//! | --- | --- | --- |
+//! | `literals` | `"a b!";` | `"b!";` |
+//! | `literals` | `0xff;` | `255;` |
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bstr::ByteSlice;
 use ddset_grammar::{NodeId, is_word_byte};
 use indexmap::IndexMap;
 
 use crate::auto::moves::Move;
-use crate::auto::scope::Scope;
+use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;
@@ -69,12 +74,18 @@ fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
 }
 
 /// Equal tokens change together, and then one by one.
-pub(super) fn shrink(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn shrink(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// Each costs a run, so only the tokens of a small group are tried alone.
+    const SMALL_GROUP: RangeInclusive<usize> = 2..=4;
+    /// Equal tokens often have to stay equal.
+    const ALONE_SCALE: f32 = 0.3;
     let (tree, mut moves) = (&*view.tree, Vec::new());
     let mut groups: IndexMap<&[u8], Vec<NodeId>> = IndexMap::new();
     let is_literal =
         |&&leaf: &&NodeId| !is_fixed(view.grammar, tree, leaf) && tree.text_of(leaf).trim_ascii().len() > 1;
-    tree.leaves().iter().filter(is_literal).for_each(|&leaf| groups.entry(tree.text_of(leaf)).or_default().push(leaf));
+    for &leaf in tree.leaves().iter().filter(is_literal) {
+        groups.entry(tree.text_of(leaf)).or_default().push(leaf);
+    }
     for group in groups.into_values() {
         for (rank, (parts, text)) in spellings(view, group[0]).into_iter().enumerate() {
             let changing = |leaves: &[NodeId]| {
@@ -82,13 +93,71 @@ pub(super) fn shrink(Scope { view, .. }: &Scope) -> Vec<Move> {
                 Move::new((tree.rule(group[0]), parts, leaves.len() < group.len()), edits)
             };
             moves.push(changing(&group));
-            moves.extend(
-                group
-                    .chunks(1)
-                    .filter(|_| rank == 0 && (2..=4).contains(&group.len()))
-                    .map(|one| changing(one).scaled(0.3)),
-            );
+            if rank == 0 && SMALL_GROUP.contains(&group.len()) {
+                moves.extend(group.chunks(1).map(|one| changing(one).scaled(ALONE_SCALE)));
+            }
         }
     }
     moves
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::auto::testing::check;
+
+    #[test]
+    fn a_string_loses_halves_and_then_quarters() {
+        check(
+            "literals",
+            r#""a b!";"#,
+            expect![[r#"
+                "";
+                "b!";
+                "a ";
+                " b!";
+                "ab!";
+                "a !";
+                "a b";
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_hexadecimal_number_becomes_decimal() {
+        check(
+            "literals",
+            "0xff;",
+            expect![[r#"
+                0;
+                1;
+                9;
+                255;
+                0xf;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn equal_literals_change_together_and_then_alone() {
+        check(
+            "literals",
+            "42 + 42;",
+            expect![[r#"
+                0 + 0;
+                0 + 42;
+                42 + 0;
+                1 + 1;
+                9 + 9;
+                2 + 2;
+                4 + 4;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn names_and_keywords_are_no_literals() {
+        check("literals", "return name;", expect![""]);
+    }
 }

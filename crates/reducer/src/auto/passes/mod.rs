@@ -10,7 +10,7 @@ mod replacement;
 mod tokens;
 
 use super::moves::Move;
-use super::scope::Scope;
+use super::pass_input::PassInput;
 use crate::plan::{Effort, Plan};
 
 /// A tier waits until the earlier ones have no new moves.
@@ -26,7 +26,7 @@ pub(super) enum Tier {
 pub(super) struct Pass {
     pub(super) name: &'static str,
     pub(super) tier: Tier,
-    pub(super) propose: fn(&Scope) -> Vec<Move>,
+    pub(super) propose: fn(&PassInput) -> Vec<Move>,
     /// The chance of its moves, until the run knows better.
     pub(super) prior: f32,
     /// What it edits is lost, and not put back in another form.
@@ -37,6 +37,8 @@ pub(super) struct Pass {
 
 pub(super) const DELETE: &str = "delete";
 
+/// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
+/// Of two moves with the same score, that of the later row is tried first.
 pub(super) static PASSES: [Pass; 25] = [
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
@@ -66,7 +68,7 @@ pub(super) static PASSES: [Pass; 25] = [
 ];
 
 impl Pass {
-    const fn new(name: &'static str, tier: Tier, prior: f32, propose: fn(&Scope) -> Vec<Move>) -> Self {
+    const fn new(name: &'static str, tier: Tier, prior: f32, propose: fn(&PassInput) -> Vec<Move>) -> Self {
         Self { name, tier, propose, prior, removes: false, effort: Effort::Normal, renames: false }
     }
 

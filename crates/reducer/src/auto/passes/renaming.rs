@@ -1,4 +1,11 @@
 //! Shortens names, and makes one name of two.
+//!
+//! | pass | before | after |
+//! | --- | --- | --- |
+//! | `merge` | `int a; int b; a + b;` | `int a; a + a;` |
+//! | `redirect` | `int a; int b; return b;` | `int a; int b; return a;` |
+//! | `minimal-names` | `int one; int two; one + two;` | `int a; int b; a + b;` |
+//! | `rename` | `int one; f("the one", one);` | `int a; f("the a", a);` |
 
 use bstr::ByteSlice;
 use ddset_grammar::{NodeId, is_word_byte};
@@ -6,14 +13,17 @@ use rustc_hash::FxHashSet;
 
 use crate::auto::moves::Move;
 use crate::auto::names::{Binding, Occurrence};
-use crate::auto::scope::Scope;
+use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;
 
 /// Into how many others a name is merged, one after the other.
 fn rivals(view: &View) -> usize {
-    if view.plan.effort == Effort::Thorough { 32 } else { 3 }
+    /// Each costs a run for every name, and the likeliest come first.
+    const RIVALS: usize = 3;
+    const RIVALS_THOROUGH: usize = 32;
+    if view.plan.effort == Effort::Thorough { RIVALS_THOROUGH } else { RIVALS }
 }
 
 fn spelling<'a>(view: &'a View, occurrence: &Occurrence) -> &'a [u8] {
@@ -26,11 +36,14 @@ fn renaming<'a>(occurrences: impl Iterator<Item = &'a Occurrence>, to: &[u8]) ->
 
 /// Appends what is in the last bracket of one definition to that of another: columns, fields or statements.
 fn handing_over(view: &View, from: NodeId, to: NodeId) -> Option<Edit> {
+    /// The closing bracket, and a terminator after it.
+    const CLOSING_LEAVES: usize = 2;
     let last_bracket = |owner: NodeId| {
         let mut leaves = view.leaves_before(view.span(owner).start)..view.leaves_before(view.span(owner).end);
         let end = leaves.end;
-        leaves
-            .find_map(|open| Some(open + 1..view.closing(open).filter(|&close| close + 2 >= end && close > open + 1)?))
+        leaves.find_map(|open| {
+            Some(open + 1..view.closing(open).filter(|&close| close + CLOSING_LEAVES >= end && close > open + 1)?)
+        })
     };
     let (members, place) = (view.span_of_leaves(last_bracket(from)?), view.span_of_leaves(last_bracket(to)?));
     let separator: &[u8] = if matches!(view.text(place.clone()), [.., b';' | b'}']) { b" " } else { b", " };
@@ -38,8 +51,8 @@ fn handing_over(view: &View, from: NodeId, to: NodeId) -> Option<Edit> {
 }
 
 /// Deletes a definition, and hands its uses to a name that is defined in the same way.
-pub(super) fn merge(Scope { view, .. }: &Scope) -> Vec<Move> {
-    /// Only so many bindings on either side are looked at.
+pub(super) fn merge(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// Only so many bindings on either side are looked at, so that the search stays linear.
     const REACH: usize = 48;
     let (names, mut moves) = (&view.names, Vec::new());
     let owner = |binding: &Binding| view.elements_around(names.definition(binding).leaf).next();
@@ -80,7 +93,7 @@ pub(super) fn merge(Scope { view, .. }: &Scope) -> Vec<Move> {
 }
 
 /// Gives a name's uses to any other, which gains nothing in itself but may free a definition.
-pub(super) fn redirect(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn redirect(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let (names, mut moves) = (&view.names, Vec::new());
     for used in names.bindings.iter().flat_map(|binding| names.uses(binding)) {
         let others = names
@@ -117,6 +130,8 @@ impl Taken {
 
     /// The first free spelling that is shorter than the name's, in the case of its first letter.
     fn free_for(&self, view: &View, name: usize) -> Option<Vec<u8>> {
+        /// A token that refuses so many spellings probably needs a prefix or a length that none has.
+        const MAX_SPELLINGS: usize = 8;
         let (old, leaf) = (spelling(view, first_of(view, name)), first_of(view, name).leaf);
         let letters = if old[0].is_ascii_uppercase() { b'A'..=b'Z' } else { b'a'..=b'z' };
         let pairs = letters.clone().flat_map(|first| (b'a'..=b'z').map(move |second| vec![first, second]));
@@ -124,12 +139,14 @@ impl Taken {
         let is_name = |new: &Vec<u8>| {
             view.tree.text_of(leaf) != old || view.tree.rule(leaf).is_none_or(|token| view.grammar.accepts(token, new))
         };
-        shorter.filter(|new| !self.0.contains(&new.to_ascii_lowercase())).take(8).find(is_name)
+        shorter.filter(|new| !self.0.contains(&new.to_ascii_lowercase())).take(MAX_SPELLINGS).find(is_name)
     }
 }
 
 /// The minimal string of a name is the shortest that is free. All defined names get theirs at once, or else each alone.
-pub(super) fn shorten(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn shorten(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// One name that must stay spoils the move for all.
+    const ALL_AT_ONCE_SCALE: f32 = 0.5;
     let (names, mut taken, mut all) = (&view.names, Taken::new(view), Vec::new());
     let alone = |name: usize| {
         Some(
@@ -143,13 +160,19 @@ pub(super) fn shorten(Scope { view, .. }: &Scope) -> Vec<Move> {
         all.extend(renaming(names.of_name(name), &new));
         taken.0.insert(new.to_ascii_lowercase());
     }
-    moves.push(Move::new((), all).scaled(0.5).anonymous());
+    moves.push(Move::new((), all).scaled(ALL_AT_ONCE_SCALE).anonymous());
     moves
 }
 
 /// For a name that cannot simply be shortened: with its mentions inside other tokens, or only one of its bindings.
 /// One that the text does not define gives way to one that it does.
-pub(super) fn rename(Scope { view, .. }: &Scope) -> Vec<Move> {
+pub(super) fn rename(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// Only the first occurrences are split off, so that a common name does not cost a run for each.
+    const MAX_SPLITS: usize = 4;
+    /// Equal names usually have to stay equal.
+    const SPLIT_SCALE: f32 = 0.3;
+    /// A name from outside the text often matters for what it is.
+    const FOREIGN_SCALE: f32 = 0.5;
     let (names, text, taken, mut moves) = (&view.names, view.tree.text(), Taken::new(view), Vec::new());
     let short: Vec<&Occurrence> =
         names.bindings.iter().map(|binding| names.definition(binding)).filter(|one| one.range.len() == 1).collect();
@@ -164,19 +187,79 @@ pub(super) fn rename(Scope { view, .. }: &Scope) -> Vec<Move> {
         if mentions.len() > all.len() {
             moves.push(Move::new((), mentions.into_iter().map(|at| Edit::exact(at..at + old.len(), &new))).anonymous());
         }
-        for one in names.of_name(name).take(4).filter(|_| all.len() > 1) {
+        for one in names.of_name(name).take(MAX_SPLITS).filter(|_| all.len() > 1) {
             let is_alone = names.bindings[one.binding].is_weak;
             let part = names
                 .of_name(name)
                 .filter(|other| if is_alone { other.leaf == one.leaf } else { other.binding == one.binding });
-            moves.push(Move::new(first.context, renaming(part, &new)).scaled(0.3).anonymous());
+            moves.push(Move::new(first.context, renaming(part, &new)).scaled(SPLIT_SCALE).anonymous());
         }
         let is_foreign = !is_defined(view, name) && view.tree.text_of(first.leaf) == old;
         let earlier = short.iter().rev().filter(|other| is_foreign && other.leaf < first.leaf);
         let others = earlier.clone().take(rivals(view) - 1).chain(earlier.rev().take(1));
         moves.extend(others.map(|other| {
-            Move::new((first.context, ()), renaming(names.of_name(name), spelling(view, other))).scaled(0.5)
+            Move::new((first.context, ()), renaming(names.of_name(name), spelling(view, other))).scaled(FOREIGN_SCALE)
         }));
     }
     moves
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::auto::testing::check;
+
+    #[test]
+    fn two_names_become_one() {
+        check(
+            "merge",
+            "int a; int b; a + b;",
+            expect![[r#"
+                int b; b + b;
+                int a; a + a;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_use_goes_to_another_name() {
+        check(
+            "redirect",
+            "int a; int b; return b;",
+            expect![[r#"
+                int a; int b; return a;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn names_are_shortened_alone_and_together() {
+        check(
+            "minimal-names",
+            "int one; int two; one + two;",
+            expect![[r#"
+                int a; int two; a + two;
+                int one; int a; one + a;
+                int a; int b; a + b;
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_name_changes_inside_strings_too() {
+        check(
+            "rename",
+            r#"int one; f("the one", one);"#,
+            expect![[r#"
+                int a; f("the a", a);
+                int a; f("the one", a);
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_single_letter_is_short_enough() {
+        check("minimal-names", "int z; z;", expect![""]);
+    }
 }

@@ -1,13 +1,13 @@
-//! `--report`: one offline page about a run.
+//! One offline page about a run.
 
 mod chart;
+mod inspection;
 mod listing;
 mod pattern;
 mod survival;
 
-use anyhow::Result;
-use ddset::Pattern;
 use ddset_grammar::Encoding;
+use ddset_io::text::harmless;
 use ddset_oracle::{Candidate, Counts, Entry};
 use ddset_reducer::PassStats;
 use indexmap::IndexMap;
@@ -17,7 +17,7 @@ use self::chart::Chart;
 use self::listing::Stretch;
 use self::pattern::PatternPart;
 use self::survival::Survival;
-use crate::console::harmless;
+use crate::pattern::Pattern;
 
 const MAX_RESULT_BYTES: usize = 200_000;
 
@@ -73,7 +73,7 @@ impl Course {
         counts: &Counts,
         passes: &IndexMap<&'static str, PassStats>,
         pattern: Option<&Pattern>,
-    ) -> Result<String> {
+    ) -> Result<String, minijinja::Error> {
         let path = |file: &Entry| harmless(file.path.as_os_str().as_encoded_bytes());
         let marked = |file: &Entry| Some((path(file), listing::listing(&file.bytes, self.survival.kept(&file.path)?)));
         let page = Page {
@@ -100,10 +100,10 @@ impl Course {
             pattern: pattern.map(pattern::pattern_part),
         };
         // The name's extension makes the template escape all values.
-        Ok(minijinja::Environment::new().render_named_str(
+        minijinja::Environment::new().render_named_str(
             "page.html",
             include_str!("page.html"),
             minijinja::value::Serde(page),
-        )?)
+        )
     }
 }

@@ -4,16 +4,15 @@ use std::fmt::Write;
 use std::path::Path;
 
 use bstr::ByteSlice;
+use ddset_io::files::folder_of;
+use ddset_io::text::quoted;
 use ddset_oracle::{Candidate, Ending, Oracle, Program, Status, Verdict};
-
-use crate::console::quoted;
-use crate::files::folder_of;
 
 const SHOWN_LINES: usize = 12;
 const SHOWN_BYTES: usize = 2000;
 
 /// `source` is the input's own path, if it has one.
-pub(crate) fn explain(
+pub(super) fn explain(
     oracle: &Oracle,
     verdict: Verdict,
     program: &Program,

@@ -1,4 +1,4 @@
-//! Turns the way in which a run ended into a verdict.
+//! The failure that is looked for, and how a run is judged by it.
 
 use std::fmt;
 
@@ -8,13 +8,12 @@ use signal_hook::low_level::signal_name;
 
 use crate::candidate::Verdict;
 use crate::error::Stop;
-use crate::runner::{Ending, Report, Status};
+use crate::observation::{Observation, Trace};
+use crate::runner::{Ending, MAX_SIGNAL, Report, Status};
 use crate::signature;
 
 /// A script's exit code for an invalid input, as in `git bisect`.
 const INVALID: i32 = 125;
-/// A shell exits with this plus the number of the signal that ended its command.
-const SHELL_SIGNALS: i32 = 128;
 
 /// What makes a command's run a failure. All that are given must hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,13 +40,22 @@ pub struct Conditions {
 pub fn signal_named(name: &str) -> Option<i32> {
     let name = name.to_ascii_uppercase();
     let is_it = |number: &i32| signal_name(*number).is_some_and(|known| known == name || known[3..] == name);
-    name.parse().ok().filter(|number| (1..=64).contains(number)).or_else(|| (1..=64).find(is_it))
+    name.parse().ok().filter(|number| (1..=MAX_SIGNAL).contains(number)).or_else(|| (1..=MAX_SIGNAL).find(is_it))
 }
 
 impl Conditions {
     /// Whether they say what a failure is.
     pub fn is_given(&self) -> bool {
         self.exit_code.is_some() || self.signal.is_some() || self.line.is_some() || self.output_matches.is_some()
+    }
+
+    /// Whether a failure can end with this status.
+    fn allow(&self, status: Status) -> bool {
+        self.exit_code.is_none_or(|code| status == Status::Exit(code))
+            && self
+                .signal
+                .as_deref()
+                .is_none_or(|name| status.signal().is_some() && signal_named(name) == status.signal())
     }
 }
 
@@ -64,7 +72,7 @@ impl fmt::Display for Conditions {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Judge {
+pub(crate) struct Goal {
     /// Only a command has them.
     pub(crate) conditions: Option<Conditions>,
     output_matches: Option<Regex>,
@@ -72,7 +80,7 @@ pub(crate) struct Judge {
     timeout_is_failure: bool,
 }
 
-impl Judge {
+impl Goal {
     pub(crate) fn new(conditions: Option<Conditions>, timeout_is_failure: bool) -> Result<Self, Stop> {
         let compile = |pattern: &String| {
             let regex = RegexBuilder::new(pattern).multi_line(true).build();
@@ -95,38 +103,56 @@ impl Judge {
                 conditions.signal = Some(signal_name(number).map_or_else(|| number.to_string(), str::to_owned))
             }
         }
-        conditions.line = signature::of(&ending.output, conditions.exit_code.is_some_and(|code| code <= SHELL_SIGNALS));
+        conditions.line = signature::of(&ending.output, !ending.status.is_crash());
     }
 
-    pub(crate) fn verdict(&self, report: &Report) -> Verdict {
-        let verdict = match (report, &self.conditions) {
-            (Report::Ended(Ending { status: Status::Cut, .. }), _) if self.timeout_is_failure => return Verdict::Fail,
-            (Report::Ended(Ending { status: Status::Cut, .. }) | Report::NoAnswer | Report::Lost, _) => {
-                Verdict::Timeout
-            }
-            (Report::Answered(verdict), _) => *verdict,
-            (Report::Ended(ending), Some(conditions)) => self.of_command(ending, conditions),
-            (Report::Ended(ending), None) => match ending.status {
-                Status::Exit(0) => Verdict::Fail,
-                Status::Exit(INVALID) => Verdict::Invalid,
-                _ => Verdict::Pass,
+    /// Keeps of a run all that its verdict depends on.
+    pub(crate) fn observe(&self, report: &Report) -> Observation {
+        let Ending { status, output } = match report {
+            Report::Ended(ending) => ending,
+            Report::Answered(verdict) => return Observation::Answered(*verdict),
+            Report::NoAnswer | Report::Lost => return Observation::NoAnswer,
+        };
+        let mut trace = Trace { status: *status, signature: None, shows_failure: false, shows_rejection: false };
+        if let Some(conditions) = &self.conditions {
+            trace.signature = if status.is_crash() { signature::of(output, false) } else { None };
+            trace.shows_failure = conditions.allow(*status)
+                && self.output_matches.as_ref().is_none_or(|regex| regex.is_match(output))
+                && conditions.line.as_ref().is_none_or(|line| signature::is_in(output, line));
+            trace.shows_rejection = self.invalid_matches.as_ref().is_some_and(|regex| regex.is_match(output));
+        }
+        Observation::Ended(trace)
+    }
+
+    pub(crate) fn judge(&self, observation: &Observation) -> Verdict {
+        let verdict = match observation {
+            Observation::Judged(verdict) => return *verdict,
+            Observation::Ended(Trace { status: Status::Cut, .. }) if self.timeout_is_failure => return Verdict::Fail,
+            Observation::Ended(Trace { status: Status::Cut, .. }) | Observation::NoAnswer => Verdict::Timeout,
+            Observation::Answered(verdict) => *verdict,
+            Observation::Ended(trace) => match &self.conditions {
+                Some(conditions) => self.judge_command(trace, conditions),
+                None => judge_script(trace.status),
             },
         };
         if self.timeout_is_failure && verdict == Verdict::Fail { Verdict::Pass } else { verdict }
     }
 
-    fn of_command(&self, Ending { status, output }: &Ending, conditions: &Conditions) -> Verdict {
-        let died_of = |number: i32| [Status::Signal(number), Status::Exit(SHELL_SIGNALS + number)].contains(status);
-        let fails = conditions.is_given()
-            && conditions.exit_code.is_none_or(|code| *status == Status::Exit(code))
-            && conditions.signal.as_deref().is_none_or(|name| signal_named(name).is_some_and(died_of))
-            && self.output_matches.as_ref().is_none_or(|regex| regex.is_match(output))
-            && conditions.line.as_ref().is_none_or(|line| signature::is_in(output, line));
-        match &self.invalid_matches {
-            _ if fails => Verdict::Fail,
-            Some(regex) if regex.is_match(output) => Verdict::Invalid,
-            None if *status != Status::Exit(0) => Verdict::Invalid,
-            _ => Verdict::Pass,
+    fn judge_command(&self, trace: &Trace, conditions: &Conditions) -> Verdict {
+        if conditions.is_given() && trace.shows_failure {
+            Verdict::Fail
+        } else if trace.shows_rejection || self.invalid_matches.is_none() && trace.status != Status::Exit(0) {
+            Verdict::Invalid
+        } else {
+            Verdict::Pass
         }
+    }
+}
+
+fn judge_script(status: Status) -> Verdict {
+    match status {
+        Status::Exit(0) => Verdict::Fail,
+        Status::Exit(INVALID) => Verdict::Invalid,
+        _ => Verdict::Pass,
     }
 }

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use ddset_io::text::{counted, harmless};
 use serde::Serialize;
-
-use crate::console::{counted, harmless};
 
 /// A stretch that is gone is shown whole up to this size, and the first ones up to a larger one.
 const SHOWN_BYTES: usize = 400;

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::charset::CharSet;
 use crate::limits::{MAX_ELEMENTS, MAX_RULES};
 
+/// So many character ranges count as one element, since one Unicode class has hundreds.
+const RANGES_PER_ELEMENT: usize = 64;
+
 /// A rule or a token of a grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RuleId(pub(crate) u32);
@@ -169,7 +172,7 @@ pub(crate) struct IndentTokens {
 
 /// Rules and expressions in arenas. An expression has a higher id than those inside it.
 #[derive(Debug, Default)]
-pub(crate) struct Model {
+pub(crate) struct RuleSet {
     pub(crate) rules: Vec<Rule>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) parts: Vec<Part>,
@@ -223,7 +226,7 @@ impl Part {
     }
 }
 
-impl Model {
+impl RuleSet {
     pub(crate) fn add(&mut self, expr: Expr) -> ExprId {
         let id = ExprId(self.exprs.len() as u32);
         for child in expr.children() {
@@ -241,7 +244,7 @@ impl Model {
     pub(crate) fn check_size(&self) -> Result<(), String> {
         if self.rules.len() > MAX_RULES {
             Err(format!("the language has more than the limit of {MAX_RULES} rules and tokens"))
-        } else if self.exprs.len() + self.ranges / 64 > MAX_ELEMENTS {
+        } else if self.exprs.len() + self.ranges / RANGES_PER_ELEMENT > MAX_ELEMENTS {
             Err(format!("the language's rules have more than the limit of {MAX_ELEMENTS} elements"))
         } else {
             Ok(())
@@ -353,7 +356,7 @@ impl Model {
     }
 }
 
-impl Index<RuleId> for Model {
+impl Index<RuleId> for RuleSet {
     type Output = Rule;
 
     fn index(&self, rule: RuleId) -> &Rule {
@@ -361,7 +364,7 @@ impl Index<RuleId> for Model {
     }
 }
 
-impl Index<ExprId> for Model {
+impl Index<ExprId> for RuleSet {
     type Output = Expr;
 
     fn index(&self, expr: ExprId) -> &Expr {

@@ -1,9 +1,8 @@
-//! What the `ddset` command shows of a pattern, beyond the library's interface.
+//! What a report shows of a pattern.
 
 use std::ops::Range;
 
 use ddset_grammar::{Grammar, Tree};
-use ddset_oracle::Conditions;
 
 use crate::pattern::Pattern;
 use crate::pattern::evidence::NearMiss;
@@ -11,39 +10,35 @@ use crate::pattern::hole::Role;
 use crate::pattern::text::Piece;
 
 /// A pattern's insides.
-pub struct Inspection<'a> {
+pub(super) struct Inspection<'a> {
     /// Its grammar.
-    pub grammar: &'a Grammar,
+    pub(super) grammar: &'a Grammar,
     /// The tree of the reduced input.
-    pub tree: &'a Tree,
+    pub(super) tree: &'a Tree,
     /// Its text.
-    pub pieces: Vec<Piece>,
+    pub(super) pieces: Vec<Piece>,
     /// Its holes, the hidden ones and the surroundings included.
-    pub holes: Vec<HoleView<'a>>,
+    pub(super) holes: Vec<HoleView<'a>>,
     /// Changes to its concrete parts with which the test passed.
-    pub near_misses: &'a [NearMiss],
-    /// What made a run of the command a failure.
-    pub failure: Option<&'a Conditions>,
-    /// In the search that made it, a part was given up as a hole although some of its fills failed.
-    pub has_lost_holes: bool,
+    pub(super) near_misses: &'a [NearMiss],
 }
 
 /// A hole's insides.
-pub struct HoleView<'a> {
+pub(super) struct HoleView<'a> {
     /// As in `<expr>`.
-    pub label: String,
+    pub(super) label: String,
     /// The nodes that it replaces, or the list that it extends.
-    pub nodes: Vec<ddset_grammar::NodeId>,
+    pub(super) nodes: Vec<ddset_grammar::NodeId>,
     /// Where its first site is.
-    pub range: Range<usize>,
+    pub(super) range: Range<usize>,
     /// It stands for the surroundings.
-    pub is_context: bool,
+    pub(super) is_context: bool,
     /// Fills with which the test was seen to fail.
-    pub failing: &'a [String],
+    pub(super) failing: &'a [String],
 }
 
 /// Opens up a pattern.
-pub fn inspect(Pattern { shape, findings }: &Pattern) -> Inspection<'_> {
+pub(super) fn inspect(Pattern { shape, findings, .. }: &Pattern) -> Inspection<'_> {
     let holes = shape.holes.iter().enumerate().map(|(index, hole)| HoleView {
         label: shape.label(index),
         nodes: hole.sites.iter().map(|site| site.node).collect(),
@@ -57,7 +52,5 @@ pub fn inspect(Pattern { shape, findings }: &Pattern) -> Inspection<'_> {
         pieces: shape.pieces(),
         holes: holes.collect(),
         near_misses: &findings.near_misses,
-        failure: findings.failure.as_ref(),
-        has_lost_holes: findings.has_lost_holes,
     }
 }

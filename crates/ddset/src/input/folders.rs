@@ -5,12 +5,13 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use ddset_grammar::MAX_INPUT_BYTES;
+use ddset_io::files::{self, FileError, folder_of};
 use ddset_oracle::{Candidate, Entry};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use walkdir::WalkDir;
 
-use crate::files::{self, folder_of};
+type Result<T> = std::result::Result<T, FileError>;
 
 /// Each test run gets a copy.
 const MAX_FOLDER_BYTES: usize = 256 << 20;
@@ -21,16 +22,16 @@ const MODE_BITS: u32 = 0o170_777;
 /// The entries of a file or a folder, under the path `name`. Links are kept, and never followed. Devices, pipes and
 /// sockets are left out.
 pub(crate) fn read(path: &Path, name: &Path) -> Result<Vec<Entry>> {
-    let root = fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let root = fs::canonicalize(path).map_err(FileError::while_trying("read", path))?;
     let (mut entries, mut size) = (Vec::new(), 0);
     for found in WalkDir::new(&root).sort_by_file_name() {
-        let found = found.with_context(|| format!("cannot read {}", path.display()))?;
+        let found = found.map_err(FileError::while_trying("read", path))?;
         let bytes = match found.file_type() {
             kind if kind.is_dir() => Vec::new(),
-            kind if kind.is_file() => files::read(found.path())?,
+            kind if kind.is_file() => files::read(found.path(), MAX_INPUT_BYTES)?,
             kind if kind.is_symlink() => {
                 // A full path into the folder would lead the test back to the original.
-                let target = fs::read_link(found.path())?;
+                let target = fs::read_link(found.path()).map_err(FileError::while_trying("read", found.path()))?;
                 let up = || std::iter::repeat_n("..".as_ref(), found.depth() - 1).chain([".".as_ref()]);
                 let inside = target
                     .strip_prefix(&root)
@@ -40,21 +41,20 @@ pub(crate) fn read(path: &Path, name: &Path) -> Result<Vec<Entry>> {
             _ => continue,
         };
         size += bytes.len();
-        ensure!(
-            size <= MAX_FOLDER_BYTES && entries.len() < MAX_ENTRIES,
-            "{} is larger than the limit of {} MiB and {MAX_ENTRIES} entries",
-            path.display(),
-            MAX_FOLDER_BYTES >> 20
-        );
-        let path = name.iter().chain(found.path().strip_prefix(&root)?).collect();
-        entries.push(Entry { path, mode: found.metadata()?.mode() & MODE_BITS, bytes: bytes.into() });
+        if size > MAX_FOLDER_BYTES || entries.len() >= MAX_ENTRIES {
+            let limit = format!("{} MiB and {MAX_ENTRIES} entries", MAX_FOLDER_BYTES >> 20);
+            return Err(FileError::new(path, format!("{} is larger than the limit of {limit}", path.display())));
+        }
+        let mode = found.metadata().map_err(FileError::while_trying("read", found.path()))?.mode();
+        let path = name.iter().chain(found.path().strip_prefix(&root).unwrap_or(found.path())).collect();
+        entries.push(Entry { path, mode: mode & MODE_BITS, bytes: bytes.into() });
     }
     Ok(entries)
 }
 
 /// The path of a companion beside the candidate: as it lies below `home`, the input's folder, or else its name.
 pub(crate) fn place_of(companion: &Path, home: &Path) -> Result<PathBuf> {
-    let full = |path: &Path| fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()));
+    let full = |path: &Path| fs::canonicalize(path).map_err(FileError::while_trying("read", path));
     full(companion)?;
     let path =
         companion.file_name().map_or_else(|| full(companion), |name| Ok(full(folder_of(companion))?.join(name)))?;
@@ -76,7 +76,11 @@ pub(crate) fn with_companions(input: Entry, companions: &[PathBuf], home: &Path)
                 Some((index, _, known)) if index > 0 && (known == &entry || known.is_folder() && entry.is_folder()) => {
                 }
                 Some(_) => {
-                    bail!("--with {} would give the test a second {}", companion.display(), entry.path.display())
+                    let (named, second) = (companion.display(), entry.path.display());
+                    return Err(FileError::new(
+                        companion,
+                        format!("--with {named} would give the test a second {second}"),
+                    ));
                 }
                 None => _ = entries.insert(entry.path.clone(), entry),
             }
@@ -104,29 +108,42 @@ pub(crate) fn check_output(output: &Path, input: &Path) -> Result<()> {
         let receipt = fs::read_to_string(receipt_of(output)).unwrap_or_default();
         fingerprint(output).is_ok_and(|id| receipt.lines().any(|line| line == id))
     };
-    ensure!(
-        found.is_dir() && (fs::read_dir(output)?.next().is_none() || is_ours()),
-        "{} exists, and ddset did not make it or it has changed since; move it away, or choose another name with -o",
-        output.display()
-    );
-    Ok(())
+    let is_empty = || fs::read_dir(output).is_ok_and(|mut entries| entries.next().is_none());
+    if found.is_dir() && (is_empty() || is_ours()) {
+        return Ok(());
+    }
+    let why = "exists, and ddset did not make it or it has changed since; move it away, or choose another name with -o";
+    Err(FileError::new(output, format!("{} {why}", output.display())))
 }
 
 pub(crate) fn check_outside(output: &Path, input: &Path) -> Result<()> {
-    let (input, beside) = (fs::canonicalize(input)?, fs::canonicalize(folder_of(output))?);
-    let holds_input = fs::canonicalize(output).is_ok_and(|output| input.starts_with(output));
-    ensure!(
-        !beside.starts_with(&input) && !holds_input,
-        "writing {} would change {}; choose another place",
-        output.display(),
-        input.display()
-    );
+    let full = |path: &Path| fs::canonicalize(path).map_err(FileError::while_trying("read", path));
+    let (input, beside) = (full(input)?, full(folder_of(output))?);
+    if beside.starts_with(&input) || full(output).is_ok_and(|output| input.starts_with(output)) {
+        let why = format!("writing {} would change {}; choose another place", output.display(), input.display());
+        return Err(FileError::new(output, why));
+    }
+    Ok(())
+}
+
+/// Saves a candidate in `folder` under a name that only the same content gets.
+pub(crate) fn save_by_content(folder: &Path, candidate: &Candidate) -> Result<()> {
+    let place = folder.join(candidate.id());
+    files::make_folder(folder)?;
+    if !candidate.is_folder() {
+        let extension = candidate.entries()[0].path.extension().unwrap_or_default();
+        return files::write(&place.with_extension(extension), candidate.bytes());
+    }
+    if !place.exists() {
+        files::make_folder(&place)?;
+        candidate.write_into(&place).map_err(FileError::while_trying("write", &place))?;
+    }
     Ok(())
 }
 
 /// Replaces the output folder in one step.
 pub(crate) fn write(output: &Path, candidate: &Candidate) -> Result<()> {
-    let replace = || -> Result<()> {
+    let replace = || -> std::result::Result<(), Box<dyn std::error::Error>> {
         let stage = tempfile::Builder::new().prefix(".ddset-").tempdir_in(folder_of(output))?;
         let (new, receipt) = (candidate.write_into(stage.path())?, receipt_of(output));
         // Whichever of the two folders a crash leaves, the receipt has it.
@@ -140,5 +157,5 @@ pub(crate) fn write(output: &Path, candidate: &Candidate) -> Result<()> {
         ddset_oracle::remove_folder(&stage.keep());
         Ok(())
     };
-    replace().with_context(|| format!("cannot write {}", output.display()))
+    replace().map_err(FileError::while_trying("write", output))
 }

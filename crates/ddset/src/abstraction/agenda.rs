@@ -12,8 +12,9 @@ use super::state::{Counterexample, State, Studied, Tester};
 use crate::pattern::hole::{Hole, Role, Site};
 use crate::pattern::shape::Shape;
 
+/// What has been found, and the work that is left.
 #[derive(Clone)]
-pub(super) struct Search {
+pub(super) struct Agenda {
     pub(super) state: State,
     to_screen: Vec<NodeId>,
     to_link: BTreeSet<NodeId>,
@@ -30,7 +31,7 @@ pub(super) struct Search {
     is_measured: bool,
 }
 
-impl Search {
+impl Agenda {
     pub(super) fn new(shape: Shape, seed: u64, checks: usize) -> Self {
         let (to_link, to_bound, fragments, extensions, extended, set_aside) = Default::default();
         let (state, to_screen) = (State::new(shape, seed), vec![Tree::ROOT]);
@@ -74,17 +75,23 @@ impl Search {
             }
         } else if self.checks_left > 0 {
             self.check(tester)?;
-        } else if !std::mem::replace(&mut self.is_measured, true) {
-            self.state.measure(tester, self.checks.div_ceil(2))?;
+        } else if !self.is_measured {
+            self.is_measured = true;
+            self.state.measure(tester, self.short_series())?;
         } else {
             return Ok(false);
         }
         Ok(true)
     }
 
+    /// How many instances confirm a changed pattern, or measure the last. Both follow other checks, so half will do.
+    fn short_series(&self) -> usize {
+        self.checks.div_ceil(2)
+    }
+
     fn next_fragment(&mut self) -> Option<NodeId> {
         let fragments = self.fragments.get_or_insert_with(|| self.state.fragments());
-        fragments.pop_if(|_| self.state.shape.context().is_none())
+        if self.state.shape.context().is_none() { fragments.pop() } else { None }
     }
 
     fn screen(&mut self, tester: &mut dyn Tester, node: NodeId) -> Result<(), Stop> {
@@ -130,14 +137,18 @@ impl Search {
         self.checks_left -= clean;
         if !matches!(finding, Finding::Clean) {
             // What was run so far also speaks for the holes that stay.
-            self.checks_left = self.checks_left.max(self.checks.div_ceil(2));
+            self.checks_left = self.checks_left.max(self.short_series());
         }
         let Finding::Dropped(studied, counterexample) = finding else { return Ok(()) };
         let (hole, _) = *studied;
         self.state.has_lost_holes |= hole.role() == Role::Replaces;
         match hole.role() {
             Role::Extends(_) => return Ok(()),
-            Role::Surrounds => self.set_aside.drain(..).for_each(|studied| _ = self.state.add(studied)),
+            Role::Surrounds => {
+                for studied in self.set_aside.drain(..) {
+                    self.state.add(studied);
+                }
+            }
             Role::Replaces if hole.restriction.bounds.is_some() => return Ok(()),
             Role::Replaces if hole.is_linked() => {
                 // A link of the parts may still hold.
@@ -149,5 +160,50 @@ impl Search {
         }
         self.extensions = None;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, fails_if};
+    use super::*;
+
+    fn run(state: &mut State, tester: &mut dyn Tester) -> Result<(), Stop> {
+        let mut agenda = Agenda::new(state.shape.clone(), state.seed, BATCH);
+        while agenda.step(tester)? {}
+        *state = agenda.state;
+        Ok(())
+    }
+
+    #[test]
+    fn the_highest_node_that_can_vary_is_the_hole() {
+        check(
+            "x=(1+2);",
+            fails_if(|text| text.starts_with("x=") && text.matches(';').count() == 1),
+            run,
+            expect!["x=<expr>; (runs: 40)"],
+        );
+    }
+
+    #[test]
+    fn refused_twins_are_linked_and_then_lose_their_context() {
+        let is_own_quotient = |rest: &str| {
+            rest.split_once(')')
+                .and_then(|(inside, _)| inside.split_once('/'))
+                .is_some_and(|(left, right)| left == right)
+        };
+        check(
+            "x=(y/y);",
+            fails_if(|text| text.split('(').any(is_own_quotient)),
+            run,
+            expect!["(<$NAME1>/<$NAME1>) as any expr (runs: 58)"],
+        );
+    }
+
+    #[test]
+    fn an_input_that_fails_alone_stays_concrete() {
+        check("x=1;", fails_if(|text| text == "x=1;"), run, expect!["x=1; (runs: 14)"]);
     }
 }

@@ -1,12 +1,12 @@
 //! The part of a report that explains a pattern.
 
-use ddset::Pattern;
-use ddset::internal::{Inspection, Piece, inspect};
 use ddset_grammar::{NodeId, Tree};
+use ddset_io::text::harmless;
 use serde::Serialize;
 
-use crate::console::harmless;
-use crate::summary;
+use super::inspection::{Inspection, inspect};
+use crate::pattern::Pattern;
+use crate::pattern::text::Piece;
 
 const MAX_ROWS: usize = 2000;
 const SHOWN_FILLS: usize = 12;
@@ -104,7 +104,7 @@ pub(super) fn pattern_part(pattern: &Pattern) -> PatternPart {
         .filter_map(|miss| Some((harmless(text.get(miss.start..miss.end)?), changed_lines(&miss.passes, text))));
     PatternPart {
         pieces: inside.pieces.iter().map(piece).collect(),
-        remarks: summary::remarks(pattern).iter().map(shown).collect(),
+        remarks: pattern.remarks().iter().map(shown).collect(),
         tree: rows(&inside),
         holes: holes.collect(),
         near_misses: near_misses.collect(),

@@ -1,0 +1,61 @@
+//! The language of each file of an input.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use ddset_grammar::{Encoding, Grammar, MAX_INPUT_BYTES};
+use ddset_grammars::definition_for_file;
+
+use super::Input;
+use crate::error::Error;
+use crate::language::Language;
+
+pub(crate) struct Languages {
+    pub(crate) given: Language,
+    /// For the files of a folder.
+    by_extension: HashMap<OsString, Language>,
+}
+
+impl Languages {
+    /// In a folder, `given` serves the files with its extensions or, if it names none, those without a built-in language.
+    pub(crate) fn of(input: &Input, given: &Language) -> Result<Self, Error> {
+        if !input.is_folder() && input.size() > MAX_INPUT_BYTES {
+            let limit = MAX_INPUT_BYTES >> 20;
+            return Err(Error::Language(format!("the input is larger than the limit of {limit} MiB")));
+        }
+        let (own, mut by_extension) = (given.extensions(), HashMap::new());
+        for (path, _) in input.files() {
+            let extension = path.extension().unwrap_or_default();
+            if !by_extension.contains_key(extension) {
+                let builtin = definition_for_file(path)?;
+                let is_own =
+                    own.iter().any(|own| extension.eq_ignore_ascii_case(own)) || builtin.is_generic() && own.is_empty();
+                by_extension.insert(extension.to_owned(), if is_own { given.clone() } else { Language::new(builtin)? });
+            }
+        }
+        Ok(Self { given: given.clone(), by_extension })
+    }
+
+    pub(crate) fn grammar_for(&self, file: &Path) -> &Grammar {
+        &self.by_extension.get(file.extension().unwrap_or_default()).unwrap_or(&self.given).grammar
+    }
+
+    /// Refuses an input that leaves its grammar.
+    pub(crate) fn insist_on_syntax(&self, input: &Input) -> Result<(), Error> {
+        for file in input.content.entries().iter().filter(|entry| entry.is_file()) {
+            let shown = input.path().with_file_name(&file.path);
+            self.grammar_for(&file.path).parse_strict(&shown.to_string_lossy(), &Encoding::decode(&file.bytes).1)?;
+        }
+        Ok(())
+    }
+
+    /// Where a single file leaves its grammar, if it does.
+    pub(crate) fn syntax_warning(&self, input: &Input) -> Option<String> {
+        let (grammar, (_, text)) = (&self.given.grammar, Encoding::decode(input.bytes()));
+        if input.is_folder() || grammar.is_valid(&text) {
+            return None;
+        }
+        grammar.describe_errors(&input.path().to_string_lossy(), &grammar.parse(&text))
+    }
+}

@@ -1,0 +1,173 @@
+//! What reducing and generalizing share: the opening checks, the journal, the best result so far, and the summary.
+
+use std::path::Path;
+use std::time::Instant;
+
+use ddset_io::files::{self, FileError};
+use ddset_io::text::counted;
+use ddset_oracle::{Candidate, Counts, Oracle, Stop, Verdict};
+use ddset_reducer::{PassStats, Plan, Progress};
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::diagnosis;
+use super::events::Event;
+use super::outcome::{Outcome, Reason};
+use super::setup::Setup;
+use crate::error::Error;
+use crate::input::Input;
+use crate::input::languages::Languages;
+use crate::pattern::Pattern;
+use crate::report::Course;
+
+/// Writes a best result to the result's file.
+pub(super) type Save<'a> = &'a dyn Fn(&Path, &Candidate) -> Result<(), FileError>;
+
+pub(super) struct Job<'a> {
+    pub(super) setup: &'a Setup,
+    pub(super) oracle: &'a mut Oracle,
+    /// With its companions.
+    pub(super) input: Input,
+    pub(super) languages: Languages,
+    pub(super) best: Candidate,
+    pub(super) passes: IndexMap<&'static str, PassStats>,
+    /// Why the work ended early, if it did.
+    pub(super) stop: Option<Stop>,
+    /// Kept only for a report.
+    course: Option<Course>,
+    started: Instant,
+}
+
+#[derive(Serialize)]
+struct Stats<'a> {
+    #[serde(flatten)]
+    counts: &'a Counts,
+    seconds: f64,
+    input_bytes: usize,
+    output_bytes: usize,
+    passes: &'a IndexMap<&'static str, PassStats>,
+}
+
+/// The result's file, if it is to be written now. While a journal is replayed, it is already further on.
+pub(super) fn live_output<'a>(setup: &'a Setup, counts: &Counts) -> Option<&'a Path> {
+    let output = setup.options.files.result.as_deref()?;
+    (!files::is_special(output) && (counts.executed > 0 || !output.exists())).then_some(output)
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(setup: &'a Setup, oracle: &'a mut Oracle, input: Input, languages: Languages) -> Self {
+        let (best, passes) = (input.content.clone(), IndexMap::new());
+        let course = setup.options.files.report.as_ref().map(|_| Course::new(&best));
+        Self { setup, oracle, input, languages, best, passes, stop: None, course, started: Instant::now() }
+    }
+
+    fn resume(&mut self) -> Result<(), Stop> {
+        let (wanted, audience) = (&self.setup.options.files, &self.setup.audience);
+        match (wanted.journal.as_ref().filter(|journal| journal.exists()), wanted.resume) {
+            (Some(journal), true) => {
+                let runs = self.oracle.resume(journal, &self.input.content)?;
+                audience.note(format_args!("Resuming after {}.", counted(runs, "recorded test run")));
+            }
+            (Some(_), false) => {
+                audience.note("Starting again; --resume would have gone on from an earlier run's journal.")
+            }
+            (None, true) => audience.note("There is no journal to resume from, so this run starts at the beginning."),
+            (None, false) => {}
+        }
+        Ok(())
+    }
+
+    /// Checks that the input fails, or else leaves the likely cause in `diagnosis`. Until then no file is touched.
+    pub(super) fn expect_failure(&mut self, diagnosis: &mut Option<String>) -> Result<(), Error> {
+        self.resume()?;
+        let (oracle, original) = (&mut *self.oracle, &self.input.content);
+        let learns_signature = oracle.conditions().is_some_and(|conditions| !conditions.is_given());
+        let program = self.setup.program(&self.input)?;
+        let verdict = oracle.open(original).map_err(|stop| match stop {
+            Stop::Interrupted | Stop::File(_) => Error::from(stop),
+            _ => Error::Test(format!("cannot tell whether the input fails: {stop}")),
+        })?;
+        if verdict != Verdict::Fail {
+            *diagnosis =
+                program.map(|program| diagnosis::explain(oracle, verdict, &program, original, self.input.source()));
+            return Err(Error::DoesNotFail);
+        }
+        if let Some(signature) = oracle.conditions().filter(|conditions| learns_signature && conditions.is_given()) {
+            self.setup.audience.note(format_args!("The failure to keep: {signature}"));
+        }
+        if let Some(journal) = &self.setup.options.files.journal {
+            oracle.keep_journal(journal, original)?;
+        }
+        Ok(())
+    }
+
+    /// A closure is handed the candidate, so only a process can be looking elsewhere.
+    fn warn_if_empty_input_fails(&mut self) -> Result<(), Stop> {
+        let original = &self.input.content;
+        let empty = match original.is_folder() {
+            true => Candidate::new(original.entries()[..1].to_vec()),
+            false => original.with_bytes(0, b""),
+        };
+        if !self.setup.test.is_closure() && !empty.is(original) && self.oracle.verdict(&empty)? == Verdict::Fail {
+            self.setup.audience.warn(
+                "an empty input \"fails\" too, so the test may not be reading the candidate, or asks for too little",
+            );
+        }
+        Ok(())
+    }
+
+    /// Reduces if there is a plan, and hands each new best result to `save`, the original first.
+    pub(super) fn reduce(&mut self, plan: Option<&Plan>, save: Save) -> Result<(), Error> {
+        if let Some(output) = live_output(self.setup, self.oracle.counts()) {
+            save(output, &self.best)?;
+        }
+        self.stop = self.warn_if_empty_input_fails().err();
+        let Some(plan) = plan.filter(|_| self.stop.is_none()) else { return Ok(()) };
+        let (setup, input) = (self.setup, &self.input);
+        setup.audience.tell(Event::Progress { step: "start", counts: self.oracle.counts(), best: Some(input) });
+        let mut observer = |Progress { pass, counts, best }: Progress| {
+            if let Some((course, best)) = self.course.as_mut().zip(best) {
+                course.add(counts.tests, best);
+            }
+            if let Some((best, output)) = best.and_then(|best| Some((best, live_output(setup, counts)?))) {
+                save(output, best)?;
+            }
+            setup.audience.tell(Event::Progress {
+                step: pass,
+                counts,
+                best: best.map(|best| input.holding(best)).as_ref(),
+            });
+            Ok(())
+        };
+        let grammar_for = |path: &Path| self.languages.grammar_for(path);
+        let reduction = ddset_reducer::reduce(&input.content, &grammar_for, plan, self.oracle, &mut observer);
+        (self.best, self.passes, self.stop) = (reduction.best, reduction.passes, reduction.stop);
+        Ok(())
+    }
+
+    /// The result's file, unless an earlier run has left a better result there than the one in hand.
+    pub(super) fn final_output(&self) -> Option<&'a Path> {
+        let output = self.setup.options.files.result.as_deref()?;
+        (self.stop.is_none() || self.oracle.counts().executed > 0 || !output.exists()).then_some(output)
+    }
+
+    /// Writes the statistics and the report. `summary` says what was found.
+    pub(super) fn finish<T>(self, value: T, summary: &str, pattern: Option<&Pattern>) -> Result<Outcome<T>, Error> {
+        let (wanted, counts, elapsed) = (&self.setup.options.files, self.oracle.counts(), self.started.elapsed());
+        let seconds = elapsed.as_secs_f64();
+        if let Some(path) = &wanted.stats {
+            let (input_bytes, output_bytes) = (self.input.size(), self.best.size());
+            let stats = Stats { counts, seconds, input_bytes, output_bytes, passes: &self.passes };
+            files::write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
+        }
+        let summary = format!("{summary}, in {} and {seconds:.1} s", counted(counts.tests, "test run"));
+        if let Some((path, course)) = wanted.report.as_ref().zip(self.course.as_ref()) {
+            let page = course.page(&self.input.name().to_string_lossy(), &summary, counts, &self.passes, pattern);
+            files::write(path, page.map_err(FileError::while_trying("write", path))?.as_bytes())?;
+        }
+        if let Some(journal) = wanted.journal.as_ref().filter(|_| self.stop.is_none()) {
+            _ = std::fs::remove_file(journal);
+        }
+        Ok(Outcome { value, reason: Reason::of(self.stop), counts: counts.clone(), elapsed, summary })
+    }
+}

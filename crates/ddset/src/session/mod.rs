@@ -1,0 +1,172 @@
+//! The library's front door: a test and options, and the jobs that can be done with them.
+
+mod diagnosis;
+pub(crate) mod events;
+mod generalizing;
+mod job;
+pub(crate) mod options;
+pub(crate) mod outcome;
+mod outputs;
+mod reducing;
+mod setup;
+pub(crate) mod test;
+mod validating;
+
+use std::sync::Arc;
+
+use ddset_oracle::{Oracle, Verdict};
+
+use self::events::{Audience, Canceller, Event};
+use self::job::Job;
+use self::options::Options;
+use self::outcome::Outcome;
+use self::setup::{Expectation, Setup};
+use self::test::Test;
+use crate::error::Error;
+use crate::input::Input;
+use crate::input::languages::Languages;
+use crate::language::Language;
+use crate::pattern::Pattern;
+use crate::validation::Validation;
+
+/// A test with options, which does jobs one after the other.
+///
+/// With a closure, all jobs share one cache of verdicts and one budget. With any other test, each job has its own.
+pub struct Session {
+    setup: Setup,
+    /// That of a closure.
+    oracle: Option<Oracle>,
+    /// The runs of oracles that are gone.
+    earlier_tests: usize,
+    diagnosis: Option<String>,
+}
+
+/// The name of an input that has none.
+const NAMELESS: &str = "input";
+
+impl Session {
+    /// A session that calls `test` with the bytes of each candidate.
+    pub fn new(test: impl Fn(&[u8]) -> Verdict + Send + Sync + 'static, options: Options) -> Self {
+        Self::with_test(Test::closure(test), options)
+    }
+
+    /// A session with a test of any kind.
+    pub fn with_test(test: Test, options: Options) -> Self {
+        let setup = Setup { test, options, audience: Audience(Arc::new(|_| {})), canceller: Canceller::default() };
+        Self { setup, oracle: None, earlier_tests: 0, diagnosis: None }
+    }
+
+    /// Has `listener` told of what happens in later jobs. It may be called from any thread.
+    pub fn on_event(&mut self, listener: impl Fn(Event) + Send + Sync + 'static) {
+        self.setup.audience = Audience(Arc::new(listener));
+    }
+
+    /// A handle with which another thread, or the listener, ends the work.
+    pub fn canceller(&self) -> Canceller {
+        self.setup.canceller.clone()
+    }
+
+    /// How many calls of the test were needed so far.
+    pub fn tests(&self) -> usize {
+        self.earlier_tests + self.oracle.as_ref().map_or(0, |oracle| oracle.counts().tests)
+    }
+
+    /// After [`Error::DoesNotFail`] from a script or a command: how it ended, the likely cause, and how to run it by hand.
+    pub fn diagnosis(&self) -> Option<&str> {
+        self.diagnosis.as_deref()
+    }
+
+    /// The smallest input found that still fails.
+    pub fn reduce(&mut self, language: &Language, input: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(self.reduce_input(language, &Input::new(NAMELESS, input))?.unless_broken()?.bytes().to_vec())
+    }
+
+    /// Reduces `input`, and finds the parts of the result that the failure does not depend on.
+    pub fn generalize(&mut self, language: &Language, input: &[u8]) -> Result<Pattern, Error> {
+        self.generalize_input(language, &Input::new(NAMELESS, input))?.unless_broken()
+    }
+
+    /// Runs `count` instances of `pattern`, to see whether the test still fails on any.
+    pub fn validate(&mut self, pattern: &Pattern, count: usize) -> Result<Validation, Error> {
+        self.validation(pattern, count, 0)?.unless_broken()
+    }
+
+    /// As [`Self::reduce`], for a file or a folder, and with all that is known about how the job went.
+    ///
+    /// In a folder, `language` serves the files with its extensions, and the others get their built-in languages.
+    pub fn reduce_input(&mut self, language: &Language, input: &Input) -> Result<Outcome<Input>, Error> {
+        let plan = self.setup.options.plan()?;
+        self.do_job(language, input, |job| reducing::run(job, &plan))
+    }
+
+    /// As [`Self::generalize`], with all that is known about how the job went.
+    pub fn generalize_input(&mut self, language: &Language, input: &Input) -> Result<Outcome<Pattern>, Error> {
+        if input.is_folder() {
+            let why = "a pattern describes one file; name that, and give the others with --with";
+            return Err(Error::Options(why.to_owned()));
+        }
+        let plan = self.setup.options.plan()?.for_pattern();
+        self.do_job(language, input, |job| generalizing::run(job, &plan))
+    }
+
+    /// As [`Self::validate`], but also reduces the smallest instances that still fail.
+    pub fn check_fix(&mut self, pattern: &Pattern, count: usize) -> Result<Outcome<Validation>, Error> {
+        self.validation(pattern, count, validating::REDUCED_SURVIVORS)
+    }
+
+    fn validation(&mut self, pattern: &Pattern, count: usize, to_reduce: usize) -> Result<Outcome<Validation>, Error> {
+        let input = self.setup.with_companions(&validating::input_of(pattern))?;
+        self.with_oracle(&input, Expectation::Failed(pattern.findings.failure.as_ref()), |setup, oracle| {
+            validating::run(setup, oracle, (pattern, &input), count, to_reduce)
+        })
+    }
+
+    /// Checks all that can be checked, and that the input fails, before `work` begins.
+    fn do_job<T>(
+        &mut self,
+        language: &Language,
+        input: &Input,
+        work: impl FnOnce(Job) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let languages = Languages::of(input, language)?;
+        outputs::check(&self.setup, input)?;
+        if self.setup.options.strict {
+            languages.insist_on_syntax(input)?;
+        } else if let Some(warning) = languages.syntax_warning(input) {
+            self.setup.audience.warn(warning);
+        }
+        let (input, mut diagnosis) = (self.setup.with_companions(input)?, None);
+        let result = self.with_oracle(&input, Expectation::Fails, |setup, oracle| {
+            let mut job = Job::new(setup, oracle, input.clone(), languages);
+            job.expect_failure(&mut diagnosis)?;
+            work(job)
+        });
+        self.diagnosis = diagnosis;
+        result
+    }
+
+    /// The processes and scratch files of a test go when its job ends.
+    fn with_oracle<T>(
+        &mut self,
+        input: &Input,
+        expectation: Expectation,
+        work: impl FnOnce(&Setup, &mut Oracle) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut oracle = match self.oracle.take() {
+            Some(kept) => kept,
+            None => self.setup.oracle(input, expectation)?,
+        };
+        let result = work(&self.setup, &mut oracle);
+        if self.setup.test.is_closure() {
+            self.oracle = Some(oracle);
+        } else {
+            self.earlier_tests += oracle.counts().tests;
+        }
+        result
+    }
+}
+
+/// Runs tests for a session on another machine, which has started this program through [`Test::launcher`].
+pub fn serve_as_worker() -> Result<(), Error> {
+    Ok(ddset_oracle::serve()?)
+}

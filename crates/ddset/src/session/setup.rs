@@ -1,0 +1,155 @@
+//! Makes the oracle for a test and an input.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use ddset_io::files::{FileError, folder_of};
+use ddset_oracle::{Candidate, Cluster, Conditions, Listener, Notice, Oracle, Program, Settings, signal_named};
+
+use super::events::{Audience, Canceller, Event};
+use super::options::Options;
+use super::test::{Kind, Test};
+use crate::error::Error;
+use crate::input::{Input, folders};
+
+/// After this many candidates that meet another bug, only smaller ones are saved.
+const MAX_INTERESTING: usize = 100;
+
+/// All that the jobs of a session share.
+pub(super) struct Setup {
+    pub(super) test: Test,
+    pub(super) options: Options,
+    pub(super) audience: Audience,
+    pub(super) canceller: Canceller,
+}
+
+/// What is expected of the input that an oracle is made for.
+#[derive(Clone, Copy)]
+pub(super) enum Expectation<'a> {
+    Fails,
+    /// It may have been fixed. These are the conditions to use if the test has none.
+    Failed(Option<&'a Conditions>),
+}
+
+impl Setup {
+    /// The input as a test finds it.
+    pub(super) fn with_companions(&self, input: &Input) -> Result<Input, Error> {
+        if input.is_folder() && self.test.is_closure() {
+            return Err(Error::Options("a closure cannot test a folder; use a script or a command".to_owned()));
+        }
+        if self.test.with.is_empty() {
+            return Ok(input.clone());
+        }
+        if input.is_folder() {
+            return Err(Error::Options("--with is for a single input; put those files into the folder".to_owned()));
+        }
+        let file = input.content.entries()[0].clone();
+        Ok(input.holding(&folders::with_companions(file, &self.test.with, folder_of(input.path()))?))
+    }
+
+    /// What is started, unless the test is a closure.
+    pub(super) fn program(&self, input: &Input) -> Result<Option<Program>, Error> {
+        let words = match &self.test.kind {
+            Kind::Closure(_) => return Ok(None),
+            Kind::Script { path, is_persistent } => return Ok(Some(Program::script(path, *is_persistent)?)),
+            Kind::Command(words) if words.is_empty() => return Err(Error::Options("the command is empty".to_owned())),
+            Kind::Command(words) => words,
+        };
+        let mut copies: Vec<(PathBuf, PathBuf)> = Vec::from_iter(input.source().map(|path| (path.into(), "{}".into())));
+        for companion in &self.test.with {
+            let place = folders::place_of(companion, folder_of(input.path()))?;
+            copies.push((companion.clone(), Path::new(".").join(place)));
+        }
+        Ok(Some(Program::command(words, &copies)))
+    }
+
+    fn conditions(&self, expectation: Expectation) -> Result<Conditions, Error> {
+        let test = &self.test;
+        if let Some(unknown) = test.signal.as_ref().filter(|name| signal_named(name).is_none()) {
+            return Err(Error::Options(format!("--signal {unknown}: expected a signal such as SEGV, ABRT or 11")));
+        }
+        let given = Conditions {
+            exit_code: test.exit_code,
+            signal: test.signal.clone(),
+            line: None,
+            output_matches: test.output_matches.clone(),
+            invalid_matches: test.invalid_matches.clone(),
+        };
+        Ok(match expectation {
+            Expectation::Failed(Some(known)) if !given.is_given() => {
+                Conditions { invalid_matches: given.invalid_matches.or(known.invalid_matches.clone()), ..known.clone() }
+            }
+            _ => given,
+        })
+    }
+
+    /// `input` has its companions.
+    pub(super) fn oracle(&self, input: &Input, expectation: Expectation) -> Result<Oracle, Error> {
+        let (test, options) = (&self.test, &self.options);
+        let mut settings = Settings {
+            jobs: options.jobs,
+            repeat: options.repeat,
+            max_tests: options.max_tests,
+            max_time: options.max_time,
+            listener: listener(self.audience.clone(), input.path().with_extension("interesting")),
+            ..Settings::default()
+        };
+        let oracle = match (self.program(input)?, test.kind.clone()) {
+            (Some(program), _) => {
+                (settings.timeout, settings.timeout_is_failure) = (test.timeout, test.timeout_is_failure);
+                settings.conditions = self.conditions(expectation)?;
+                settings.also_interesting = options.also_interesting;
+                settings.cluster = (!test.launcher.is_empty()).then(|| Cluster {
+                    launcher: test.launcher.clone(),
+                    original: input.content.clone(),
+                    must_fail: matches!(expectation, Expectation::Fails),
+                });
+                let test = ddset_oracle::Test { program, memory_limit: test.memory_limit, is_verbose: test.verbose };
+                Oracle::new(test, settings)?
+            }
+            (None, Kind::Closure(closure)) => {
+                settings.repeat.get_or_insert(1);
+                Oracle::from_fn(move |bytes| closure(bytes), settings)
+            }
+            (None, _) => return Err(Error::Options("the test has no program".to_owned())),
+        };
+        self.canceller.attach(oracle.interrupter());
+        Ok(oracle)
+    }
+}
+
+/// Turns the oracle's notices into events.
+fn listener(audience: Audience, interesting: PathBuf) -> Listener {
+    let (saved, least_bytes) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+    let save = move |candidate: &Candidate, folder: &Path| -> Result<bool, FileError> {
+        let is_smallest = least_bytes.fetch_min(candidate.size(), Ordering::Relaxed) > candidate.size();
+        let number = saved.fetch_add(1, Ordering::Relaxed);
+        if is_smallest || number < MAX_INTERESTING {
+            folders::save_by_content(folder, candidate)?;
+        }
+        Ok(number == 0)
+    };
+    // The jobs on one node all have the same to say.
+    let (said, warner) = (Mutex::new(HashSet::new()), audience.clone());
+    let warn_once = move |message: String| {
+        if said.lock().is_ok_and(|mut said| said.insert(message.clone())) {
+            warner.warn(message);
+        }
+    };
+    Listener(Arc::new(move |notice| match notice {
+        Notice::WorkerLost(why) => warn_once(format!("{why}; its candidate is run again")),
+        Notice::WorkerLeftOut(why) => warn_once(format!("a worker is left out: {why}")),
+        Notice::Output(bytes) => audience.tell(Event::Output(bytes)),
+        Notice::Flaky { failing, runs, patience } => audience.warn(format_args!(
+            "the test is flaky: an input that had failed did so in {failing} of {runs} runs; \
+             each candidate now gets up to {patience} runs to fail in, and must do so again (--repeat sets a number)"
+        )),
+        Notice::AlsoInteresting(candidate) => match save(candidate, &interesting) {
+            Ok(true) => audience.note(format_args!("Met another bug; its inputs go to {}", interesting.display())),
+            Ok(false) => {}
+            Err(error) => audience.warn(error),
+        },
+    }))
+}

@@ -1,0 +1,68 @@
+//! The job of checking a fix.
+
+use std::time::Instant;
+
+use ddset_io::files::folder_of;
+use ddset_io::text::counted;
+use ddset_oracle::Oracle;
+use ddset_reducer::{Plan, Progress};
+
+use super::events::Event;
+use super::outcome::{Outcome, Reason};
+use super::setup::Setup;
+use crate::error::Error;
+use crate::input::{Input, folders};
+use crate::lab::Lab;
+use crate::pattern::Pattern;
+use crate::validation::{Validation, validate};
+
+/// How many of the smallest instances that still fail are reduced. More would mostly give the same results.
+pub(super) const REDUCED_SURVIVORS: usize = 3;
+
+/// The input that a pattern was made from.
+pub(super) fn input_of(pattern: &Pattern) -> Input {
+    let input = Input::new(pattern.input_name(), &pattern.reduced_input());
+    match &pattern.findings.source {
+        Some(file) => input.standing_for(folder_of(file).join(pattern.input_name())),
+        None => input,
+    }
+}
+
+/// Runs `count` instances, and reduces `to_reduce` of those that fail. `input` has its companions.
+pub(super) fn run(
+    setup: &Setup,
+    oracle: &mut Oracle,
+    (pattern, input): (&Pattern, &Input),
+    count: usize,
+    to_reduce: usize,
+) -> Result<Outcome<Validation>, Error> {
+    if !setup.test.timeout_is_failure && oracle.conditions().is_some_and(|conditions| !conditions.is_given()) {
+        return Err(Error::Options(
+            "the pattern was made with a script, so it does not know what a failure of this command is; \
+             give --exit-code, --signal or --output-matches"
+                .to_owned(),
+        ));
+    }
+    let started = Instant::now();
+    let mut observer = |Progress { pass, counts, .. }: Progress| {
+        setup.audience.tell(Event::Progress { step: pass, counts, best: None });
+        Ok(())
+    };
+    let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut observer };
+    let (mut validation, mut stop) = validate(pattern, &mut lab, count, setup.options.seed);
+    let smallest: Vec<_> = validation.survivors().into_iter().take(to_reduce).map(|text| lab.candidate(text)).collect();
+    let plan = Plan { keeps_names: true, ..Plan::default() };
+    for mut survivor in smallest {
+        if stop.is_none() {
+            let reduction = ddset_reducer::reduce(&survivor, &|_| &pattern.shape.grammar, &plan, oracle, &mut observer);
+            (survivor, stop) = (reduction.best, reduction.stop);
+        }
+        if let Some(folder) = &setup.options.files.result {
+            folders::save_by_content(folder, &survivor)?;
+        }
+        validation.add_reduced(survivor.bytes());
+    }
+    let summary = format!("Ran {}", counted(validation.results().count(), "instance"));
+    let (counts, elapsed) = (oracle.counts().clone(), started.elapsed());
+    Ok(Outcome { value: validation, reason: Reason::of(stop), counts, elapsed, summary })
+}

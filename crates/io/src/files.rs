@@ -1,0 +1,111 @@
+//! Reading and writing the user's files without losing any.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{Read, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+/// A file cannot be read, or cannot or must not be written.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct FileError {
+    /// The file.
+    pub path: PathBuf,
+    /// A whole sentence, with the path in it.
+    pub message: String,
+}
+
+impl FileError {
+    /// An error about `path`.
+    pub fn new(path: &Path, message: impl Into<String>) -> Self {
+        Self { path: path.to_owned(), message: message.into() }
+    }
+
+    /// Turns an error into one that says what was being attempted, as in "cannot read PATH".
+    pub fn while_trying<E: Display>(action: &str, path: &Path) -> impl FnOnce(E) -> Self {
+        move |error| Self::new(path, format!("cannot {action} {}: {error}", path.display()))
+    }
+}
+
+/// All that `reader` has, unless that is more than `limit` bytes.
+pub fn read_from(reader: impl Read, name: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(FileError::while_trying("read", name))?;
+    if bytes.len() > limit {
+        return Err(FileError::new(
+            name,
+            format!("{} is larger than the limit of {} MiB", name.display(), limit >> 20),
+        ));
+    }
+    Ok(bytes)
+}
+
+/// The content of a file, unless that is more than `limit` bytes.
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+    read_from(fs::File::open(path).map_err(FileError::while_trying("read", path))?, path, limit)
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path` with `suffix` after its whole name.
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.components().as_path().as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Whether both exist, and are one file.
+pub fn is_same_file(left: &Path, right: &Path) -> bool {
+    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    identity(left).is_some_and(|file| Some(file) == identity(right))
+}
+
+/// Whether writing to `path` prints.
+pub fn is_standard_output(path: &Path) -> bool {
+    is_same_file(path, "/dev/stdout".as_ref())
+}
+
+/// Whether it is a device or a pipe, which can be written once but not replaced.
+pub fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir()) || is_standard_output(path)
+}
+
+/// Replaces the file in one step, so that a reader sees the old content or the new.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let replace = || -> std::io::Result<()> {
+        // A link, or a device such as /dev/null, is written through and stays what it is.
+        if is_special(path) {
+            return fs::write(path, bytes);
+        }
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let permissions = fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+        let mut file =
+            tempfile::Builder::new().prefix(".ddset-").permissions(permissions).tempfile_in(folder_of(path))?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    replace().map_err(FileError::while_trying("write", path))
+}
+
+/// Makes a folder, and those above it.
+pub fn make_folder(path: &Path) -> Result<(), FileError> {
+    fs::create_dir_all(path).map_err(FileError::while_trying("make the folder", path))
+}
+
+/// Refuses, before any work is done, an output that cannot be written or that is one of `sources`.
+pub fn check_output<'a>(output: &Path, sources: impl IntoIterator<Item = &'a Path>) -> Result<(), FileError> {
+    let shown = output.display();
+    if let Some(source) = sources.into_iter().find(|source| is_same_file(source, output)) {
+        let why = format!("writing {shown} would overwrite {}; choose another name", source.display());
+        return Err(FileError::new(output, why));
+    }
+    if !folder_of(output).is_dir() {
+        return Err(FileError::new(output, format!("cannot write {shown}: its folder does not exist")));
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! Texts for messages.
+
+use std::ffi::OsStr;
+
+use bstr::ByteSlice;
+
+/// `text` with nothing left that a terminal would act on.
+pub fn harmless(text: &[u8]) -> String {
+    let mut shown = String::new();
+    for chunk in text.replace("\r\n", "\n").utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if c.is_control() && !matches!(c, '\n' | '\t') || reorders_text {
+                shown.extend(c.escape_default())
+            } else {
+                shown.push(c)
+            }
+        }
+        shown += &chunk.invalid().escape_ascii().to_string();
+    }
+    shown
+}
+
+/// "1 test run", "2 test runs".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A word as a shell would have to be given it.
+pub fn quoted(word: impl AsRef<OsStr>) -> String {
+    shlex::try_quote(&word.as_ref().to_string_lossy()).unwrap_or_default().into_owned()
+}

@@ -1,0 +1,63 @@
+//! The one ordered stream of verdicts. Whoever asks may say what it will ask next, and idle jobs work on that.
+
+use std::collections::VecDeque;
+
+use super::Oracle;
+use crate::candidate::{Candidate, Verdict};
+use crate::error::Stop;
+
+/// A list is read this far ahead for each job, so that one slow run does not leave the others idle.
+const LOOK_AHEAD_PER_JOB: usize = 4;
+
+/// Guesses what will be asked after the present candidate. It changes the time, and never a verdict.
+pub trait Forecast {
+    /// The candidates that are likeliest to be asked for, most urgent first.
+    fn likeliest(&mut self, oracle: &Oracle) -> Vec<Candidate>;
+
+    /// Does work of its own while the tests run.
+    fn prepare(&mut self) {}
+}
+
+impl Forecast for VecDeque<Candidate> {
+    fn likeliest(&mut self, _: &Oracle) -> Vec<Candidate> {
+        self.iter().cloned().collect()
+    }
+}
+
+impl Oracle {
+    /// The verdict on `candidate`. Before it is sought, a recheck that is due is made.
+    pub fn answer(&mut self, candidate: &Candidate, forecast: &mut dyn Forecast) -> Result<Verdict, Stop> {
+        self.recheck_if_due()?;
+        loop {
+            if let Some(verdict) = self.try_commit(candidate)? {
+                self.watch.note(candidate, verdict);
+                return Ok(verdict);
+            }
+            let later = if self.jobs() > 1 { forecast.likeliest(self) } else { Vec::new() };
+            self.start(std::iter::once(candidate).chain(later.iter().filter(|later| !later.is(candidate))))?;
+            forecast.prepare();
+            self.wait()?;
+        }
+    }
+
+    /// The verdict on `candidate`, when nothing is known of what comes next.
+    pub fn verdict(&mut self, candidate: &Candidate) -> Result<Verdict, Stop> {
+        self.answer(candidate, &mut VecDeque::new())
+    }
+
+    /// Hands the verdicts on `candidates` to `take`, in order.
+    pub fn answer_each(
+        &mut self,
+        candidates: impl Iterator<Item = Candidate>,
+        mut take: impl FnMut(&Self, Candidate, Verdict) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (mut candidates, mut waiting) = (candidates.fuse(), VecDeque::new());
+        loop {
+            let room = (LOOK_AHEAD_PER_JOB * self.jobs()).saturating_sub(waiting.len());
+            waiting.extend(candidates.by_ref().take(room));
+            let Some(first) = waiting.pop_front() else { return Ok(()) };
+            let verdict = self.answer(&first, &mut waiting)?;
+            take(self, first, verdict)?;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A tiny language for unit tests, and `check`, which lists what a pass proposes.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use ddset_grammar::{Definition, Grammar};
+use expect_test::Expect;
+use indexmap::IndexSet;
+
+use super::forms::Forms;
+use super::memory::Memory;
+use super::moves::Move;
+use super::order::Measured;
+use super::origins::Origins;
+use super::pass_input::PassInput;
+use super::passes::PASSES;
+use super::view::View;
+use crate::draft::Edit;
+use crate::plan::Plan;
+
+const TINY_SOURCE: &str = r#"grammar Tiny;
+    program : (function | statement)* EOF ;
+    function : type NAME '(' (parameter (',' parameter)*)? ')' (block | ';') ;
+    parameter : type NAME ;
+    type : 'const'? ('int' | 'double') ;
+    block : '{' statement* '}' ;
+    statement : block | type NAME ('=' value)? ';' | 'if' '(' value ')' statement | 'return' value ';' | value ';' ;
+    value : '-' value | value '+' value | '(' value ')' | call | NUMBER | STRING | NAME ;
+    call : NAME '(' (value (',' value)*)? ')' ;
+    NUMBER : [0-9]+ | '0x' [0-9a-f]+ ;
+    STRING : '"' ~["]* '"' ;
+    NAME : [a-z]+ ;
+    COMMENT : '/*' .*? '*/' -> channel(HIDDEN) ;
+    SPACE : [ \n]+ -> skip ;"#;
+
+pub(super) static TINY: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(Definition::from_text("Tiny.g4", TINY_SOURCE)).unwrap());
+pub(super) static GENERIC: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(Definition::generic()).unwrap());
+static PLAN: LazyLock<Plan> = LazyLock::new(Plan::default);
+
+/// Compares the texts that the pass of this name proposes, one to a line, with a snapshot. As in the scheduler, those
+/// that are no smaller or that break the grammar are left out.
+#[track_caller]
+pub(super) fn check(pass: &str, text: &str, expected: Expect) {
+    check_in(&TINY, pass, text, expected);
+}
+
+#[track_caller]
+pub(super) fn check_in(grammar: &'static Grammar, pass: &str, text: &str, expected: Expect) {
+    let pass = PASSES.iter().find(|known| known.name == pass).expect("no pass has this name");
+    let view = view_in(grammar, text);
+    let original = Measured::new(text.as_bytes());
+    let mut lines = IndexSet::new();
+    for proposed in (pass.propose)(&PassInput { view: &view, memory: &Memory::default(), min_bytes: 0 }) {
+        if let Some(new) = view.blank.with(proposed.edits).checked_text()
+            && Measured::new(&new).is_smaller_than(&original)
+        {
+            let line = if new.is_empty() { "(empty)".to_owned() } else { new.to_str_lossy().replace('\n', "\\n") };
+            lines.insert(line + "\n");
+        }
+    }
+    expected.assert_eq(&lines.into_iter().collect::<String>());
+}
+
+#[track_caller]
+pub(super) fn view(text: &str) -> View<'static> {
+    view_in(&TINY, text)
+}
+
+#[track_caller]
+fn view_in(grammar: &'static Grammar, text: &str) -> View<'static> {
+    assert!(grammar.is_valid(text.as_bytes()), "{text:?} does not parse");
+    View::new(&PLAN, Rc::new(Forms::new(grammar)), text.as_bytes(), Origins::new())
+}
+
+/// Where `part` first occurs.
+pub(super) fn range_of(view: &View, part: &str) -> Range<usize> {
+    let start = view.tree.text().find(part).expect("the text has no such part");
+    start..start + part.len()
+}
+
+pub(super) fn deleting(view: &View, part: &str) -> Move {
+    Move::new((), [Edit::delete(range_of(view, part))])
+}

@@ -1,0 +1,131 @@
+//! Drives every search: asks for the verdicts on its proposals, and keeps the best result.
+
+mod focus;
+mod futures;
+mod odds;
+mod proposal;
+
+use ddset_grammar::Encoding;
+use ddset_oracle::{Candidate, Counts, Oracle, Stop, Verdict};
+use indexmap::IndexMap;
+use regex::bytes::Regex;
+use serde::Serialize;
+
+use self::focus::Focus;
+use self::futures::{Lookahead, Seer};
+use self::odds::Odds;
+use self::proposal::Change;
+pub(crate) use self::proposal::{Outlook, Proposal, Search};
+
+/// How many earlier results are kept. Beyond that, the older half is thinned out.
+const MAX_HISTORY: usize = 32;
+/// Results above this size are kept more sparingly, to bound the memory.
+const LARGE_BYTES: usize = 1 << 20;
+const MAX_LARGE_HISTORY: usize = 4;
+
+/// What a pass has cost and gained.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct PassStats {
+    /// Test runs.
+    pub tests: usize,
+    /// Candidates that still failed.
+    pub accepted: usize,
+    /// The bytes that those removed.
+    pub bytes_removed: isize,
+}
+
+/// Progress of a reduction.
+pub struct Progress<'a> {
+    /// The pass at work.
+    pub pass: &'static str,
+    /// The runs so far.
+    pub counts: &'a Counts,
+    /// A new best result, if the last run gave one.
+    pub best: Option<&'a Candidate>,
+}
+
+/// Hears of each verdict. An error ends the reduction.
+pub type Observer<'a> = &'a mut dyn FnMut(Progress) -> Result<(), Stop>;
+
+pub(crate) struct Engine<'a> {
+    pub(crate) oracle: &'a mut Oracle,
+    observer: Observer<'a>,
+    pub(crate) best: Candidate,
+    /// Earlier results, the original first, in case a flaky test has let through one that does not fail.
+    history: Vec<Candidate>,
+    keep: &'a [Regex],
+    focus: Focus,
+    /// The text of the file in focus.
+    pub(crate) text: Vec<u8>,
+    pub(crate) passes: IndexMap<&'static str, PassStats>,
+    odds: Odds,
+}
+
+/// The runs that went to candidates.
+fn spent(counts: &Counts) -> usize {
+    counts.tests - counts.rechecks
+}
+
+impl<'a> Engine<'a> {
+    pub(crate) fn new(input: Candidate, keep: &'a [Regex], oracle: &'a mut Oracle, observer: Observer<'a>) -> Self {
+        let (history, focus, text, passes, odds) = Default::default();
+        Self { oracle, observer, best: input, history, keep, focus, text, passes, odds }
+    }
+
+    /// Makes the file of this index the one whose texts are proposed.
+    pub(crate) fn focus(&mut self, index: usize) {
+        let (encoding, text) = Encoding::decode(&self.best.entries()[index].bytes);
+        self.focus = Focus::new(index, encoding, &text, self.keep);
+        self.text = text.into_owned();
+    }
+
+    /// Returns to the latest result that fails by the oracle's present standard.
+    pub(crate) fn go_back_to_a_failure(&mut self) -> Result<(), Stop> {
+        while self.oracle.verdict(&self.best)? != Verdict::Fail {
+            let Some(earlier) = self.history.pop() else { break };
+            self.best = earlier;
+            (self.observer)(Progress { pass: "recheck", counts: self.oracle.counts(), best: Some(&self.best) })?;
+        }
+        Ok(())
+    }
+
+    fn seer(&self) -> Seer<'_> {
+        Seer { best: &self.best, focus: &self.focus, odds: &self.odds }
+    }
+
+    /// Runs `search` to its end, and returns it.
+    pub(crate) fn run<S: Search>(&mut self, search: S) -> Result<S, Stop> {
+        let mut now = self.seer().future(search, self.odds.last_failed);
+        while let Some((proposal, candidate)) = &now.step {
+            let (pass, candidate, before) = (proposal.pass, candidate.clone(), spent(self.oracle.counts()));
+            let seer = Seer { best: &self.best, focus: &self.focus, odds: &self.odds };
+            let verdict =
+                self.oracle.answer(&candidate, &mut Lookahead { seer, now: &mut now, text_bytes: self.text.len() });
+            self.passes.entry(pass).or_default().tests += spent(self.oracle.counts()) - before;
+            let fails = verdict? == Verdict::Fail;
+            if let Some((proposal, _)) = now.step.take() {
+                self.odds.learn(&proposal, fails);
+                if fails {
+                    self.accept(proposal, &candidate);
+                }
+            }
+            (self.observer)(Progress { pass, counts: self.oracle.counts(), best: fails.then_some(&candidate) })?;
+            now = self.seer().after(now, fails);
+        }
+        Ok(now.search)
+    }
+
+    fn accept(&mut self, proposal: Proposal, candidate: &Candidate) {
+        let stats = self.passes.entry(proposal.pass).or_default();
+        stats.accepted += 1;
+        stats.bytes_removed += self.best.size() as isize - candidate.size() as isize;
+        self.history.push(std::mem::replace(&mut self.best, candidate.clone()));
+        let room = if candidate.size() > LARGE_BYTES { MAX_LARGE_HISTORY } else { MAX_HISTORY };
+        if self.history.len() > room {
+            self.history.remove(1 + stats.accepted % (self.history.len() / 2));
+        }
+        if let Change::Text(text) = proposal.change {
+            self.text = text;
+        }
+    }
+}
