@@ -14,10 +14,10 @@ fn a_command_keeps_its_crash_and_does_not_slip_to_another() {
     sandbox.script(
         "cc",
         r#"if grep -qx 'line 7' "$2" && grep -qx 'line 2' "$2"; then why='no type'; else why='no size'; fi
-        printf "thread 'main' panicked at $PWD/check.rs:%s:9:\n$why for 0x$$\n" $(wc -l < "$2") >&2; exit 101"#,
+        printf "thread 'main' panicked at $PWD/check.rs:40:9:\n$why for 0x$$\n" >&2; exit 101"#,
     );
     let run = sandbox.run(&format!("{BY_LINES} -- ./cc -c {{}}"), 0);
-    assert_eq!(run.says("exit status 101 with \"panicked at check.rs no type for _\"").stdout, "line 2\nline 7\n");
+    assert_eq!(run.says("exit status 101 with").says("no type for _ at check.rs:40").stdout, "line 2\nline 7\n");
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_wrong_test_is_explained() {
     sandbox.run("reduce in.txt -- no-such-program", 2).says("cannot start no-such-program");
     sandbox.run("reduce in.txt --timeout 0.1 -- sleep 60", 2).says("--timeout-is-failure");
     sandbox.script("always.sh", "printf 'a\\033[2Jb\\n'");
-    sandbox.run("reduce in.txt --test always.sh -v", 0).says("an empty input").says("a\\u{1b}[2Jb");
+    sandbox.run("reduce in.txt --test always.sh -v --allow-empty", 0).says("an empty input").says("a\\u{1b}[2Jb");
 }
 
 #[test]

@@ -110,9 +110,12 @@ pub(crate) struct TestArgs {
     /// The command fails if this is found in its output
     #[arg(long, value_name = "REGEX", conflicts_with = "test", allow_hyphen_values = true)]
     pub(crate) output_matches: Option<String>,
-    /// An input is invalid if this is found in the command's output [default: if it exits with another error]
+    /// An input is invalid if this is found in the command's output, whatever else is [default: if it exits with another error]
     #[arg(long, value_name = "REGEX", conflicts_with = "test", allow_hyphen_values = true)]
     pub(crate) invalid_matches: Option<String>,
+    /// Leave functions or files that match out of the signature of the command's crash
+    #[arg(long, value_name = "REGEX", conflicts_with = "test", value_parser = regex, allow_hyphen_values = true)]
+    pub(crate) ignore_frame: Vec<String>,
     /// A file or folder that the test finds beside the input, and that stays as it is
     #[arg(long, value_name = "PATH")]
     pub(crate) with: Vec<PathBuf>,
@@ -201,6 +204,9 @@ pub(crate) struct JobArgs {
     /// Refuse an input that leaves the grammar
     #[arg(long)]
     pub(crate) strict: bool,
+    /// Go on even if the test cannot tell the input from an empty one
+    #[arg(long)]
+    pub(crate) allow_empty: bool,
     /// Save the candidates on which the test exits with this code, in NAME.interesting
     #[arg(long, value_name = "CODE", conflicts_with = "persistent", value_parser = value_parser!(i32).range(1..=255))]
     pub(crate) also_interesting: Option<i32>,

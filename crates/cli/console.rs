@@ -81,6 +81,11 @@ impl Console {
         }
     }
 
+    /// A warning without which the result would mislead, so that even --quiet shows it.
+    pub(crate) fn caution(&self, message: impl Display) {
+        self.say(style("warning: ").yellow().for_stderr(), message);
+    }
+
     pub(crate) fn error(&self, message: impl Display) {
         self.clear_status();
         self.say(style("error: ").red().for_stderr(), message);

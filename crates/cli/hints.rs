@@ -1,47 +1,74 @@
 //! The commands that are suggested as the next step.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use ddset_io::text::quoted;
 
-use crate::args::{GrammarArgs, TestArgs};
+use crate::args::{JobArgs, TestArgs, Words};
 
-/// A command line that runs `command` on `path` with the same test.
-pub(crate) fn command_line(
-    command: &str,
-    path: &std::path::Path,
-    grammar: Option<&GrammarArgs>,
-    test: &TestArgs,
-) -> String {
-    let mut words: Vec<OsString> = vec!["ddset".into(), command.into(), path.into()];
-    let mut add =
-        |flag: &str, value: Option<OsString>| words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
-    if let Some(grammar) = grammar {
-        grammar.grammars.iter().for_each(|path| add("--grammar", Some(path.into())));
-        add("--start", grammar.start.clone().map(Into::into));
-        // A pattern file remembers these.
-        add("--exit-code", test.exit_code.map(|code| code.to_string().into()));
-        for (flag, value) in [
-            ("--signal", &test.signal),
-            ("--output-matches", &test.output_matches),
-            ("--invalid-matches", &test.invalid_matches),
-        ] {
-            add(flag, value.clone().map(Into::into));
+struct Line(Vec<OsString>);
+
+impl Line {
+    fn new(command: &str, path: &Path) -> Self {
+        Self(vec!["ddset".into(), command.into(), path.into()])
+    }
+
+    fn option(&mut self, flag: &str, values: impl IntoIterator<Item = impl Into<OsString>>) {
+        for value in values {
+            self.0.extend([flag.into(), value.into()]);
         }
     }
-    test.with.iter().for_each(|path| add("--with", Some(path.into())));
-    add("--timeout", test.runs.timeout.map(|timeout| timeout.as_secs_f64().to_string().into()));
-    add("--test", test.test.clone().map(Into::into));
-    let switches = [
-        ("--persistent", test.persistent),
-        ("--timeout-is-failure", test.runs.timeout_is_failure),
-        ("--", test.test.is_none()),
-    ];
-    words.extend(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.into()));
-    words
-        .iter()
-        .chain(&test.command)
-        .map(|word| if word == "{}" { "{}".to_owned() } else { quoted(word) })
-        .collect::<Vec<_>>()
-        .join(" ")
+
+    fn number(&mut self, flag: &str, value: Option<impl ToString>) {
+        self.option(flag, value.map(|value| value.to_string()));
+    }
+
+    fn switch(&mut self, flag: &str, is_set: bool) {
+        self.0.extend(is_set.then(|| flag.into()));
+    }
+
+    /// Ends the line with the test, and all that its verdicts may depend on.
+    fn with_test(mut self, test: &TestArgs) -> String {
+        let runs = &test.runs;
+        self.option("--with", &test.with);
+        self.number("--jobs", runs.jobs);
+        self.number("--repeat", runs.repeat);
+        self.number("--timeout", runs.timeout.map(|timeout| timeout.as_secs_f64()));
+        self.switch("--timeout-is-failure", runs.timeout_is_failure);
+        self.option("--memory-limit", runs.memory_limit.map(size));
+        let launcher = |Words(words): &Words| words.iter().map(quoted).collect::<Vec<_>>().join(" ");
+        self.option("--launcher", runs.launcher.as_ref().map(launcher));
+        self.option("--test", &test.test);
+        self.switch("--persistent", test.persistent);
+        self.switch("--", test.test.is_none());
+        let shown = |word: &OsString| if word == "{}" { "{}".to_owned() } else { quoted(word) };
+        self.0.iter().chain(&test.command).map(shown).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn size(bytes: u64) -> String {
+    let units = [(30, "G"), (20, "M"), (10, "K")];
+    let (shift, unit) = units.into_iter().find(|&(shift, _)| bytes.trailing_zeros() >= shift).unwrap_or((0, ""));
+    format!("{}{unit}", bytes >> shift)
+}
+
+pub(crate) fn to_abstract(input: &Path, JobArgs { grammar, test, plan, allow_empty, .. }: &JobArgs) -> String {
+    let mut line = Line::new("abstract", input);
+    line.option("--grammar", &grammar.grammars);
+    line.option("--start", &grammar.start);
+    line.option("--replacements", &grammar.replacements);
+    line.option("--keep", &plan.keep);
+    line.switch("--allow-empty", *allow_empty);
+    line.number("--exit-code", test.exit_code);
+    line.option("--signal", &test.signal);
+    line.option("--output-matches", &test.output_matches);
+    line.option("--invalid-matches", &test.invalid_matches);
+    line.option("--ignore-frame", &test.ignore_frame);
+    line.with_test(test)
+}
+
+/// A pattern file remembers the grammar, and what makes a command's run a failure.
+pub(crate) fn to_validate(pattern: &Path, test: &TestArgs) -> String {
+    Line::new("validate", pattern).with_test(test)
 }

@@ -30,6 +30,10 @@ pub(crate) fn report(
     for (number, (instance, verdict)) in (1..).zip(validation.results()) {
         let (status, message) = match verdict {
             Verdict::Fail => (TestCaseStatus::non_success(NonSuccessKind::Failure), "the instance still fails"),
+            Verdict::OtherCrash => {
+                (TestCaseStatus::non_success(NonSuccessKind::Failure), "the instance crashes in another way")
+            }
+            Verdict::NotRun => (TestCaseStatus::non_success(NonSuccessKind::Error), "the test could not run"),
             Verdict::Timeout => (TestCaseStatus::non_success(NonSuccessKind::Error), "the test timed out"),
             Verdict::Invalid if !rejection_is_fix => (TestCaseStatus::skipped(), "the instance is invalid"),
             _ => (TestCaseStatus::success(), ""),

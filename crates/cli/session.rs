@@ -30,6 +30,7 @@ fn test_of(args: &TestArgs, console: &Console) -> Test {
     test.signal = args.signal.clone();
     test.output_matches = args.output_matches.clone();
     test.invalid_matches = args.invalid_matches.clone();
+    test.ignored_frames = args.ignore_frame.clone();
     test.with = args.with.clone();
     test.timeout = args.runs.timeout;
     test.timeout_is_failure = args.runs.timeout_is_failure;
@@ -82,13 +83,18 @@ pub(crate) fn job_options(
     options.ddmin.backward = plan.backward;
     options.model = read_model(plan, language, console)?;
     options.strict = args.strict;
+    options.allow_empty = args.allow_empty;
     options.also_interesting = args.also_interesting;
     options.files.result = Some(output.to_owned());
     options.files.journal = (!files::is_special(output)).then(|| files::with_suffix(output, ".journal"));
     options.files.resume = args.resume;
     options.files.stats = args.stats.clone();
     options.files.report = args.report.clone();
-    options.files.protected = args.grammar.grammars.iter().chain(&plan.model).cloned().collect();
+    let grammar = &args.grammar;
+    options.files.protected =
+        grammar.grammars.iter().chain(&grammar.replacements).chain(&plan.model).cloned().collect();
+    // The input may come from a file by way of standard input.
+    options.files.protected.extend(std::fs::canonicalize("/dev/stdin").ok().filter(|path| path.is_file()));
     Ok(options)
 }
 

@@ -11,7 +11,7 @@ use ddset_io::text::harmless;
 use crate::args::{Abstract, Common};
 use crate::console::{Console, MAX_PRINTED_BYTES, write_text};
 use crate::ending::conclude;
-use crate::hints::command_line;
+use crate::hints;
 use crate::input::{load_language, read_input, telling_path};
 use crate::session::{in_session, job_options};
 use crate::status::Status;
@@ -31,7 +31,7 @@ pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<
     for remark in pattern.remarks() {
         console.note(remark);
     }
-    let next = format!("Next, to check a fix: {}", command_line("validate", &output, None, &args.job.test));
+    let next = format!("Next, to check a fix: {}", hints::to_validate(&output, &args.job.test));
     conclude(&outcome, &output, &next, console)
 }
 

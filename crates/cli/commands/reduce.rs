@@ -12,7 +12,7 @@ use ddset_io::files;
 use crate::args::{Common, Reduce};
 use crate::console::{Console, MAX_PRINTED_BYTES, write_text};
 use crate::ending::conclude;
-use crate::hints::command_line;
+use crate::hints;
 use crate::input::{load_language, read_input, telling_path};
 use crate::session::{in_session, job_options};
 use crate::status::Status;
@@ -28,7 +28,7 @@ pub(crate) fn run(args: &Reduce, common: Common, console: &Console) -> Result<St
     }
     let next = match input.is_folder() {
         true => "`ddset abstract` on one file, with --with for the others.".to_owned(),
-        false => command_line("abstract", input.path(), Some(&args.job.grammar), &args.job.test),
+        false => hints::to_abstract(input.path(), &args.job),
     };
     conclude(&outcome, &output, &format!("Next, to find what the failure depends on: {next}"), console)
 }

@@ -15,8 +15,12 @@ pub enum Conclusion {
     StillFails,
     /// No instance fails, but the test calls nearly all of them invalid.
     Rejected,
-    /// No instance fails, but some timed out or were never run.
+    /// No instance fails, but some timed out or could not be run, or the pattern is partial.
     Inconclusive,
+    /// No instance shows the failure, but some crash the subject in another way.
+    OtherCrash,
+    /// No instance fails, but the pattern is weak, so that is little evidence.
+    Unproven,
 }
 
 /// The verdicts on the instances of a pattern.
@@ -24,7 +28,10 @@ pub enum Conclusion {
 pub struct Validation {
     results: Vec<(Vec<u8>, Verdict)>,
     is_complete: bool,
+    is_weak: bool,
     reduced: Vec<Vec<u8>>,
+    /// How each kind of run ended that crashed otherwise or could not be done, and its smallest instance.
+    oddities: Vec<(Verdict, String, Vec<u8>)>,
 }
 
 /// With fewer valid instances than one in this many, a lack of failures proves nothing.
@@ -60,14 +67,27 @@ impl Validation {
         }
     }
 
+    /// For [`Verdict::OtherCrash`] or [`Verdict::NotRun`]: each way in which such runs ended, with its smallest instance.
+    pub fn endings(&self, verdict: Verdict) -> impl Iterator<Item = (&str, &[u8])> {
+        let wanted = self.oddities.iter().filter(move |(found, ..)| *found == verdict);
+        wanted.map(|(_, ending, instance)| (ending.as_str(), instance.as_slice()))
+    }
+
     /// What follows for the fix.
     pub fn conclusion(&self) -> Conclusion {
         if self.count(Verdict::Fail) > 0 {
             Conclusion::StillFails
-        } else if self.count(Verdict::Timeout) > 0 || !self.is_complete || self.results.is_empty() {
+        } else if self.count(Verdict::OtherCrash) > 0 {
+            Conclusion::OtherCrash
+        } else if self.count(Verdict::Timeout) + self.count(Verdict::NotRun) > 0
+            || !self.is_complete
+            || self.results.is_empty()
+        {
             Conclusion::Inconclusive
         } else if self.count(Verdict::Pass) * LEAST_VALID_SHARE < self.results.len() {
             Conclusion::Rejected
+        } else if self.is_weak {
+            Conclusion::Unproven
         } else {
             Conclusion::Fixed
         }
@@ -84,7 +104,25 @@ pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, count: usize, seed: u64
             results.push((text.to_vec(), verdict))
         });
         if ran.is_err() || !attempts.must_repeat(lab.oracle) {
-            return (Validation { results, is_complete: ran.is_ok(), reduced: Vec::new() }, ran.err());
+            let (is_complete, oddities) = (ran.is_ok() && !pattern.is_partial(), oddities(&results, lab));
+            let validation =
+                Validation { results, is_complete, is_weak: pattern.is_weak(), reduced: Vec::new(), oddities };
+            return (validation, ran.err());
         }
     }
+}
+
+fn oddities(results: &[(Vec<u8>, Verdict)], lab: &Lab) -> Vec<(Verdict, String, Vec<u8>)> {
+    let mut odd: Vec<_> =
+        results.iter().filter(|(_, verdict)| matches!(verdict, Verdict::OtherCrash | Verdict::NotRun)).collect();
+    odd.sort_by_key(|(instance, _)| instance.len());
+    let mut kinds: Vec<(Verdict, String, Vec<u8>)> = Vec::new();
+    for (instance, verdict) in odd {
+        let trace = lab.oracle.trace(&lab.candidate(instance), *verdict);
+        let ending = trace.map_or_else(|| verdict.as_str().to_owned(), ToString::to_string);
+        if kinds.iter().all(|(_, known, _)| *known != ending) {
+            kinds.push((*verdict, ending, instance.clone()));
+        }
+    }
+    kinds
 }

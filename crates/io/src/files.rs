@@ -64,6 +64,12 @@ pub fn is_same_file(left: &Path, right: &Path) -> bool {
     identity(left).is_some_and(|file| Some(file) == identity(right))
 }
 
+/// Whether writing one would replace the other, even if neither exists yet.
+pub fn is_same_place(left: &Path, right: &Path) -> bool {
+    let place = |path: &Path| Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    is_same_file(left, right) || place(left).is_some_and(|found| Some(found) == place(right))
+}
+
 /// Whether writing to `path` prints.
 pub fn is_standard_output(path: &Path) -> bool {
     is_same_file(path, "/dev/stdout".as_ref())

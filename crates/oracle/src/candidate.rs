@@ -1,5 +1,6 @@
 //! What a test is run on, and what it answers.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
@@ -25,6 +26,12 @@ pub enum Verdict {
     Invalid,
     /// The test ran out of time, or gave no answer. That counts as not failing, and never as a fix.
     Timeout,
+    /// The subject crashed, but not with the failure that is looked for. That is neither a pass nor a rejection.
+    #[serde(rename = "other-crash")]
+    OtherCrash,
+    /// The test could not do its work: it exited with 126 or 127, or a signal killed the script.
+    #[serde(rename = "not-run")]
+    NotRun,
 }
 
 impl Verdict {
@@ -35,6 +42,8 @@ impl Verdict {
             Self::Pass => "pass",
             Self::Invalid => "invalid",
             Self::Timeout => "timeout",
+            Self::OtherCrash => "other-crash",
+            Self::NotRun => "not-run",
         }
     }
 }
@@ -161,6 +170,13 @@ impl Candidate {
             fs::set_permissions(&path, entry.permissions()).map_err(|error| failure(&path, error))?;
         }
         Ok(self.entries.first().map_or_else(|| folder.to_owned(), |input| folder.join(&input.path)))
+    }
+
+    /// The name and the text of the input. The text of a folder is that of all its files.
+    pub(crate) fn name_and_text(&self) -> (Cow<'_, str>, Cow<'_, [u8]>) {
+        let name = self.entries.first().map(|entry| entry.path.to_string_lossy()).unwrap_or_default();
+        let texts = self.entries.iter().map(|entry| &entry.bytes);
+        (name, if self.is_folder() { bstr::join("\n", texts).into() } else { self.bytes().into() })
     }
 
     /// The bytes of the first file.

@@ -6,18 +6,20 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 use signal_hook::low_level::signal_name;
 
-use crate::candidate::Verdict;
+use crate::candidate::{Candidate, Verdict};
 use crate::error::Stop;
 use crate::observation::{Observation, Trace};
 use crate::runner::{Ending, MAX_SIGNAL, Report, Status};
-use crate::signature;
+use crate::signature::{Build, Reader, Signature, legacy};
 
 /// A script's exit code for an invalid input, as in `git bisect`.
 const INVALID: i32 = 125;
+/// What a shell, `env` or `timeout` exits with if it cannot run or cannot find its command.
+const CANNOT_RUN: [Status; 2] = [Status::Exit(126), Status::Exit(127)];
 
 /// What makes a command's run a failure. All that are given must hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Conditions {
     /// The exit code.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,7 +27,13 @@ pub struct Conditions {
     /// The name of the signal that ends it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
-    /// The line that names the crash, less addresses and positions.
+    /// The crash or the error that the output shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
+    /// Regular expressions for functions and files that a signature leaves out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored_frames: Vec<String>,
+    /// Files of format 1 have this in place of a signature: the line that names the crash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<String>,
     /// A regular expression that is found in the output.
@@ -46,7 +54,8 @@ pub fn signal_named(name: &str) -> Option<i32> {
 impl Conditions {
     /// Whether they say what a failure is.
     pub fn is_given(&self) -> bool {
-        self.exit_code.is_some() || self.signal.is_some() || self.line.is_some() || self.output_matches.is_some()
+        let asks_for_output = self.signature.is_some() || self.line.is_some() || self.output_matches.is_some();
+        self.exit_code.is_some() || self.signal.is_some() || asks_for_output
     }
 
     /// Whether a failure can end with this status.
@@ -64,6 +73,7 @@ impl fmt::Display for Conditions {
         let parts = [
             self.exit_code.map(|code| Status::Exit(code).to_string()),
             self.signal.as_ref().map(|name| format!("signal {name}")),
+            self.signature.as_ref().map(|signature| format!("\"{signature}\"")),
             self.line.as_ref().map(|line| format!("\"{line}\"")),
             self.output_matches.as_ref().map(|regex| format!("output that matches {regex}")),
         ];
@@ -71,55 +81,108 @@ impl fmt::Display for Conditions {
     }
 }
 
+/// How far the conditions have been taken from runs on the original input.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Learning {
+    /// They were given, or are complete.
+    #[default]
+    Done,
+    Open,
+    /// A second run will show which parts of the signature vary by themselves.
+    Unsettled,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Goal {
     /// Only a command has them.
     pub(crate) conditions: Option<Conditions>,
+    pub(crate) learning: Learning,
     output_matches: Option<Regex>,
     invalid_matches: Option<Regex>,
+    reader: Reader,
+    /// The conditions are from a build that may differ from the one that runs.
+    is_rebuilt: bool,
     timeout_is_failure: bool,
 }
 
 impl Goal {
-    pub(crate) fn new(conditions: Option<Conditions>, timeout_is_failure: bool) -> Result<Self, Stop> {
-        let compile = |pattern: &String| {
-            let regex = RegexBuilder::new(pattern).multi_line(true).build();
-            regex.map_err(|error| Stop::Broken(format!("cannot use the regular expression: {error}")))
-        };
+    pub(crate) fn new(conditions: Option<Conditions>, timeout_is_failure: bool, build: Build) -> Result<Self, Stop> {
+        let refusal = |error: regex::Error| Stop::Broken(format!("cannot use the regular expression: {error}"));
+        let compile = |pattern: &String| RegexBuilder::new(pattern).multi_line(true).build().map_err(refusal);
         let given = conditions.clone().unwrap_or_default();
-        let output_matches = given.output_matches.as_ref().map(compile).transpose()?;
-        let invalid_matches = given.invalid_matches.as_ref().map(compile).transpose()?;
-        Ok(Self { conditions, output_matches, invalid_matches, timeout_is_failure })
+        let ignored: Result<_, _> = given.ignored_frames.iter().map(|pattern| regex::Regex::new(pattern)).collect();
+        let is_open = conditions.is_some() && !given.is_given() && !timeout_is_failure;
+        Ok(Self {
+            conditions,
+            learning: if is_open { Learning::Open } else { Learning::Done },
+            output_matches: given.output_matches.as_ref().map(compile).transpose()?,
+            invalid_matches: given.invalid_matches.as_ref().map(compile).transpose()?,
+            reader: Reader::new(ignored.map_err(refusal)?),
+            is_rebuilt: build == Build::Other,
+            timeout_is_failure,
+        })
     }
 
-    /// With no conditions yet, takes them from a run that ended badly.
-    pub(crate) fn learn(&mut self, ending: &Ending) {
-        let is_open = |conditions: &&mut Conditions| !conditions.is_given() && !self.timeout_is_failure;
-        let Some(conditions) = self.conditions.as_mut().filter(is_open) else { return };
+    /// The crash that an output shows or, with `or_any_error`, its first error.
+    pub(crate) fn read(&self, output: &[u8], candidate: &Candidate, or_any_error: bool) -> Option<Signature> {
+        let (name, text) = candidate.name_and_text();
+        self.reader.read(output, &text, &name, or_any_error)
+    }
+
+    /// Takes the conditions from a run on the original that ended badly, unless it has them.
+    pub(crate) fn learn(&mut self, ending: &Ending, original: &Candidate) {
+        let is_telling =
+            !matches!(ending.status, Status::Exit(0) | Status::Cut) && !CANNOT_RUN.contains(&ending.status);
+        if self.learning == Learning::Done || !is_telling {
+            return;
+        }
+        let signature = self.read(&ending.output, original, !ending.status.is_crash());
+        let Some(conditions) = &mut self.conditions else { return };
+        if self.learning == Learning::Unsettled {
+            let both = conditions.signature.as_ref().zip(signature.as_ref());
+            if let Some(settled) = both.and_then(|(first, second)| first.settled(second)) {
+                conditions.signature = Some(settled);
+            }
+            self.learning = Learning::Done;
+            return;
+        }
         match ending.status {
-            Status::Exit(0) | Status::Cut => return,
             Status::Exit(code) => conditions.exit_code = Some(code),
             Status::Signal(number) => {
-                conditions.signal = Some(signal_name(number).map_or_else(|| number.to_string(), str::to_owned))
+                conditions.signal = Some(signal_name(number).map_or_else(|| number.to_string(), str::to_owned));
             }
+            Status::Cut => {}
         }
-        conditions.line = signature::of(&ending.output, !ending.status.is_crash());
+        self.learning = if signature.is_some() { Learning::Unsettled } else { Learning::Done };
+        conditions.signature = signature;
+    }
+
+    fn shows_failure(&self, Ending { status, output }: &Ending, candidate: &Candidate, wanted: &Conditions) -> bool {
+        let shows = |kept: &Signature| {
+            let (name, text) = candidate.name_and_text();
+            self.reader.shows(output, &text, &name, kept, if self.is_rebuilt { Build::Other } else { Build::Same })
+        };
+        wanted.is_given()
+            && wanted.allow(*status)
+            && self.output_matches.as_ref().is_none_or(|regex| regex.is_match(output))
+            && wanted.signature.as_ref().is_none_or(shows)
+            && wanted.line.as_ref().is_none_or(|line| legacy::is_in(output, line))
     }
 
     /// Keeps of a run all that its verdict depends on.
-    pub(crate) fn observe(&self, report: &Report) -> Observation {
-        let Ending { status, output } = match report {
+    pub(crate) fn observe(&self, report: &Report, candidate: &Candidate) -> Observation {
+        let ending = match report {
             Report::Ended(ending) => ending,
             Report::Answered(verdict) => return Observation::Answered(*verdict),
             Report::NoAnswer | Report::Lost => return Observation::NoAnswer,
         };
-        let mut trace = Trace { status: *status, signature: None, shows_failure: false, shows_rejection: false };
+        let mut trace = Trace { status: ending.status, signature: None, shows_failure: false, shows_rejection: false };
         if let Some(conditions) = &self.conditions {
-            trace.signature = if status.is_crash() { signature::of(output, false) } else { None };
-            trace.shows_failure = conditions.allow(*status)
-                && self.output_matches.as_ref().is_none_or(|regex| regex.is_match(output))
-                && conditions.line.as_ref().is_none_or(|line| signature::is_in(output, line));
-            trace.shows_rejection = self.invalid_matches.as_ref().is_some_and(|regex| regex.is_match(output));
+            trace.shows_failure = self.shows_failure(ending, candidate, conditions);
+            trace.shows_rejection = self.invalid_matches.as_ref().is_some_and(|regex| regex.is_match(&ending.output));
+            if !trace.shows_failure && !ending.output.is_empty() {
+                trace.signature = self.read(&ending.output, candidate, false);
+            }
         }
         Observation::Ended(trace)
     }
@@ -127,21 +190,24 @@ impl Goal {
     pub(crate) fn judge(&self, observation: &Observation) -> Verdict {
         let verdict = match observation {
             Observation::Judged(verdict) => return *verdict,
+            Observation::Ended(trace) if trace.shows_rejection => Verdict::Invalid,
             Observation::Ended(Trace { status: Status::Cut, .. }) if self.timeout_is_failure => return Verdict::Fail,
             Observation::Ended(Trace { status: Status::Cut, .. }) | Observation::NoAnswer => Verdict::Timeout,
             Observation::Answered(verdict) => *verdict,
-            Observation::Ended(trace) => match &self.conditions {
-                Some(conditions) => self.judge_command(trace, conditions),
-                None => judge_script(trace.status),
-            },
+            Observation::Ended(trace) if self.conditions.is_some() => self.judge_command(trace),
+            Observation::Ended(trace) => judge_script(trace.status),
         };
         if self.timeout_is_failure && verdict == Verdict::Fail { Verdict::Pass } else { verdict }
     }
 
-    fn judge_command(&self, trace: &Trace, conditions: &Conditions) -> Verdict {
-        if conditions.is_given() && trace.shows_failure {
+    fn judge_command(&self, trace: &Trace) -> Verdict {
+        if trace.shows_failure {
             Verdict::Fail
-        } else if trace.shows_rejection || self.invalid_matches.is_none() && trace.status != Status::Exit(0) {
+        } else if CANNOT_RUN.contains(&trace.status) {
+            Verdict::NotRun
+        } else if trace.is_crash() {
+            Verdict::OtherCrash
+        } else if self.invalid_matches.is_none() && trace.status != Status::Exit(0) {
             Verdict::Invalid
         } else {
             Verdict::Pass
@@ -153,6 +219,10 @@ fn judge_script(status: Status) -> Verdict {
     match status {
         Status::Exit(0) => Verdict::Fail,
         Status::Exit(INVALID) => Verdict::Invalid,
+        Status::Signal(_) => Verdict::NotRun,
+        _ if CANNOT_RUN.contains(&status) => Verdict::NotRun,
+        // The script's last command died of a signal.
+        _ if status.is_crash() => Verdict::OtherCrash,
         _ => Verdict::Pass,
     }
 }

@@ -139,6 +139,10 @@ impl Journal {
         Ok(Self { path: path.to_owned(), file: create().map_err(FileError::while_trying("write", path))? })
     }
 
+    pub(crate) fn path(&self) -> PathBuf {
+        self.path.clone()
+    }
+
     pub(crate) fn record(&mut self, id: RunId, seen: &Observation) -> Result<(), Stop> {
         Ok(self.file.write_all(&run_line((id, seen))).map_err(FileError::while_trying("write", &self.path))?)
     }

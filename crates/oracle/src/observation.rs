@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::candidate::Verdict;
 use crate::runner::Status;
+use crate::signature::Signature;
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,13 +26,29 @@ pub enum Observation {
 pub struct Trace {
     /// Its exit status.
     pub status: Status,
-    /// What names its crash or its error.
+    /// The crash that its output shows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub signature: Option<String>,
+    pub signature: Option<Signature>,
     /// The output has all that the conditions ask for.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) shows_failure: bool,
     /// The output has what marks an invalid input.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) shows_rejection: bool,
+}
+
+impl Trace {
+    /// Whether the process crashed, as against rejecting its input.
+    pub fn is_crash(&self) -> bool {
+        self.status.is_crash() || self.signature.is_some()
+    }
+}
+
+impl std::fmt::Display for Trace {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.signature {
+            Some(signature) => write!(f, "{} with \"{signature}\"", self.status),
+            None => self.status.fmt(f),
+        }
+    }
 }

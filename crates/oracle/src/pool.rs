@@ -74,6 +74,7 @@ pub(crate) struct Pool {
     size: usize,
     /// Jobs take long to start and may fail to, so all start at once and the rest go on without one.
     is_remote: bool,
+    is_serial: bool,
     listener: Listener,
     jobs: Vec<Job>,
     pub(crate) interrupter: Interrupter,
@@ -119,6 +120,7 @@ impl Pool {
             factory,
             size: settings.jobs,
             is_remote: settings.cluster.is_some(),
+            is_serial: false,
             listener: settings.listener.clone(),
             jobs: Vec::new(),
             interrupter: Interrupter { is_set: Arc::default(), sender },
@@ -142,7 +144,27 @@ impl Pool {
 
     /// How many runs can go on at once now.
     pub(crate) fn capacity(&self) -> usize {
-        if self.is_remote { self.jobs.iter().filter(|job| job.phase == Phase::Ready).count().max(1) } else { self.size }
+        if self.is_serial {
+            1
+        } else if self.is_remote {
+            self.jobs.iter().filter(|job| job.phase == Phase::Ready).count().max(1)
+        } else {
+            self.size
+        }
+    }
+
+    /// Lets one run go on at a time.
+    pub(crate) fn serialize(&mut self) {
+        self.is_serial = true;
+    }
+
+    /// The time is no longer limited.
+    pub(crate) fn lift_deadline(&mut self) -> Option<Instant> {
+        self.deadline.take()
+    }
+
+    pub(crate) fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.deadline = deadline;
     }
 
     pub(crate) fn is_idle(&mut self) -> bool {
@@ -151,7 +173,8 @@ impl Pool {
 
     /// Starts the run, unless it is going on already or no job is free.
     pub(crate) fn start(&mut self, id: RunId, candidate: &Candidate, wants_output: bool) -> Result<(), Stop> {
-        if self.runs().any(|run| run.id == id) {
+        let is_serial = self.is_serial;
+        if self.runs().any(|run| run.id == id || is_serial) {
             return Ok(());
         }
         let is_free = |job: &Job| job.running.is_none() && job.phase == Phase::Ready;
@@ -159,10 +182,10 @@ impl Pool {
             self.add_job()?;
         }
         let Some(free) = self.jobs.iter().position(is_free) else { return Ok(()) };
-        let competed = self.runs().fold(false, |_, run| {
+        let competed = !self.is_idle();
+        for run in self.runs() {
             run.competed = true;
-            true
-        });
+        }
         let (switch, candidate) = (Switch::default(), candidate.clone());
         _ = self.jobs[free].orders.send(Order { candidate: candidate.clone(), wants_output, switch: switch.clone() });
         self.jobs[free].running = Some(Running { id, candidate, switch, started: Instant::now(), competed });

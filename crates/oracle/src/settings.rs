@@ -34,6 +34,10 @@ pub struct Settings {
     pub timeout_is_failure: bool,
     /// What makes a command's run a failure. With none, the first failing run tells.
     pub conditions: Conditions,
+    /// The conditions were taken from another build of the subject, whose lines may have moved.
+    pub is_rebuilt: bool,
+    /// A verdict is never in doubt, so no part of a budget is set aside for confirming the result.
+    pub is_deterministic: bool,
     /// A candidate fails if one of this many runs does. Without a number, flakiness is looked for and adapted to.
     pub repeat: Option<usize>,
     /// The most runs whose verdicts are used.
@@ -61,6 +65,8 @@ pub enum Notice<'a> {
         /// How many runs a candidate now gets to fail in.
         patience: usize,
     },
+    /// A verdict changed when its run went on alone. From now on, all do.
+    JobsInterfere,
     /// The candidate met another bug.
     AlsoInteresting(&'a Candidate),
     /// A worker has gone for this reason, and its candidate is run again.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use crate::error::Stop;
+use crate::naming::{self, PLACEHOLDERS};
 
 /// A test that runs in processes of its own.
 #[derive(Clone, Debug)]
@@ -31,8 +32,6 @@ pub enum Program {
     Command(Vec<OsString>),
 }
 
-const PLACEHOLDERS: [&str; 2] = ["{}", "@@"];
-
 impl Program {
     /// The script at `path`, which must be executable.
     pub fn script(path: &Path, is_persistent: bool) -> Result<Self, Stop> {
@@ -48,33 +47,30 @@ impl Program {
         Ok(if is_persistent { Self::Persistent(found) } else { Self::Script(found) })
     }
 
-    /// A command as typed in the current folder. It will run in another, so the files that it names get full paths,
-    /// but for outputs. `copies` has the files and folders of which it gets a copy, each with the word for that.
+    /// A command as typed in the current folder. `copies` has the files and folders of which it gets a copy, each with
+    /// the word for that. If the input is a folder, that comes first.
     pub fn command(words: &[OsString], copies: &[(PathBuf, PathBuf)]) -> Self {
-        let in_copy = |found: &Path| {
-            copies.iter().find_map(|(source, copy)| {
-                let below = found.strip_prefix(fs::canonicalize(source).ok()?).ok()?;
-                Some(copy.iter().chain(below).collect::<PathBuf>())
-            })
-        };
-        let resolve = |(index, word): (usize, &OsString)| {
-            let is_output = index > 0 && ["-o", "--output"].iter().any(|flag| words[index - 1] == *flag);
-            let has_slash = word.as_bytes().contains(&b'/');
-            let is_path = has_slash || index > 0 && word.as_bytes().contains(&b'.') && Path::new(word).is_file();
-            let found = fs::canonicalize(word).ok().filter(|_| !is_output && (index > 0 || has_slash))?;
-            // A bare word, such as the `test` of `make test`, may only happen to name something inside a folder.
-            let is_copy = |copy: &PathBuf| is_path || copy == Path::new(PLACEHOLDERS[0]);
-            in_copy(&found).filter(is_copy).or_else(|| std::path::absolute(word).ok().filter(|_| is_path))
-        };
-        Self::Command(
-            words.iter().enumerate().map(|word| resolve(word).map_or_else(|| word.1.clone(), OsString::from)).collect(),
-        )
+        Self::Command(naming::resolve(words, copies))
+    }
+
+    /// The user's files that it names: the script, or the program and its arguments.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Script(path) | Self::Persistent(path) => vec![path.clone()],
+            Self::Command(words) => naming::files(words),
+        }
     }
 
     /// The words that start it on the candidate at `path`.
     pub fn words(&self, path: &Path) -> Vec<OsString> {
         let fill = |word: &OsString| {
-            let pieces = word.as_bytes().replace(PLACEHOLDERS[1], PLACEHOLDERS[0]);
+            // For treereduce, `@@.c` is a candidate with that extension.
+            let typed = [b"@@.", path.extension().unwrap_or_default().as_bytes()].concat();
+            let word = word
+                .as_bytes()
+                .strip_suffix(&typed[..])
+                .map_or(word.as_bytes().to_vec(), |start| [start, b"@@"].concat());
+            let pieces = word.replace(PLACEHOLDERS[1], PLACEHOLDERS[0]);
             OsString::from_vec(pieces.replace(PLACEHOLDERS[0], path.as_os_str().as_bytes()))
         };
         match self {

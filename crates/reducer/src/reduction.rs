@@ -44,6 +44,10 @@ pub fn reduce<'g>(
         engine.focus(0);
         reduce_file(engine, grammar_for(&input.entries()[0].path), plan)
     });
+    let stop = match stop {
+        Ok(()) | Err(Stop::OutOfTests | Stop::OutOfTime) => engine.confirm_at_last().and(stop),
+        Err(_) => stop,
+    };
     Reduction { best: engine.best, passes: engine.passes, stop: stop.err() }
 }
 

@@ -182,3 +182,29 @@ fn the_default_leaves_no_item_that_can_be_deleted() {
             .for_each(|item| assert_no_gain(&tree, &test, item, b""));
     }
 }
+
+/// Half of the tests miss in 10% to 50% of their runs, and half raise one false alarm. Half of each have a budget.
+#[test]
+fn a_result_that_does_not_fail_is_never_confirmed() {
+    let (mut rng, mut confirmed) = (ChaCha8Rng::seed_from_u64(14), 0);
+    for (job, (input, test)) in (0..5).flat_map(|_| cases()).enumerate() {
+        let (miss_rate, alarm_at) =
+            if job % 2 == 0 { (rng.random_range(0.1..=0.5), 0) } else { (0.0, rng.random_range(2..40)) };
+        let (state, truth) = (std::sync::Mutex::new((ChaCha8Rng::seed_from_u64(job as u64), 0)), test.clone());
+        let flaky = move |text: &[u8]| {
+            let (rng, runs) = &mut *state.lock().unwrap();
+            *runs += 1;
+            if *runs == alarm_at || truth(text) && !rng.random_bool(miss_rate) { Verdict::Fail } else { Verdict::Pass }
+        };
+        let max_tests = (job % 4 < 2).then(|| rng.random_range(5..80));
+        let mut oracle = Oracle::from_fn(flaky, Settings { max_tests, ..Settings::default() });
+        if !matches!(oracle.open(&candidate(&input)), Ok(Verdict::Fail)) {
+            continue;
+        }
+        let best = reduce(&candidate(&input), &|_| blocks(), &Plan::default(), &mut oracle, &mut |_| Ok(())).best;
+        assert!(test(best.bytes()) || !oracle.is_confirmed(&best), "job {job}");
+        assert!(oracle.is_confirmed(&best) || max_tests.is_some(), "job {job}");
+        confirmed += usize::from(oracle.is_confirmed(&best));
+    }
+    assert!(confirmed > 160, "only {confirmed} of 200 jobs end with a confirmed result");
+}

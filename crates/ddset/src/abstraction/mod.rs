@@ -15,7 +15,7 @@ mod testing;
 use std::borrow::Cow;
 
 use ddset_grammar::Encoding;
-use ddset_oracle::{Attempts, Candidate, Conditions, Stop};
+use ddset_oracle::{Attempts, Candidate, Stop};
 
 use self::agenda::Agenda;
 use crate::lab::Lab;
@@ -26,22 +26,21 @@ use crate::pattern::findings::Findings;
 use crate::pattern::shape::Shape;
 
 /// The text of an input, and what is known about it from the start.
-fn at_the_start<'a>(input: &'a Candidate, conditions: Option<&Conditions>) -> (Cow<'a, [u8]>, Findings) {
+fn at_the_start<'a>(input: &'a Candidate, known: &Findings) -> (Cow<'a, [u8]>, Findings) {
     let (encoding, text) = Encoding::decode(input.bytes());
     let input_name = input.entries()[0].path.to_string_lossy().into_owned();
-    let failure = conditions.filter(|conditions| conditions.is_given()).cloned();
-    (text, Findings { input_name, encoding, failure, is_partial: true, ..Findings::default() })
+    (text, Findings { input_name, encoding, is_partial: true, ..known.clone() })
 }
 
 /// The partial pattern without holes, for an input that is known to fail.
-pub(crate) fn concrete_pattern(language: &Language, lab: &Lab) -> Pattern {
-    let (text, findings) = at_the_start(&lab.base, lab.oracle.conditions());
+pub(crate) fn concrete_pattern(language: &Language, lab: &Lab, known: &Findings) -> Pattern {
+    let (text, findings) = at_the_start(&lab.base, known);
     Pattern { shape: Shape::new(language.grammar.clone(), &text), findings }
 }
 
 /// The file of that pattern. It is quick to make even for a large input.
-pub(crate) fn concrete_pattern_file(language: &Language, input: &Candidate, conditions: Option<&Conditions>) -> String {
-    let (text, findings) = at_the_start(input, conditions);
+pub(crate) fn concrete_pattern_file(language: &Language, input: &Candidate, known: &Findings) -> String {
+    let (text, findings) = at_the_start(input, known);
     write_concrete(&language.grammar, &text, &findings)
 }
 
@@ -50,11 +49,12 @@ pub(crate) fn concrete_pattern_file(language: &Language, input: &Candidate, cond
 pub(crate) fn generalize(
     language: &Language,
     lab: &mut Lab,
+    known: &Findings,
     seed: u64,
     checks: usize,
     keep: &mut dyn FnMut(&Pattern) -> Result<(), Stop>,
 ) -> (Pattern, Option<Stop>) {
-    let Pattern { shape, findings } = concrete_pattern(language, lab);
+    let Pattern { shape, findings } = concrete_pattern(language, lab, known);
     let mut attempts = Attempts::new(lab.oracle);
     loop {
         let (mut agenda, mut shown) = (Agenda::new(shape.clone(), seed, checks), 0);

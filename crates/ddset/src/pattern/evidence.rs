@@ -32,7 +32,7 @@ const Z: f64 = 1.645;
 impl Evidence {
     pub(crate) fn add(&mut self, verdict: Verdict) {
         self.tried += 1;
-        self.valid += usize::from(verdict != Verdict::Invalid);
+        self.valid += usize::from(!matches!(verdict, Verdict::Invalid | Verdict::NotRun));
         self.failing += usize::from(verdict == Verdict::Fail);
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{Evidence, NearMiss};
-use super::findings::Findings;
+use super::findings::{Findings, Limits};
 use super::guide::{Feature, Guide};
 use super::hole::{Hole, Role, Site};
 use super::places::{named_places, repetition_number};
@@ -36,6 +36,8 @@ struct PatternFile {
     partial: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failure: Option<Conditions>,
+    #[serde(default, skip_serializing_if = "Limits::is_none")]
+    limits: Limits,
     input: Input,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     context: Option<HoleRecord>,
@@ -146,6 +148,7 @@ fn without_holes(mut pattern: String, grammar: &Grammar, text: &[u8], findings: 
         evidence: findings.evidence,
         partial: findings.is_partial,
         failure: findings.failure.clone(),
+        limits: findings.limits,
         input: Input { name: findings.input_name.clone(), encoding: findings.encoding, content },
         context: None,
         holes: Vec::new(),
@@ -216,10 +219,19 @@ fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
     if shape.holes.iter().map(longest_fills).sum::<usize>() > MAX_INPUT_BYTES {
         return Err(format!("its instances could be larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20));
     }
-    let PatternFile { evidence, partial: is_partial, failure, near_misses, .. } = file;
+    let PatternFile { evidence, partial: is_partial, failure, limits, near_misses, .. } = file;
     Ok((
         shape,
-        Findings { input_name: name, encoding, evidence, near_misses, failure, is_partial, ..Findings::default() },
+        Findings {
+            input_name: name,
+            encoding,
+            evidence,
+            near_misses,
+            failure,
+            limits,
+            is_partial,
+            ..Findings::default()
+        },
     ))
 }
 

@@ -126,6 +126,11 @@ impl Pattern {
         self.findings.is_partial
     }
 
+    /// Whether too few of its instances are known to fail for a lack of failures to show a fix.
+    pub fn is_weak(&self) -> bool {
+        self.shape.holes.is_empty() || self.evidence().is_weak()
+    }
+
     /// Whether `input` belongs to the pattern. No test is run.
     pub fn matches(&self, input: &[u8]) -> bool {
         input.len() <= MAX_INPUT_BYTES

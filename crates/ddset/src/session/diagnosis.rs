@@ -8,6 +8,8 @@ use ddset_io::files::folder_of;
 use ddset_io::text::quoted;
 use ddset_oracle::{Candidate, Ending, Oracle, Program, Status, Verdict};
 
+use super::soundness::complaints;
+
 const SHOWN_LINES: usize = 12;
 const SHOWN_BYTES: usize = 2000;
 
@@ -46,10 +48,8 @@ pub(super) fn explain(
 }
 
 fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, ending: Option<&Ending>, name: &Path) -> String {
-    let output = ending.map(|ending| ending.output.to_ascii_lowercase()).unwrap_or_default();
-    let misses_a_file = ["no such file", "not found", "can't open", "cannot open", "unable to access"]
-        .iter()
-        .any(|words| output.contains_str(words));
+    let misses_a_file = ending.is_some_and(|ending| complaints(&ending.output).next().is_some());
+    let has_invalid_matches = oracle.conditions().is_some_and(|conditions| conditions.invalid_matches.is_some());
     let fresh_folder =
         "the test runs in a fresh folder that holds only the input, so name other files by their full paths";
     match (program, neighbour_named_in(program, name)) {
@@ -58,6 +58,12 @@ fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, ending: Option<&E
                 .to_owned()
         }
         (_, Some(neighbour)) => format!("the relative path `{neighbour}`: {fresh_folder}"),
+        _ if verdict == Verdict::NotRun => {
+            format!("the test could not run: a program that it starts is missing or was killed; {fresh_folder}")
+        }
+        (Program::Command(_), _) if verdict == Verdict::Invalid && has_invalid_matches => {
+            "--invalid-matches is found in its output, and wins over every condition".to_owned()
+        }
         _ if misses_a_file => format!("a relative path: {fresh_folder}"),
         (Program::Command(_), _) => match oracle.conditions().filter(|conditions| conditions.is_given()) {
             Some(conditions) => format!("the condition, which asks for {conditions}"),

@@ -16,15 +16,21 @@ use crate::abstraction::{concrete_pattern, concrete_pattern_file, generalize};
 use crate::error::Error;
 use crate::lab::Lab;
 use crate::pattern::Pattern;
+use crate::pattern::findings::{Findings, Limits};
 use crate::pattern::hole::Role;
 
 pub(super) fn run(mut job: Job, plan: &Plan) -> Result<Outcome<Pattern>, Error> {
-    let (language, failure) = (job.languages.given.clone(), job.oracle.conditions().cloned());
-    let save = |path: &Path, best: &Candidate| {
-        files::write(path, concrete_pattern_file(&language, best, failure.as_ref()).as_bytes())
+    let (language, test) = (job.languages.given.clone(), &job.setup.test);
+    let hang_seconds = test.timeout.filter(|_| test.timeout_is_failure).map(|time| time.as_secs_f64());
+    let known = Findings {
+        failure: job.oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
+        limits: Limits { hang_seconds, memory_bytes: test.memory_limit },
+        ..Findings::default()
     };
+    let save =
+        |path: &Path, best: &Candidate| files::write(path, concrete_pattern_file(&language, best, &known).as_bytes());
     job.reduce(Some(plan).filter(|_| job.setup.options.reduce_first), &save)?;
-    let pattern = find_pattern(&mut job);
+    let pattern = find_pattern(&mut job, &known);
     if let Some(output) = job.final_output() {
         files::write(output, pattern.to_yaml().as_bytes())?;
     }
@@ -42,7 +48,7 @@ pub(super) fn run(mut job: Job, plan: &Plan) -> Result<Outcome<Pattern>, Error> 
     job.finish(pattern.clone(), &format!("Found a pattern with {}", counted(shown, "hole")), Some(&pattern))
 }
 
-fn find_pattern(job: &mut Job) -> Pattern {
+fn find_pattern(job: &mut Job, known: &Findings) -> Pattern {
     let (setup, output, mut runs) = (job.setup, Cell::new(None), job.oracle.counts().tests);
     let mut observer = |Progress { pass, counts, .. }: Progress| {
         setup.audience.tell(Event::Progress { step: pass, counts, best: None });
@@ -57,10 +63,10 @@ fn find_pattern(job: &mut Job) -> Pattern {
     };
     let mut lab = Lab { oracle: job.oracle, base: job.best.clone(), observer: &mut observer };
     if job.stop.is_some() {
-        return concrete_pattern(&job.languages.given, &lab);
+        return concrete_pattern(&job.languages.given, &lab, known);
     }
     let pattern;
     (pattern, job.stop) =
-        generalize(&job.languages.given, &mut lab, setup.options.seed, setup.options.checks, &mut keep);
+        generalize(&job.languages.given, &mut lab, known, setup.options.seed, setup.options.checks, &mut keep);
     pattern
 }

@@ -10,10 +10,10 @@ use ddset_reducer::{PassStats, Plan, Progress};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::diagnosis;
 use super::events::Event;
 use super::outcome::{Outcome, Reason};
 use super::setup::Setup;
+use super::{diagnosis, soundness};
 use crate::error::Error;
 use crate::input::Input;
 use crate::input::languages::Languages;
@@ -45,6 +45,7 @@ struct Stats<'a> {
     seconds: f64,
     input_bytes: usize,
     output_bytes: usize,
+    confirmed: bool,
     passes: &'a IndexMap<&'static str, PassStats>,
 }
 
@@ -92,27 +93,42 @@ impl<'a> Job<'a> {
                 program.map(|program| diagnosis::explain(oracle, verdict, &program, original, self.input.source()));
             return Err(Error::DoesNotFail);
         }
+        let is_replay = oracle.counts().executed == 0;
+        let program = program.filter(|_| learns_signature);
+        if let Some(why) = program.and_then(|program| soundness::missing_companion(oracle, &program, &self.input)) {
+            return Err(Error::Test(why));
+        }
         if let Some(signature) = oracle.conditions().filter(|conditions| learns_signature && conditions.is_given()) {
             self.setup.audience.note(format_args!("The failure to keep: {signature}"));
         }
+        match self.empty_input_fails() {
+            Ok(true) => self.judge_empty_input(is_replay)?,
+            Ok(false) => {}
+            Err(stop) => self.stop = Some(stop),
+        }
         if let Some(journal) = &self.setup.options.files.journal {
-            oracle.keep_journal(journal, original)?;
+            self.oracle.keep_journal(journal, &self.input.content)?;
         }
         Ok(())
     }
 
     /// A closure is handed the candidate, so only a process can be looking elsewhere.
-    fn warn_if_empty_input_fails(&mut self) -> Result<(), Stop> {
+    fn empty_input_fails(&mut self) -> Result<bool, Stop> {
         let original = &self.input.content;
         let empty = match original.is_folder() {
             true => Candidate::new(original.entries()[..1].to_vec()),
             false => original.with_bytes(0, b""),
         };
-        if !self.setup.test.is_closure() && !empty.is(original) && self.oracle.verdict(&empty)? == Verdict::Fail {
-            self.setup.audience.warn(
-                "an empty input \"fails\" too, so the test may not be reading the candidate, or asks for too little",
-            );
+        Ok(!self.setup.test.is_closure() && !empty.is(original) && self.oracle.verdict(&empty)? == Verdict::Fail)
+    }
+
+    /// A job that has left a journal has been through this already.
+    fn judge_empty_input(&self, is_replay: bool) -> Result<(), Error> {
+        let objection = soundness::objection_to_empty(self.setup, self.oracle);
+        if let Some(why) = objection.filter(|_| !self.setup.options.allow_empty && !is_replay) {
+            return Err(Error::Test(why));
         }
+        self.setup.audience.warn("an empty input fails too, so the failure does not depend on the input");
         Ok(())
     }
 
@@ -121,8 +137,13 @@ impl<'a> Job<'a> {
         if let Some(output) = live_output(self.setup, self.oracle.counts()) {
             save(output, &self.best)?;
         }
-        self.stop = self.warn_if_empty_input_fails().err();
-        let Some(plan) = plan.filter(|_| self.stop.is_none()) else { return Ok(()) };
+        if self.stop.is_some() {
+            return Ok(());
+        }
+        let Some(plan) = plan else {
+            self.stop = self.oracle.confirm(&self.best).err();
+            return Ok(());
+        };
         let (setup, input) = (self.setup, &self.input);
         setup.audience.tell(Event::Progress { step: "start", counts: self.oracle.counts(), best: Some(input) });
         let mut observer = |Progress { pass, counts, best }: Progress| {
@@ -154,13 +175,15 @@ impl<'a> Job<'a> {
     /// Writes the statistics and the report. `summary` says what was found.
     pub(super) fn finish<T>(self, value: T, summary: &str, pattern: Option<&Pattern>) -> Result<Outcome<T>, Error> {
         let (wanted, counts, elapsed) = (&self.setup.options.files, self.oracle.counts(), self.started.elapsed());
-        let seconds = elapsed.as_secs_f64();
+        let (seconds, is_confirmed) = (elapsed.as_secs_f64(), self.oracle.is_confirmed(&self.best));
         if let Some(path) = &wanted.stats {
             let (input_bytes, output_bytes) = (self.input.size(), self.best.size());
-            let stats = Stats { counts, seconds, input_bytes, output_bytes, passes: &self.passes };
+            let stats =
+                Stats { counts, seconds, input_bytes, output_bytes, confirmed: is_confirmed, passes: &self.passes };
             files::write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
         }
-        let summary = format!("{summary}, in {} and {seconds:.1} s", counted(counts.tests, "test run"));
+        let timeouts = if counts.timeouts > 0 { format!(" ({} timed out)", counts.timeouts) } else { String::new() };
+        let summary = format!("{summary}, in {}{timeouts} and {seconds:.1} s", counted(counts.tests, "test run"));
         if let Some((path, course)) = wanted.report.as_ref().zip(self.course.as_ref()) {
             let page = course.page(&self.input.name().to_string_lossy(), &summary, counts, &self.passes, pattern);
             files::write(path, page.map_err(FileError::while_trying("write", path))?.as_bytes())?;
@@ -168,6 +191,6 @@ impl<'a> Job<'a> {
         if let Some(journal) = wanted.journal.as_ref().filter(|_| self.stop.is_none()) {
             _ = std::fs::remove_file(journal);
         }
-        Ok(Outcome { value, reason: Reason::of(self.stop), counts: counts.clone(), elapsed, summary })
+        Ok(Outcome { value, reason: Reason::of(self.stop), is_confirmed, counts: counts.clone(), elapsed, summary })
     }
 }

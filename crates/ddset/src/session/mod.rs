@@ -9,6 +9,7 @@ pub(crate) mod outcome;
 mod outputs;
 mod reducing;
 mod setup;
+mod soundness;
 pub(crate) mod test;
 mod validating;
 
@@ -20,6 +21,7 @@ use self::events::{Audience, Canceller, Event};
 use self::job::Job;
 use self::options::Options;
 use self::outcome::Outcome;
+use self::outputs::Product;
 use self::setup::{Expectation, Setup};
 use self::test::Test;
 use crate::error::Error;
@@ -116,7 +118,8 @@ impl Session {
 
     fn validation(&mut self, pattern: &Pattern, count: usize, to_reduce: usize) -> Result<Outcome<Validation>, Error> {
         let input = self.setup.with_companions(&validating::input_of(pattern))?;
-        self.with_oracle(&input, Expectation::Failed(pattern.findings.failure.as_ref()), |setup, oracle| {
+        outputs::check(&self.setup, std::slice::from_ref(&input), Product::Collection)?;
+        self.with_oracle(&input, Expectation::Failed(&pattern.findings), |setup, oracle| {
             validating::run(setup, oracle, (pattern, &input), count, to_reduce)
         })
     }
@@ -129,7 +132,7 @@ impl Session {
         work: impl FnOnce(Job) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let languages = Languages::of(input, language)?;
-        outputs::check(&self.setup, input)?;
+        outputs::check(&self.setup, std::slice::from_ref(input), Product::LikeInput)?;
         if self.setup.options.strict {
             languages.insist_on_syntax(input)?;
         } else if let Some(warning) = languages.syntax_warning(input) {

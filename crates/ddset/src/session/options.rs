@@ -48,6 +48,8 @@ pub struct Options {
     pub reduce_first: bool,
     /// The exit code with which the test reports another bug. Its inputs go to `NAME.interesting` beside the input.
     pub also_interesting: Option<i32>,
+    /// Whether a job goes on although an empty input fails too, and no crash shows.
+    pub allow_empty: bool,
     /// What a job writes.
     pub files: Files,
 }
@@ -69,6 +71,8 @@ pub struct Files {
     pub report: Option<PathBuf>,
     /// Further files that no output may replace. The input and the test never are.
     pub protected: Vec<PathBuf>,
+    /// Files that the caller will write. They are checked with the others, before the first run.
+    pub reserved: Vec<PathBuf>,
 }
 
 impl Default for Options {
@@ -93,6 +97,7 @@ impl Default for Options {
             strict: false,
             reduce_first: true,
             also_interesting: None,
+            allow_empty: true,
             files: Files::default(),
         }
     }

@@ -14,6 +14,8 @@ pub struct Outcome<T> {
     pub value: T,
     /// Why the job stopped.
     pub reason: Reason,
+    /// Whether the reduced input was seen to fail again, with no other run going on.
+    pub is_confirmed: bool,
     /// What the tests have cost.
     pub counts: Counts,
     /// How long it took.

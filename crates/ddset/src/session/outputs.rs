@@ -5,23 +5,46 @@ use std::path::{Path, PathBuf};
 use ddset_io::files::{self, FileError};
 
 use super::setup::Setup;
+use crate::error::Error;
 use crate::input::{Input, folders};
 
-pub(super) fn check(setup: &Setup, input: &Input) -> Result<(), FileError> {
-    let wanted = &setup.options.files;
-    let named = setup.test.with.iter().chain(&wanted.protected).map(PathBuf::as_path);
-    let sources: Vec<&Path> = input.source().into_iter().chain(setup.test.script_path()).chain(named).collect();
-    let outputs: Vec<&Path> =
-        [&wanted.stats, &wanted.report, &wanted.result].into_iter().flatten().map(PathBuf::as_path).collect();
+/// What a job writes as its result.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Product {
+    /// A file or a folder, as the input is.
+    LikeInput,
+    /// A folder to which files are added.
+    Collection,
+}
+
+fn refuse(path: &Path, why: &str) -> Result<(), Error> {
+    Err(FileError::new(path, format!("cannot write {}: {why}", path.display())).into())
+}
+
+pub(super) fn check(setup: &Setup, inputs: &[Input], product: Product) -> Result<(), Error> {
+    let (wanted, input) = (&setup.options.files, &inputs[0]);
+    let named = setup.program(input)?.map(|program| program.named_files()).unwrap_or_default();
+    let others = setup.test.with.iter().chain(&wanted.protected).chain(&named).map(PathBuf::as_path);
+    let sources: Vec<&Path> = inputs.iter().filter_map(Input::source).chain(others).collect();
+    let outputs = [&wanted.stats, &wanted.report, &wanted.result, &wanted.journal].into_iter().flatten();
+    let outputs: Vec<&Path> = outputs.chain(&wanted.reserved).map(PathBuf::as_path).collect();
     for (index, &path) in outputs.iter().enumerate() {
-        files::check_output(path, sources.iter().copied())?;
-        if !files::is_special(path) && outputs[..index].contains(&path) {
-            return Err(FileError::new(path, format!("{} is named for two outputs", path.display())));
+        if !files::is_special(path) && outputs[..index].iter().any(|earlier| files::is_same_place(earlier, path)) {
+            return refuse(path, "it is named for two outputs");
         }
-        if input.is_folder() && Some(path) == wanted.result.as_deref() {
+        let is_result = Some(path) == wanted.result.as_deref();
+        if is_result && product == Product::Collection {
+            let nearest = path.ancestors().find(|above| above.exists()).unwrap_or(Path::new("."));
+            if !nearest.is_dir() {
+                return refuse(path, &format!("{} is no folder", nearest.display()));
+            }
+            continue;
+        }
+        files::check_output(path, sources.iter().copied())?;
+        if is_result && input.is_folder() {
             folders::check_output(path, input.path())?;
         } else if path.is_dir() {
-            return Err(FileError::new(path, format!("cannot write {}: it is a folder", path.display())));
+            return refuse(path, "it is a folder");
         } else if input.is_folder() {
             folders::check_outside(path, input.path())?;
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use ddset_io::files::{FileError, folder_of};
 use ddset_oracle::{Candidate, Cluster, Conditions, Listener, Notice, Oracle, Program, Settings, signal_named};
@@ -13,6 +14,7 @@ use super::options::Options;
 use super::test::{Kind, Test};
 use crate::error::Error;
 use crate::input::{Input, folders};
+use crate::pattern::findings::{Findings, Limits};
 
 /// After this many candidates that meet another bug, only smaller ones are saved.
 const MAX_INTERESTING: usize = 100;
@@ -29,8 +31,8 @@ pub(super) struct Setup {
 #[derive(Clone, Copy)]
 pub(super) enum Expectation<'a> {
     Fails,
-    /// It may have been fixed. These are the conditions to use if the test has none.
-    Failed(Option<&'a Conditions>),
+    /// It may have been fixed. What was found with it then holds unless the test says otherwise.
+    Failed(&'a Findings),
 }
 
 impl Setup {
@@ -73,12 +75,13 @@ impl Setup {
         let given = Conditions {
             exit_code: test.exit_code,
             signal: test.signal.clone(),
-            line: None,
+            ignored_frames: test.ignored_frames.clone(),
             output_matches: test.output_matches.clone(),
             invalid_matches: test.invalid_matches.clone(),
+            ..Conditions::default()
         };
         Ok(match expectation {
-            Expectation::Failed(Some(known)) if !given.is_given() => {
+            Expectation::Failed(Findings { failure: Some(known), .. }) if !given.is_given() => {
                 Conditions { invalid_matches: given.invalid_matches.or(known.invalid_matches.clone()), ..known.clone() }
             }
             _ => given,
@@ -98,7 +101,12 @@ impl Setup {
         };
         let oracle = match (self.program(input)?, test.kind.clone()) {
             (Some(program), _) => {
-                (settings.timeout, settings.timeout_is_failure) = (test.timeout, test.timeout_is_failure);
+                let limits =
+                    if let Expectation::Failed(known) = expectation { known.limits } else { Limits::default() };
+                let hang = limits.hang_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                settings.timeout = test.timeout.or(hang);
+                settings.timeout_is_failure = test.timeout_is_failure || hang.is_some();
+                settings.is_rebuilt = matches!(expectation, Expectation::Failed(_));
                 settings.conditions = self.conditions(expectation)?;
                 settings.also_interesting = options.also_interesting;
                 settings.cluster = (!test.launcher.is_empty()).then(|| Cluster {
@@ -106,11 +114,15 @@ impl Setup {
                     original: input.content.clone(),
                     must_fail: matches!(expectation, Expectation::Fails),
                 });
-                let test = ddset_oracle::Test { program, memory_limit: test.memory_limit, is_verbose: test.verbose };
+                let test = ddset_oracle::Test {
+                    program,
+                    memory_limit: test.memory_limit.or(limits.memory_bytes),
+                    is_verbose: test.verbose,
+                };
                 Oracle::new(test, settings)?
             }
             (None, Kind::Closure(closure)) => {
-                settings.repeat.get_or_insert(1);
+                settings.is_deterministic = *settings.repeat.get_or_insert(1) == 1;
                 Oracle::from_fn(move |bytes| closure(bytes), settings)
             }
             (None, _) => return Err(Error::Options("the test has no program".to_owned())),
@@ -146,6 +158,10 @@ fn listener(audience: Audience, interesting: PathBuf) -> Listener {
             "the test is flaky: an input that had failed did so in {failing} of {runs} runs; \
              each candidate now gets up to {patience} runs to fail in, and must do so again (--repeat sets a number)"
         )),
+        Notice::JobsInterfere => audience.warn(
+            "a verdict changed when its run went on alone, so the test seems to share a file between runs; \
+             ddset goes on with one job. Give --jobs 1, or have the test write only to its own folder",
+        ),
         Notice::AlsoInteresting(candidate) => match save(candidate, &interesting) {
             Ok(true) => audience.note(format_args!("Met another bug; its inputs go to {}", interesting.display())),
             Ok(false) => {}

@@ -31,6 +31,8 @@ pub struct Test {
     pub output_matches: Option<String>,
     /// An input is invalid if this regular expression is found in a command's output.
     pub invalid_matches: Option<String>,
+    /// Regular expressions for functions and files that are left out of the signature of a command's crash.
+    pub ignored_frames: Vec<String>,
     /// Files and folders that the test finds beside the input, and that stay as they are.
     pub with: Vec<PathBuf>,
     /// The time for one run. Without one, it is ten times that of the first.
@@ -54,6 +56,7 @@ impl Test {
             signal: None,
             output_matches: None,
             invalid_matches: None,
+            ignored_frames: Vec::new(),
             with: Vec::new(),
             timeout: None,
             timeout_is_failure: false,
@@ -86,12 +89,5 @@ impl Test {
 
     pub(super) fn is_closure(&self) -> bool {
         matches!(self.kind, Kind::Closure(_))
-    }
-
-    pub(super) fn script_path(&self) -> Option<&Path> {
-        match &self.kind {
-            Kind::Script { path, .. } => Some(path),
-            _ => None,
-        }
     }
 }

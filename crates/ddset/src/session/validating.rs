@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ddset_io::files::folder_of;
 use ddset_io::text::counted;
-use ddset_oracle::Oracle;
+use ddset_oracle::{Oracle, Verdict};
 use ddset_reducer::{Plan, Progress};
 
 use super::events::Event;
@@ -36,9 +36,10 @@ pub(super) fn run(
     count: usize,
     to_reduce: usize,
 ) -> Result<Outcome<Validation>, Error> {
-    if !setup.test.timeout_is_failure && oracle.conditions().is_some_and(|conditions| !conditions.is_given()) {
+    let is_hang = setup.test.timeout_is_failure || pattern.findings.limits.hang_seconds.is_some();
+    if !is_hang && oracle.conditions().is_some_and(|conditions| !conditions.is_given()) {
         return Err(Error::Options(
-            "the pattern was made with a script, so it does not know what a failure of this command is; \
+            "the pattern does not say what a failure of this command is, as when it comes from a script; \
              give --exit-code, --signal or --output-matches"
                 .to_owned(),
         ));
@@ -62,7 +63,12 @@ pub(super) fn run(
         }
         validation.add_reduced(survivor.bytes());
     }
+    if let Some(folder) = &setup.options.files.result {
+        for (_, instance) in validation.endings(Verdict::OtherCrash) {
+            folders::save_by_content(folder, &input.content.with_bytes(0, instance))?;
+        }
+    }
     let summary = format!("Ran {}", counted(validation.results().count(), "instance"));
     let (counts, elapsed) = (oracle.counts().clone(), started.elapsed());
-    Ok(Outcome { value: validation, reason: Reason::of(stop), counts, elapsed, summary })
+    Ok(Outcome { value: validation, reason: Reason::of(stop), is_confirmed: true, counts, elapsed, summary })
 }

@@ -1,6 +1,8 @@
 //! Runs tests in processes on this machine.
 
 mod capture;
+mod ending;
+mod mirror;
 mod persistent;
 mod process;
 mod scratch;
@@ -34,6 +36,6 @@ pub(crate) fn runner(
     let spawner = Spawner::new(test, scratch, listener)?;
     Ok(match spawner.test.program {
         Program::Persistent(_) => Box::new(Persistent::new(spawner, start_time)),
-        _ => Box::new(Single::new(spawner)),
+        _ => Box::new(Single::new(spawner)?),
     })
 }

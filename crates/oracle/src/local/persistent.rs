@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
-use super::process::{Process, Spawner, kill_tree};
+use super::ending::{Ender, end_tree};
+use super::process::{Process, Spawner};
 use super::scratch::Folder;
 use crate::candidate::Verdict;
 use crate::error::Stop;
@@ -53,16 +54,19 @@ impl Persistent {
         let started = Instant::now();
         let mut server = self.server.take().map_or_else(|| self.start(order), Ok)?;
         let id = server.process.id();
+        let ender = Ender::default();
+        let trigger = ender.clone();
         // Starting again costs more than waiting for an answer that is no longer needed.
         order.switch.arm(move |reason| {
             if reason > Reason::Moot {
-                kill_tree(id)
+                trigger.begin(id);
             }
         });
         let (request, mut reply) = ([input.as_os_str().as_bytes(), b"\n"].concat(), Vec::new());
         server.process.child.stdin.iter_mut().for_each(|stdin| _ = stdin.write_all(&request));
         _ = server.replies.by_ref().take(MAX_REPLY_BYTES).read_until(b'\n', &mut reply);
         let was_cut = order.switch.disarm() > Some(Reason::Moot);
+        ender.finish();
         let answers = [Verdict::Fail, Verdict::Pass, Verdict::Invalid];
         let verdict = answers.into_iter().find(|verdict| verdict.as_str().as_bytes() == reply.trim_ascii());
         let is_alone = server.replies.buffer().is_empty();
@@ -122,7 +126,7 @@ impl Server {
                 _ = exited.send(());
             });
             if exit.recv_timeout(GRACE).is_err() {
-                kill_tree(id);
+                end_tree(id);
             }
         });
         self.process.finish()

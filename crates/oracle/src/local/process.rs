@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
 use super::capture::capture;
 use super::scratch::{MARK, Scratch};
@@ -127,21 +127,4 @@ impl Process {
         });
         Ending { status: status.unwrap_or(Status::Cut), output: output.unwrap_or_default() }
     }
-}
-
-/// Kills a running test. Where /proc lists them, descendants in other groups die too: `timeout` makes such a group.
-pub(super) fn kill_tree(root: Pid) {
-    _ = kill_process_group(root, Signal::STOP);
-    let mut all = vec![root];
-    let mut next = 0;
-    while let Some(&parent) = all.get(next) {
-        _ = kill_process(parent, Signal::STOP);
-        for thread in fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero())).into_iter().flatten().flatten() {
-            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            all.extend(children.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)));
-        }
-        next += 1;
-    }
-    all.into_iter().rev().for_each(|process| _ = kill_process(process, Signal::KILL));
-    _ = kill_process_group(root, Signal::KILL);
 }

@@ -3,13 +3,18 @@
 use std::fs::File;
 use std::process::Stdio;
 
-use super::process::{Process, Spawner, kill_tree};
+use super::ending::Ender;
+use super::mirror::Mirror;
+use super::process::{Process, Spawner};
 use super::scratch::Folder;
 use crate::error::Stop;
 use crate::runner::{Order, Report, Runner, Status};
+use crate::test::Program;
 
 pub(super) struct Single {
     spawner: Spawner,
+    /// Only a command has one.
+    mirror: Option<Mirror>,
     /// The working and the temporary folder of the last run, and of the next.
     spent: Option<[Folder; 2]>,
     spare: Option<[Folder; 2]>,
@@ -18,8 +23,12 @@ pub(super) struct Single {
 }
 
 impl Single {
-    pub(super) fn new(spawner: Spawner) -> Self {
-        Self { spawner, spent: None, spare: None, vacated: Vec::new() }
+    pub(super) fn new(mut spawner: Spawner) -> Result<Self, Stop> {
+        let mirror = match &mut spawner.test.program {
+            Program::Command(words) => Some(Mirror::new(words, spawner.scratch.folder("mirror")?)),
+            _ => None,
+        };
+        Ok(Self { spawner, mirror, spent: None, spare: None, vacated: Vec::new() })
     }
 
     fn new_folders(&self) -> Result<[Folder; 2], Stop> {
@@ -33,6 +42,9 @@ impl Runner for Single {
     }
 
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {
+        if let Some(mirror) = &mut self.mirror {
+            mirror.refresh().map_err(Stop::while_trying("copy the files that the command names"))?;
+        }
         let folders = self.spare.take().map_or_else(|| self.new_folders(), Ok)?;
         let [folder, temp] = self.spent.insert(folders);
         let input = order.candidate.write_into(&folder.0)?;
@@ -48,12 +60,15 @@ impl Runner for Single {
             order.wants_output,
         )?;
         let id = process.id();
-        order.switch.arm(move |_| kill_tree(id));
+        let ender = Ender::default();
+        let trigger = ender.clone();
+        order.switch.arm(move |_| trigger.begin(id));
         // Making and removing folders can wait for the disk, so it is done while the test runs.
         self.vacated.clear();
         self.spare = self.new_folders().ok();
         Process::wait(id);
         let was_cut = order.switch.disarm().is_some();
+        ender.finish();
         let mut ending = process.finish();
         if was_cut {
             ending.status = Status::Cut;

@@ -1,5 +1,7 @@
 //! Hands out verdicts in the order in which they are asked for, whatever order the runs finish in.
 
+mod confirming;
+mod opening;
 mod rechecks;
 mod resuming;
 mod stream;
@@ -15,13 +17,15 @@ use self::rechecks::Watch;
 pub use self::stream::Forecast;
 use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
-use crate::goal::{Conditions, Goal};
-use crate::journal::Journal;
-use crate::observation::Observation;
+use crate::goal::{Conditions, Goal, Learning};
+use crate::journal::{Header, Journal};
+use crate::observation::{Observation, Trace};
 use crate::pool::{Finished, Interrupter, Pool, RunId};
 use crate::repetition::Repetition;
 use crate::runner::{Ending, Factory, Report, Status};
 use crate::settings::{MAX_TIMEOUT, Notice, Settings};
+use crate::signature::Build;
+use crate::subject::Subject;
 use crate::test::{Program, Test};
 use crate::{local, remote};
 
@@ -64,12 +68,19 @@ pub struct Oracle {
     used: FxHashMap<Key, usize>,
     /// Runs that timed out while others competed with them.
     suspects: FxHashSet<RunId>,
+    /// Runs that finished while others went on.
+    overlapped: FxHashSet<RunId>,
+    /// The runs that have finished since the last failure. If the test has broken, they are void.
+    since_failure: Vec<RunId>,
+    /// How many runs of the budget are set aside for confirming the result.
+    reserve: usize,
+    subject: Subject,
     /// Until the input is seen to fail, output is kept to explain why it does not.
     is_opening: bool,
     opening_ending: Option<Ending>,
     /// Bytes that tell this test from another.
     identity: Vec<u8>,
-    journal: Option<Journal>,
+    journal: Option<(Journal, Header)>,
 }
 
 impl Oracle {
@@ -77,14 +88,18 @@ impl Oracle {
         settings.jobs = settings.jobs.max(1);
         Self {
             pool: Pool::new(factory, &settings),
+            watch: Watch::new(goal.learning == Learning::Open),
             repetition: Repetition::any_of(settings.repeat.unwrap_or(1).max(1)),
             settings,
             goal,
-            watch: Watch::default(),
             counts: Counts::default(),
             finished: FxHashMap::default(),
             used: FxHashMap::default(),
             suspects: FxHashSet::default(),
+            overlapped: FxHashSet::default(),
+            since_failure: Vec::new(),
+            reserve: 0,
+            subject: Subject::default(),
             is_opening: false,
             opening_ending: None,
             identity: Vec::new(),
@@ -103,12 +118,14 @@ impl Oracle {
         let conditions = matches!(test.program, Program::Command(_)).then(|| settings.conditions.clone());
         let judged_by = serde_json::to_vec(&(&conditions, settings.timeout_is_failure)).unwrap_or_default();
         let identity = [test.program.identity(), judged_by].concat();
-        let goal = Goal::new(conditions, settings.timeout_is_failure)?;
+        let build = if settings.is_rebuilt { Build::Other } else { Build::Same };
+        let goal = Goal::new(conditions, settings.timeout_is_failure, build)?;
+        let subject = Subject::new(test.program.named_files());
         let factory = match settings.cluster.clone() {
             Some(cluster) => remote::factory(test, cluster, goal.clone(), &settings)?,
             None => local::factory(test, settings.listener.clone())?,
         };
-        Ok(Self { identity, ..Self::with(factory, goal, settings) })
+        Ok(Self { identity, subject, ..Self::with(factory, goal, settings) })
     }
 
     /// How many tests run at once.
@@ -131,6 +148,15 @@ impl Oracle {
         self.pool.interrupter.clone()
     }
 
+    /// How the process ended that gave a candidate its verdict.
+    pub fn trace(&self, candidate: &Candidate, verdict: Verdict) -> Option<&Trace> {
+        let runs = (0..self.used(candidate.key)).filter_map(|run| self.finished.get(&(candidate.key, run)));
+        match runs.rev().find(|seen| self.goal.judge(seen) == verdict)? {
+            Observation::Ended(trace) => Some(trace),
+            _ => None,
+        }
+    }
+
     fn verdict_of(&self, run: RunId) -> Option<Verdict> {
         self.finished.get(&run).map(|seen| self.goal.judge(seen))
     }
@@ -144,7 +170,8 @@ impl Oracle {
     }
 
     fn tests_left(&self) -> Result<usize, Stop> {
-        let left = self.settings.max_tests.map_or(usize::MAX, |most| most.saturating_sub(self.counts.tests));
+        let left =
+            self.settings.max_tests.map_or(usize::MAX, |most| most.saturating_sub(self.counts.tests + self.reserve));
         if left == 0 { Err(Stop::OutOfTests) } else { Ok(left) }
     }
 
@@ -152,6 +179,13 @@ impl Oracle {
     fn use_next(&mut self, key: Key) -> Result<Option<Verdict>, Stop> {
         self.tests_left()?;
         let Some(verdict) = self.verdict_of((key, self.used(key))) else { return Ok(None) };
+        let run = (key, self.used(key));
+        if verdict == Verdict::Fail
+            && !self.overlapped.contains(&run)
+            && self.finished_runs(key).take(run.1).any(|earlier| earlier == verdict)
+        {
+            self.watch.confirmed.insert(key);
+        }
         *self.used.entry(key).or_default() += 1;
         self.counts.tests += 1;
         self.counts.failing += usize::from(verdict == Verdict::Fail);
@@ -212,6 +246,7 @@ impl Oracle {
 
     fn take_in(&mut self, run: Finished) -> Result<(), Stop> {
         self.counts.executed += 1;
+        self.subject.check()?;
         if run.competed && run.report.status() == Some(Status::Cut) {
             self.suspects.insert(run.id);
             return Ok(());
@@ -220,17 +255,25 @@ impl Oracle {
             .timeout
             .get_or_insert((run.took * TIMEOUT_FACTOR).clamp(MIN_TIMEOUT, MAX_TIMEOUT).max(run.took * 2));
         if let (true, Report::Ended(ending)) = (self.is_opening, &run.report) {
-            self.goal.learn(ending);
+            self.goal.learn(ending, &run.candidate);
             self.opening_ending = Some(ending.clone());
         }
-        let seen = self.goal.observe(&run.report);
+        let seen = self.goal.observe(&run.report, &run.candidate);
         let verdict = self.goal.judge(&seen);
         let is_other_bug = |code: i32| verdict != Verdict::Fail && run.report.status() == Some(Status::Exit(code));
         if self.settings.also_interesting.is_some_and(is_other_bug) {
             self.settings.listener.tell(Notice::AlsoInteresting(&run.candidate));
         }
-        if let Some(journal) = &mut self.journal {
+        if let Some((journal, _)) = &mut self.journal {
             journal.record(run.id, &seen)?;
+        }
+        if run.competed {
+            self.overlapped.insert(run.id);
+        }
+        if verdict == Verdict::Fail {
+            self.since_failure.clear();
+        } else {
+            self.since_failure.push(run.id);
         }
         self.finished.insert(run.id, seen);
         Ok(())

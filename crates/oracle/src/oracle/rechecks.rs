@@ -1,15 +1,14 @@
-//! Runs inputs that have failed again, to notice a flaky test.
+//! Runs inputs that have failed again, to notice a test that is flaky or has broken.
+
+use rustc_hash::FxHashSet;
 
 use super::Oracle;
 use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
 use crate::pool::RunId;
 use crate::repetition::Repetition;
-use crate::runner::Ending;
-use crate::settings::{Notice, OPENING_TRIES};
+use crate::settings::Notice;
 
-/// With this many rechecks, a test that fails 7 times in 10 is noticed 99 times in 100.
-const RECHECKS: usize = 13;
 /// The runs from which the rate of failures is estimated.
 const SAMPLE: usize = 12;
 /// Early enough that little work is lost to a flaky test.
@@ -20,22 +19,26 @@ const MAX_RESTARTS: usize = 3;
 /// What the watch on flakiness has done so far.
 #[derive(Default)]
 pub(super) struct Watch {
-    original: Option<Key>,
-    latest_failure: Option<Candidate>,
+    pub(super) original: Option<Candidate>,
+    pub(super) learns_signature: bool,
+    pub(super) latest_failure: Option<Candidate>,
     /// What the next recheck runs. It is chosen ahead, so that a spare job can do it.
-    next: Option<Candidate>,
-    done: usize,
+    pub(super) next: Option<Candidate>,
+    pub(super) done: usize,
+    /// The candidates that have failed a second time, alone.
+    pub(super) confirmed: FxHashSet<Key>,
     /// The number of runs at the last recheck. The next comes at twice that.
     last_at: usize,
-    /// How often the number of runs for a verdict was raised. Earlier verdicts may then have changed.
+    /// How many candidates the test could not be run on.
+    not_run: usize,
+    is_flaky: bool,
+    /// How often earlier verdicts were put in doubt.
     adaptations: usize,
 }
 
 impl Watch {
-    pub(super) fn note(&mut self, candidate: &Candidate, verdict: Verdict) {
-        if verdict == Verdict::Fail {
-            self.latest_failure = Some(candidate.clone());
-        }
+    pub(super) fn new(learns_signature: bool) -> Self {
+        Self { learns_signature, ..Self::default() }
     }
 }
 
@@ -62,7 +65,7 @@ impl Attempts {
 
 impl Oracle {
     /// The verdicts of `count` runs that have not been used yet.
-    fn rerun(&mut self, candidate: &Candidate, count: usize) -> Result<Vec<Verdict>, Stop> {
+    pub(super) fn rerun(&mut self, candidate: &Candidate, count: usize) -> Result<Vec<Verdict>, Stop> {
         let (key, mut verdicts) = (candidate.key, Vec::new());
         let end = self.used(key) + count;
         while verdicts.len() < count {
@@ -81,33 +84,23 @@ impl Oracle {
         Ok(verdicts)
     }
 
-    /// The verdict on the original input, whose runs set the time-out and the signature of a command's failure.
-    pub fn open(&mut self, original: &Candidate) -> Result<Verdict, Stop> {
-        (self.is_opening, self.watch.original) = (true, Some(original.key));
-        let mut verdicts = vec![self.verdict(original)?];
-        let may_be_flaky =
-            |verdicts: &[Verdict]| verdicts.iter().all(|verdict| matches!(verdict, Verdict::Pass | Verdict::Invalid));
-        while self.settings.repeat.is_none()
-            && may_be_flaky(&verdicts)
-            && verdicts.len() < OPENING_TRIES
-            && self.tests_left().is_ok()
-        {
-            verdicts.extend(self.rerun(original, 1)?);
+    /// Hears of each verdict that is handed out.
+    pub(super) fn note(&mut self, candidate: &Candidate, verdict: Verdict) -> Result<(), Stop> {
+        if verdict == Verdict::Fail {
+            self.watch.latest_failure = Some(candidate.clone());
         }
-        self.is_opening = false;
-        match verdicts[..] {
-            [_, .., Verdict::Fail] => self.adapt(original, verdicts).map(|()| Verdict::Fail),
-            _ => Ok(verdicts[0]),
+        // The candidate may be the cause, as when a script runs a program that it could not build. An input that has
+        // failed tells, and is asked ever more rarely.
+        self.watch.not_run += usize::from(verdict == Verdict::NotRun);
+        let is_due = verdict == Verdict::NotRun && self.watch.not_run.is_power_of_two();
+        match self.watch.latest_failure.clone().filter(|_| is_due) {
+            Some(known) if self.rerun(&known, 1)? == [Verdict::NotRun] => Err(self.give_up(&known, Verdict::NotRun)),
+            _ => Ok(()),
         }
     }
 
-    /// How the last process that ran on the original ended.
-    pub fn opening_ending(&self) -> Option<&Ending> {
-        self.opening_ending.as_ref()
-    }
-
-    fn is_watching(&self) -> bool {
-        self.settings.repeat.is_none() && self.watch.adaptations == 0
+    pub(super) fn is_watching(&self) -> bool {
+        self.settings.repeat.is_none() && !self.watch.is_flaky
     }
 
     /// Runs a recent failing input again, at intervals that double.
@@ -116,7 +109,9 @@ impl Oracle {
         let chosen = self.watch.next.get_or_insert_with(|| latest.clone()).clone();
         if self.counts.tests >= FIRST_RECHECK_AT.max(2 * self.watch.last_at) {
             (self.watch.last_at, self.watch.next) = (self.counts.tests, Some(latest));
-            self.recheck(&chosen, 1)?;
+            self.watch.done += 1;
+            let verdicts = self.rerun(&chosen, 1)?;
+            self.react(&chosen, verdicts)?;
         }
         Ok(())
     }
@@ -127,40 +122,61 @@ impl Oracle {
         Some(((next.key, self.used(next.key)), next)).filter(|(id, _)| !self.finished.contains_key(id))
     }
 
-    /// Checks a final result with new runs.
-    pub fn confirm(&mut self, best: &Candidate) -> Result<(), Stop> {
-        (self.watch.next, self.watch.latest_failure) = (None, None);
-        if self.is_watching() {
-            return self.recheck(best, RECHECKS.saturating_sub(self.watch.done).max(1));
-        }
-        let mut misses = Vec::new();
-        while misses.len() < self.repetition.patience {
-            match self.rerun(best, 1)?[..] {
-                [Verdict::Fail] => return Ok(()),
-                ref miss => misses.extend(miss),
-            }
-        }
-        self.adapt(best, misses)
-    }
-
-    fn recheck(&mut self, best: &Candidate, count: usize) -> Result<(), Stop> {
-        self.watch.done += count;
-        let verdicts = self.rerun(best, count)?;
+    /// Acts on the verdicts of new runs of an input that had failed.
+    pub(super) fn react(&mut self, candidate: &Candidate, verdicts: Vec<Verdict>) -> Result<(), Stop> {
         // A time-out says more about the machine than about the test.
         let is_steady = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Fail | Verdict::Timeout));
-        if is_steady { Ok(()) } else { self.adapt(best, verdicts) }
+        if is_steady { Ok(()) } else { self.adapt(candidate, verdicts) }
     }
 
-    fn adapt(&mut self, candidate: &Candidate, mut verdicts: Vec<Verdict>) -> Result<(), Stop> {
-        verdicts.extend(self.rerun(candidate, SAMPLE.saturating_sub(verdicts.len()))?);
-        self.repetition = Repetition::after(&verdicts, self.watch.original == Some(candidate.key));
-        self.watch.adaptations += 1;
+    /// Finds out why `candidate` fails only at times, and has the verdicts from now on allow for that.
+    pub(super) fn adapt(&mut self, candidate: &Candidate, mut verdicts: Vec<Verdict>) -> Result<(), Stop> {
+        let has_overlapped = (0..self.used(candidate.key)).any(|run| self.overlapped.contains(&(candidate.key, run)));
+        if has_overlapped {
+            verdicts.clear();
+        }
+        while verdicts.len() < SAMPLE {
+            verdicts.push(self.rerun_alone(candidate)?);
+        }
         let failing = verdicts.iter().filter(|&&verdict| verdict == Verdict::Fail).count();
-        self.settings.listener.tell(Notice::Flaky {
-            failing,
-            runs: verdicts.len(),
-            patience: self.repetition.patience,
-        });
+        if failing == 0 {
+            self.expect_original_to_fail()?;
+        }
+        self.watch.adaptations += 1;
+        if has_overlapped && (failing == 0 || failing == verdicts.len()) {
+            self.settings.listener.tell(Notice::JobsInterfere);
+            self.pool.serialize();
+            (self.watch.next, self.watch.latest_failure) = (None, None);
+            return self.forget(self.overlapped.clone());
+        }
+        let is_original = self.watch.original.as_ref().is_some_and(|original| original.is(candidate));
+        (self.repetition, self.watch.is_flaky) = (Repetition::after(&verdicts, is_original), true);
+        let (runs, patience) = (verdicts.len(), self.repetition.patience);
+        self.settings.listener.tell(Notice::Flaky { failing, runs, patience });
         Ok(())
+    }
+
+    /// Tells a false alarm from a test that has stopped working.
+    fn expect_original_to_fail(&mut self) -> Result<(), Stop> {
+        let Some(original) = self.watch.original.clone() else { return Ok(()) };
+        let mut verdict = Verdict::Pass;
+        for _ in 0..SAMPLE.max(self.repetition.patience) {
+            verdict = self.rerun_alone(&original)?;
+            if verdict == Verdict::Fail {
+                return Ok(());
+            }
+        }
+        Err(self.give_up(&original, verdict))
+    }
+
+    /// The runs since the last failure are left out of the journal, so that the job can go on once the test is mended.
+    fn give_up(&mut self, known: &Candidate, verdict: Verdict) -> Stop {
+        let now = match self.trace(known, verdict) {
+            Some(trace) => format!("it now ends with {trace}"),
+            None => format!("it now answers `{}`", verdict.as_str()),
+        };
+        let void = std::mem::take(&mut self.since_failure);
+        let broken = format!("the test has stopped working: on an input that failed before, {now}");
+        self.forget(void).err().unwrap_or(Stop::Broken(broken))
     }
 }

@@ -3,10 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
 use super::Oracle;
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Key};
 use crate::error::Stop;
+use crate::goal::Learning;
 use crate::journal::{self, Header, Journal};
+use crate::pool::RunId;
 
 impl Oracle {
     /// Takes over the runs of an earlier journal, and returns their number.
@@ -15,6 +19,7 @@ impl Oracle {
         let timeout = header.timeout_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         self.settings.timeout = self.settings.timeout.or(timeout);
         self.goal.conditions = self.goal.conditions.take().and(header.conditions);
+        self.goal.learning = Learning::Done;
         self.finished.extend(runs);
         Ok(self.finished.len())
     }
@@ -24,7 +29,32 @@ impl Oracle {
         let mut header = Header::new(original.key, &self.identity);
         header.timeout_seconds = self.settings.timeout.map(|timeout| timeout.as_secs_f64());
         header.conditions = self.goal.conditions.clone();
-        self.journal = Some(Journal::create(path, &header, self.finished.iter().map(|(&id, seen)| (id, seen)))?);
+        self.write_journal(path, header)
+    }
+
+    fn write_journal(&mut self, path: &Path, header: Header) -> Result<(), Stop> {
+        let journal = Journal::create(path, &header, self.finished.iter().map(|(&id, seen)| (id, seen)))?;
+        self.journal = Some((journal, header));
         Ok(())
+    }
+
+    /// Drops runs that say nothing about their candidates, and the later runs of those, from the journal too.
+    pub(super) fn forget(&mut self, void: impl IntoIterator<Item = RunId>) -> Result<(), Stop> {
+        let mut first_void: FxHashMap<Key, usize> = FxHashMap::default();
+        for (key, run) in void {
+            let first = first_void.entry(key).or_insert(run);
+            *first = run.min(*first);
+        }
+        let stays = |(key, run): &RunId| first_void.get(key).is_none_or(|first| run < first);
+        self.finished.retain(|id, _| stays(id));
+        self.overlapped.retain(stays);
+        for (key, used) in &mut self.used {
+            *used = first_void.get(key).map_or(*used, |&first| first.min(*used));
+        }
+        // The old journal holds the lock until it is dropped.
+        match self.journal.take().map(|(journal, header)| (journal.path(), header)) {
+            Some((path, header)) => self.write_journal(&path, header),
+            None => Ok(()),
+        }
     }
 }

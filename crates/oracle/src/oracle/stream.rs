@@ -30,7 +30,7 @@ impl Oracle {
         self.recheck_if_due()?;
         loop {
             if let Some(verdict) = self.try_commit(candidate)? {
-                self.watch.note(candidate, verdict);
+                self.note(candidate, verdict)?;
                 return Ok(verdict);
             }
             let later = if self.jobs() > 1 { forecast.likeliest(self) } else { Vec::new() };

@@ -135,10 +135,10 @@ impl Worker {
                 self.connection.run(&order, fleet.timeout, fleet.grace).map_err(|trouble| self.explain(trouble))?;
             let mut goal = fleet.goal.clone();
             if let Report::Ended(ending) = &report {
-                goal.learn(ending);
+                goal.learn(ending, &order.candidate);
             }
-            vote = (goal.judge(&goal.observe(&report)), goal.conditions);
-            if !matches!(vote.0, Verdict::Pass | Verdict::Invalid) || !fleet.panel.expects_failure() {
+            vote = (goal.judge(&goal.observe(&report, &order.candidate)), goal.conditions);
+            if matches!(vote.0, Verdict::Fail | Verdict::Timeout) || !fleet.panel.expects_failure() {
                 break;
             }
         }

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex, RegexBuilder};
 
 struct Rule {
-    takes_last: bool,
     regex: Regex,
 }
 
@@ -20,14 +19,14 @@ fn table() -> impl Iterator<Item = (&'static str, &'static str)> {
 static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     // The Unicode classes would take long to compile.
     let ascii = |pattern: &str| pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
-    let rule = |(which, pattern)| Some(Rule { takes_last: which == "last", regex: compile(&ascii(pattern))? });
+    let rule = |(_, pattern)| Some(Rule { regex: compile(&ascii(pattern))? });
     table().filter_map(rule).collect()
 });
 
 /// For a program that just exits with an error, which must not turn into another one.
 static ERROR_LINE: LazyLock<Option<Rule>> = LazyLock::new(|| {
     let regex = compile(r"(?i)^([^\n]*?(?-u:\b)(?:error|fatal|failed|failure|panic|bug|crash(?:ed)?)(?-u:\b)[^\n]*)")?;
-    Some(Rule { takes_last: false, regex })
+    Some(Rule { regex })
 });
 
 static COLOURS: LazyLock<Option<Regex>> = LazyLock::new(|| compile(r"\x1b\[[0-9;]*[A-Za-z]|\r"));
@@ -60,13 +59,6 @@ impl Rule {
 
 fn plain(output: &[u8]) -> String {
     replace(&COLOURS, &String::from_utf8_lossy(output), "")
-}
-
-/// The line that names the crash in `output`. Without a known kind of crash, `or_any_error` takes the first error.
-pub(crate) fn of(output: &[u8], or_any_error: bool) -> Option<String> {
-    let output = plain(output);
-    let mut rules = RULES.iter().chain(ERROR_LINE.as_ref().filter(|_| or_any_error));
-    rules.find_map(|rule| if rule.takes_last { rule.lines(&output).last() } else { rule.lines(&output).next() })
 }
 
 pub(crate) fn is_in(output: &[u8], line: &str) -> bool {
@@ -117,7 +109,6 @@ mod tests {
             ("/b#/in.sql:#: Error: bad % near 'x#'\n", "_ Error: bad type near _"),
         ] {
             let output = |moving: &str, bug: &str| crash.replace('#', moving).replace('%', bug).into_bytes();
-            assert_eq!(of(&output("12", "type"), true).as_deref(), Some(expected));
             assert!(is_in(&output("3456", "type"), expected), "{crash}");
             assert!(!is_in(&output("12", "size"), expected), "{crash}");
         }

@@ -3,8 +3,6 @@
 //! `tools.txt` says how tools report failures, and `table` loads it. `reader` applies it to an output, with `stack` for
 //! the frames and `message` for the words. `legacy` matches the single lines that older patterns and journals hold.
 
-#![allow(dead_code, unused_imports, unreachable_pub)] // Until the oracle uses this module.
-
 mod input;
 pub(crate) mod legacy;
 mod message;
@@ -18,14 +16,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::legacy::{is_in, of};
 pub(crate) use self::reader::Reader;
 
 /// What identifies a failure while its input shrinks.
 ///
 /// Two signatures of one failure need not be equal: ask [`Signature::recognizes`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Signature {
     /// The sort of crash, such as `panic` or `KeyError`. An ordinary error has none.
     #[serde(skip_serializing_if = "String::is_empty")]

@@ -89,6 +89,17 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
+    /// If the best result is unconfirmed and does not fail in one more run, returns to the latest that is confirmed.
+    pub(crate) fn confirm_at_last(&mut self) -> Result<(), Stop> {
+        let has_missed =
+            !matches!(self.oracle.confirm_at_last(&self.best), None | Some(Verdict::Fail | Verdict::Timeout));
+        if let Some(earlier) = self.history.iter().rfind(|earlier| has_missed && self.oracle.is_confirmed(earlier)) {
+            self.best = earlier.clone();
+            (self.observer)(Progress { pass: "recheck", counts: self.oracle.counts(), best: Some(&self.best) })?;
+        }
+        Ok(())
+    }
+
     fn seer(&self) -> Seer<'_> {
         Seer { best: &self.best, focus: &self.focus, odds: &self.odds }
     }

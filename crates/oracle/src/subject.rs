@@ -1,0 +1,45 @@
+//! Notices when the test or the program under test changes in the middle of a job.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::error::Stop;
+
+/// Up to this size, a file that was only touched is told from one that was changed.
+const MAX_HASHED_BYTES: u64 = 1 << 20;
+
+/// Differs, at the cost of one system call, after a file was written or replaced.
+pub(crate) type Stamp = Option<[i64; 5]>;
+
+pub(crate) fn stamp(path: &Path) -> Stamp {
+    let file = fs::metadata(path).ok()?;
+    Some([file.ino() as i64, file.size() as i64, file.mtime(), file.ctime(), file.ctime_nsec()])
+}
+
+fn hash(path: &Path) -> Option<blake3::Hash> {
+    fs::metadata(path).ok().filter(|file| file.size() <= MAX_HASHED_BYTES)?;
+    Some(blake3::hash(&fs::read(path).ok()?))
+}
+
+#[derive(Default)]
+pub(crate) struct Subject(Vec<(PathBuf, Stamp, Option<blake3::Hash>)>);
+
+impl Subject {
+    pub(crate) fn new(files: Vec<PathBuf>) -> Self {
+        Self(files.into_iter().map(|path| (path.clone(), stamp(&path), hash(&path))).collect())
+    }
+
+    pub(crate) fn check(&mut self) -> Result<(), Stop> {
+        for (path, known, content) in &mut self.0 {
+            let now = stamp(path);
+            if now != *known && (content.is_none() || hash(path) != *content) {
+                let what = if now.is_some() { "changed" } else { "gone" };
+                let why = "so its verdicts before and after could not be mixed";
+                return Err(Stop::Broken(format!("{} has {what} in the middle of the job, {why}", path.display())));
+            }
+            *known = now;
+        }
+        Ok(())
+    }
+}
