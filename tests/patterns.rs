@@ -55,8 +55,10 @@ fn jobs_do_not_change_the_pattern_file() {
 fn a_link_is_found_beside_another_that_has_the_shortest_text() {
     let sandbox = Sandbox::new();
     sandbox.write("in.json", r#"["","","name","name"]"#);
-    sandbox
-        .script("test.sh", r#"tr -d '[] ' <"$1" | awk -F, '{ exit !(NF == 4 && $1 == $2 && $3 == $4 && $1 != $3) }'"#);
+    sandbox.script(
+        "test.sh",
+        r#"tr -d '[] ' <"$1" | awk -F, '{ seen = NF == 4 && $1 == $2 && $3 == $4 && $1 != $3 } END { exit !seen }'"#,
+    );
     sandbox.write(
         "g.pest",
         r#"all = { SOI ~ "[" ~ s ~ "," ~ s ~ "," ~ s ~ "," ~ s ~ "]" ~ EOI } s = @{ "\"" ~ ASCII_ALPHA* ~ "\"" }"#,
@@ -92,7 +94,8 @@ fn a_budget_leaves_a_partial_pattern_that_is_sound_and_can_be_resumed() {
         assert!(sandbox.read("input.pattern.yaml").contains("partial: true"));
         sandbox
             .script("inverse.sh", r#"! "$HERE/test.sh" "$1""#)
-            .run("validate input.pattern.yaml --test inverse.sh -n 30", 0);
+            .run("validate input.pattern.yaml --test inverse.sh -n 30", 2)
+            .says("fails, but the pattern is partial");
         sandbox.run("abstract input.txt --grammar grammar.g4 --test test.sh --resume", 0);
         assert_eq!(sandbox.read("input.pattern.yaml"), whole);
     }

@@ -73,3 +73,12 @@ fn a_full_disk_is_an_error_that_loses_nothing() {
     assert_eq!(run.says("cannot write in.reduced.txt.journal").says("--resume").status, 2);
     assert_eq!(sandbox.run(&format!("{REDUCE} --resume"), 0).says("Resuming").stdout, MINIMUM);
 }
+
+#[test]
+fn a_journal_of_format_2_still_resumes() {
+    let sandbox = Sandbox::copy_of("tests/formats/2");
+    let mut command = sandbox.command("reduce input.txt --resume -- sh -c");
+    command.args([sandbox.read("command.txt").trim_end(), "calc", "{}"]);
+    let run = Run::from(command.output().unwrap());
+    assert_eq!(run.says("Resuming after 6 recorded").says("eval.c:12").stdout.trim(), "x");
+}

@@ -78,6 +78,9 @@ impl<'a> Assembly<'a> {
         for (name, inner) in &definition.repeated {
             self.hints.repeated.insert(self.find(part, name)?, self.find(part, inner)?);
         }
+        for (name, words) in &definition.words {
+            self.hints.words.insert(self.find(part, name)?, words.clone());
+        }
         for (name, island) in &definition.islands {
             let token = self.find(part, name)?;
             if self.rule_set[token].kind != RuleKind::Token {

@@ -26,6 +26,8 @@ pub struct Definition {
     pub(crate) predicates: IndexMap<String, Guard>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) repeated: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) words: IndexMap<String, Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) indentation: Option<Indentation>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]

@@ -30,6 +30,7 @@ struct LanguageFile {
     rules: IndexMap<String, String>,
     predicates: IndexMap<String, Guard>,
     repeated: IndexMap<String, String>,
+    words: IndexMap<String, Vec<String>>,
     indentation: Option<Indentation>,
     /// From a token to a language file, a grammar file or a built-in's name.
     islands: IndexMap<String, PathBuf>,
@@ -136,6 +137,7 @@ impl Loader<'_> {
         language.rules.extend(file.rules);
         language.predicates.extend(file.predicates);
         language.repeated.extend(file.repeated);
+        language.words.extend(file.words);
         for (token, island) in file.islands {
             language.islands.insert(token, self.language(&[&island], home)?);
         }

@@ -41,6 +41,11 @@ pub trait Steer {
     /// Hears that an alternative, or a further round of a repetition, was taken.
     fn took(&self, _: ExprId) {}
 
+    /// A text to use where a rule is named, in place of a derivation of it.
+    fn text_at(&self, _: ExprId) -> Option<String> {
+        None
+    }
+
     /// A text to use for a token, in place of a random one.
     fn token(&self, _: RuleId, _: &mut ChaCha8Rng) -> Option<String> {
         None
@@ -134,7 +139,10 @@ impl<'a, 'r> Deriver<'a, 'r> {
                 return self.derive(chosen, slack.saturating_sub(costs.of(chosen) - costs.of(expr)));
             }
             &Expr::Repeat { body, min, max, .. } => return self.repeat(body, min, max, slack),
-            &Expr::Rule(rule) => return self.reference(rule, slack),
+            &Expr::Rule(rule) => match self.steer.text_at(expr).filter(|_| !self.in_token) {
+                Some(given) => self.write(&given),
+                None => return self.reference(rule, slack),
+            },
             Expr::AnyTokenBut(excepted) => {
                 let usable = |token: &RuleId| !excepted.contains(token) && (self.context.minimal)(*token).is_some();
                 let tokens: Vec<RuleId> = rule_set.parts[self.part].tokens().filter(usable).collect();

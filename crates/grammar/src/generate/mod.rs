@@ -30,6 +30,7 @@ pub(crate) struct Hints {
     pub(crate) minimal: FxHashMap<RuleId, String>,
     pub(crate) repeated: FxHashMap<RuleId, RuleId>,
     pub(crate) islands: FxHashMap<RuleId, RuleId>,
+    pub(crate) words: FxHashMap<RuleId, Vec<String>>,
 }
 
 pub(crate) struct Generator {

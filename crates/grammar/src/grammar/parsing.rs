@@ -92,6 +92,15 @@ impl Grammar {
         self.compiled.accepts(rule, text)
     }
 
+    /// Whether a space may stand between any two words.
+    pub fn skips_spaces(&self) -> bool {
+        let first_word = |text: &&str| text.bytes().all(crate::charset::is_word_byte) && !text.is_empty();
+        let word =
+            self.rules().filter(|&rule| self.is_token(rule)).find_map(|rule| self.minimal(rule).filter(first_word));
+        let word = word.unwrap_or("a").as_bytes();
+        self.compiled.separator(self.rule_set()[self.start].part, 0, word, word) == " "
+    }
+
     /// What must stand between `left` and `right` to keep them apart. `left` is the text of `leaf`, or replaces it.
     pub fn separator(&self, tree: &Tree, leaf: NodeId, left: &[u8], right: &[u8]) -> &'static str {
         let rule_set = self.rule_set();

@@ -26,6 +26,16 @@ impl Grammar {
         }
     }
 
+    /// The shortest derivation of a place in `rule` that follows `steer`. The caller checks that it parses where it is put.
+    pub fn minimal_along(&self, rule: RuleId, place: ExprId, steer: &dyn Steer) -> Option<String> {
+        self.generator.of_expr(&self.compiled, rule, place, 0, None, steer)
+    }
+
+    /// The texts of a rule or a token that mean something to the language's tools, as its language file lists them.
+    pub fn words(&self, rule: RuleId) -> &[String] {
+        self.generator.hints.words.get(&rule).map_or(&[], Vec::as_slice)
+    }
+
     /// A random derivation of a place in `rule`, about `slack` bytes longer than the shortest at most.
     /// The caller checks that it parses where it is put.
     pub fn random_at(
