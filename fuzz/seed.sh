@@ -12,6 +12,8 @@ seed() {
 seed antlr '*.g4'
 seed pest '*.pest'
 seed pattern '*.pattern.yaml'
+# shellcheck disable=SC2016
+printf 'format: 2\nlanguage: json\npattern: |\n  [..., <A>, <$value1>]\n  not in: [<_>]\n  where A = <NUMBER 3 to 7>\n    | [<... <A> ...>]\n' >$to/pattern/by-hand
 seed model '*.model.yaml'
 seed journal '*.journal'
 cp grammars/*.yaml $to/language

@@ -2,7 +2,9 @@
 //
 // There is no symbol table: where a name could be a type or a value, the order of the alternatives
 // gives the likely reading. Preprocessor lines are skipped, since they can stand anywhere.
-// {rare}? marks what is parsed but not generated.
+//
+// {rare}? marks what is parsed but not generated: macros, obsolete forms, and those that need certain types, constants
+// or names. The other predicates name the contexts in c.yaml, outside which a form is not generated.
 grammar C;
 
 translation_unit : external_declaration* EOF ;
@@ -42,7 +44,7 @@ unusual_declaration
 unusual_declarator
     : macro? (declarator | grouped_declarator) (attribute | asm_label | macro)* ('=' initializer)? ;
 
-init_declarator : declarator ({rare}? asm_label)? ({rare}? attribute)* ('=' initializer)? ;
+init_declarator : declarator ({rare}? asm_label)? attribute* ('=' initializer)? ;
 
 static_assertion : '__extension__'? '_Static_assert' '(' expression (',' string)? ')' ';' ;
 
@@ -56,7 +58,7 @@ specifiers
     | {rare}? modifier+
     ;
 
-modifier : qualifier | {rare}? storage_class | {rare}? attribute | {rare}? alignment | {rare}? '__extension__' ;
+modifier : qualifier | {firstStorage}? storage_class | {rare}? attribute | {rare}? alignment | {rare}? '__extension__' ;
 
 storage_class
     : 'static' | 'extern' | 'typedef' | 'register' | 'auto' | 'inline'
@@ -85,7 +87,7 @@ typeof_specifier
 alignment : '_Alignas' '(' (expression | type_name) ')' ;
 
 struct_specifier
-    : ('struct' | 'union') ({rare}? attribute)* (identifier? '{' member* '}' | {rare}? identifier) ;
+    : ('struct' | 'union') attribute* (identifier? '{' member* '}' | {rare}? identifier) ;
 
 member
     : specifiers member_declarator (',' member_declarator)* ';'
@@ -101,15 +103,15 @@ member_declarator
     ;
 
 enum_specifier
-    : 'enum' ({rare}? attribute)* (identifier? '{' enumerator (',' enumerator)* ','? '}' | {rare}? identifier) ;
+    : 'enum' attribute* (identifier? '{' enumerator (',' enumerator)* ','? '}' | {rare}? identifier) ;
 
-enumerator : identifier ({rare}? attribute)* ('=' expression)? | {rare}? macro ;
+enumerator : identifier attribute* ('=' expression)? | {rare}? macro ;
 
 // ---- Declarators
 
 // A bare `(x)` is left to unusual_declarator, so that `f(x);` is a call.
 declarator
-    : pointer* identifier ({rare}? suffix)*
+    : pointer* identifier ({mayVary}? suffix)*
     | {rare}? pointer* grouped_declarator suffix+
     | {rare}? pointer+ grouped_declarator
     ;
@@ -124,7 +126,7 @@ abstract_declarator
 
 pointer : '*' (qualifier | {rare}? attribute)* ;
 
-suffix : '[' ({rare}? (qualifier | 'static'))* (expression | {rare}? '*')? ']' | parameters ;
+suffix : '[' ({rare}? (qualifier | 'static'))* (expression | {rare}? '*')? ']' | {firstSuffix}? parameters ;
 
 // The names of a K&R definition are read as types.
 parameters : '(' (parameter (',' parameter)* (',' '...')?)? ')' ;
@@ -185,12 +187,12 @@ statement
     | do_statement
     | switch_statement
     | 'return' expression_list? ';'
-    | {rare}? ('break' | 'continue') ';'
+    | {inLoopOrSwitch}? ('break' | {inLoop}? 'continue') ';'
     | {rare}? 'goto' (identifier | '*' expression_list) ';'
     | {rare}? asm_statement
-    | {rare}? declaration
+    | {inBlock}? declaration
     | expression_list? ';'
-    | {rare}? label statement?
+    | {inBlock}? label statement?
     // The next two are for generation: the alternatives above parse the same text.
     | identifier assignment_operator expression ';'
     | '{' declaration statement '}'
@@ -210,7 +212,7 @@ do_statement : 'do' statement 'while' '(' expression_list ')' ';' ;
 
 switch_statement : 'switch' '(' expression_list ')' statement ;
 
-label : (identifier | 'case' expression ('...' expression)? | 'default') ':' ;
+label : (identifier | {inSwitch}? 'case' expression ('...' expression)? | {inSwitch}? 'default') ':' ;
 
 // ---- Expressions
 
@@ -224,8 +226,8 @@ expression
     // `(t)(x)` is more likely a cast than a call, but `(a) - b` is more likely a subtraction.
     | {rare}? '(' type_name ')' '(' expression ')'
     | '(' expression_list ')'
-    | {rare}? '(' type_name ')' initializer_list
-    | {rare}? '(' block ')'
+    | {inFunction}? '(' type_name ')' initializer_list
+    | {inFunction}? '(' block ')'
     | {rare}? '&&' identifier
     | {rare}? '_Generic' '(' expression ',' association (',' association)* ')'
     | expression '[' expression_list ']'
@@ -235,7 +237,7 @@ expression
     | {rare}? increment_operator expression
     | unary_operator expression
     | size_operator '(' (expression | type_name) ')'
-    | {rare}? size_operator expression
+    | size_operator expression
     | '(' type_name ')' expression
     | expression multiplicative_operator expression
     | expression additive_operator expression
@@ -265,7 +267,7 @@ unary_operator
     | {rare}? ('*' | '&' | '__extension__' | '__real' | '__real__' | '__imag' | '__imag__')
     ;
 
-size_operator : 'sizeof' | {rare}? ('_Alignof' | '__alignof' | '__alignof__') ;
+size_operator : 'sizeof' | ('_Alignof' | '__alignof' | '__alignof__') ;
 
 multiplicative_operator : '*' | '/' | '%' ;
 

@@ -1,10 +1,10 @@
 // The syntax of Clojure's reader, which ClojureScript and EDN share. Special forms and macros are lists like any other.
 //
 // {rare}? marks what is parsed but not generated: reader macros that mostly fail when evaluated, and the tokens whose
-// random spellings the reader might refuse.
+// random spellings the reader might refuse. {inSyntaxQuote}? names a context in clojure.yaml.
 grammar Clojure;
 
-file : form* ({rare}? discard)* EOF ;
+file : form* discard* EOF ;
 
 // A discarded form goes with the form after it, so that it does not count towards the pairs of a map.
 form
@@ -23,10 +23,10 @@ form
     | quote
     | syntax_quote
     | deref
-    | {rare}? unquote
+    | {inSyntaxQuote}? unquote
     | {rare}? metadata form
     | {rare}? var_quote
-    | {rare}? discard form
+    | discard form
     | {rare}? reader_conditional
     | {rare}? splicing_conditional
     | {rare}? namespaced_map
@@ -36,10 +36,10 @@ form
 
 // Collections
 
-list : '(' form* ({rare}? discard)* ')' ;
-vector : '[' form* ({rare}? discard)* ']' ;
-map : '{' entry* ({rare}? discard)* '}' ;
-set : '#{' form* ({rare}? discard)* '}' ;
+list : '(' form* discard* ')' ;
+vector : '[' form* discard* ']' ;
+map : '{' entry* discard* '}' ;
+set : '#{' form* discard* '}' ;
 
 // A reader conditional may stand for any number of forms.
 entry
@@ -50,7 +50,7 @@ entry
 
 // Reader macros
 
-function : '#(' form* ({rare}? discard)* ')' ;
+function : '#(' form* discard* ')' ;
 quote : '\'' form ;
 syntax_quote : '`' form ;
 deref : '@' form ;

@@ -1,5 +1,8 @@
 // CSS, with nesting, custom properties and the common browser hacks.
 // Values are lists of terms: the grammar does not know which property takes what.
+//
+// {rare}? marks what is parsed but not generated: hacks, and forms that need certain names. {nested}? and the like name
+// the contexts in css.yaml, outside which a form is not generated.
 grammar Css;
 
 options { caseInsensitive = true; }
@@ -20,10 +23,10 @@ rule
 
 style_rule: selector (',' selector)* block;
 
-block: '{' (declaration ';' | rule | {rare}? ';')* declaration? '}';
+block: '{' (declaration ';' | rule | {anywhere}? ';')* declaration? '}';
 
 // Declarations are valid here only if a style rule encloses the block.
-rule_block: '{' (rule | {rare}? declaration? ';')* ({rare}? declaration)? '}';
+rule_block: '{' (rule | {nested}? declaration? ';')* ({nested}? declaration)? '}';
 
 // At-rules
 
@@ -42,14 +45,14 @@ keyframe: keyframe_selector (',' keyframe_selector)* declaration_block;
 keyframe_selector: 'from' | 'to' | PERCENTAGE | {rare}? NUMBER | {rare}? IDENTIFIER PERCENTAGE;
 
 font_face_rule: '@font-face' declaration_block;
-declaration_block: '{' (declaration ';' | {rare}? ';')* declaration? '}';
+declaration_block: '{' (declaration ';' | {anywhere}? ';')* declaration? '}';
 
 // The rest, such as @import, @page and @container, are valid only in some places or with some descriptors.
 at_rule: AT_KEYWORD (value (',' value)*)? (';' | block);
 
 // Selectors. Skipped white space is all that tells `a .b` from `a.b`, so one flat list holds both.
 
-selector: ({rare}? combinator)? simple_selector (combinator? simple_selector)*;
+selector: ({relative}? combinator)? simple_selector (combinator? simple_selector)*;
 combinator: '>' | '+' | '~' | {rare}? '||' | {rare}? '/' identifier '/' | {rare}? '>>>';
 
 simple_selector
@@ -69,16 +72,16 @@ match_operator: '=' | '~=' | '|=' | '^=' | '$=' | '*=';
 
 pseudo_selector
     : ':' {adjacent}? identifier
-    | ':' {adjacent}? SELECTOR_FUNCTION (selector (',' selector)* | {rare}?) ')'
-    | {rare}? ':' function
-    | {rare}? '::' (identifier | function)
+    | ':' {adjacent}? SELECTOR_FUNCTION (selector (',' selector)* | {anywhere}?) ')'
+    | ':' function
+    | '::' (identifier | function)
     ;
 
 // Declarations
 
 declaration
     : ({rare}? hack)? property ':' (value (',' value)* ({rare}? ',')? | {rare}?) important?
-    | CUSTOM_PROPERTY ':' (term | {rare}? ',' | {rare}? braces)* important?
+    | CUSTOM_PROPERTY ':' (term | {anywhere}? ',' | braces)* important?
     ;
 
 property: IDENTIFIER | {rare}? keyword | {rare}? ID;
@@ -95,8 +98,8 @@ term
     | string
     | function
     | URL
-    | {rare}? '(' (term | ',' | ';')* ')'
-    | {rare}? '[' (term | ',')* ']'
+    | {inFunction}? '(' (term | ',' | ';')* ')'
+    | '[' (term | ',')* ']'
     | {rare}? operator
     | {rare}? (ID | HASH | UNICODE_RANGE)
     ;
@@ -105,10 +108,10 @@ function: (FUNCTION | {rare}? SELECTOR_FUNCTION) (value (',' value)*)? ({rare}? 
 braces: '{' (term | ',' | ';' | important | AT_KEYWORD | braces)* '}';
 operator: '/' | '+' | '-' | '*' | '=' | ':' | '::' | '.' | '<' | '>' | '~' | '&' | '|' | '||' | '?' | '%' | '$' | '~=' | '|=' | '^=' | '$=' | '*=';
 
-identifier: IDENTIFIER | {rare}? CUSTOM_PROPERTY | {rare}? keyword;
+identifier: IDENTIFIER | CUSTOM_PROPERTY | {rare}? keyword;
 keyword: 'and' | 'not' | 'from' | 'to';
 number: NUMBER;
-dimension: LENGTH | PERCENTAGE | {rare}? DIMENSION;
+dimension: LENGTH | PERCENTAGE | DIMENSION;
 string: STRING;
 
 // Tokens

@@ -3,6 +3,8 @@
 // The parser cannot compare tag names, so the lexer sorts them into classes that nest alike. An element takes all the
 // children that it may have, and then an end tag of its class if one follows. An end tag that no open element takes is
 // a stray. The first attempt therefore always succeeds, and unclosed tags cost no backtracking.
+//
+// {rare}? marks tag soup, which is parsed but not generated. {anywhere}? only keeps a form out of minimal strings.
 grammar Html;
 
 options { caseInsensitive = true; }
@@ -40,7 +42,7 @@ table: OPEN TABLE attribute* (CLOSE (row | row_group | {rare}? content)* (END_OP
 
 // Elements whose end tags are optional
 
-paragraph: OPEN P attribute* (CLOSE phrasing* (END_OPEN P CLOSE | {rare}?) | {rare}? EMPTY_CLOSE);
+paragraph: OPEN P attribute* (CLOSE phrasing* (END_OPEN P CLOSE | {anywhere}?) | {rare}? EMPTY_CLOSE);
 item: OPEN item_name attribute* (CLOSE flow* (END_OPEN item_name CLOSE)? | {rare}? EMPTY_CLOSE);
 cell: OPEN CELL_NAME attribute* (CLOSE (flow | {rare}? item)* (END_OPEN CELL_NAME CLOSE)? | {rare}? EMPTY_CLOSE);
 row: OPEN TR attribute* (CLOSE (cell | {rare}? flow)* (END_OPEN TR CLOSE)? | {rare}? EMPTY_CLOSE);

@@ -1,7 +1,8 @@
 // Java 21, with module declarations.
 //
 // {rare}? marks what is parsed but not generated. Where a lenient {rare}? form comes before a strict one, the first
-// gives every input the same tree, and the second is there to be generated.
+// gives every input the same tree, and the second is there to be generated. Predicates such as {inLoop}? name the
+// contexts in java.yaml, outside which a form is not generated.
 grammar Java;
 
 compilation_unit
@@ -49,7 +50,7 @@ interface_declaration
 
 enum_declaration
     : modifier* 'enum' identifier ('implements' class_types)?
-      '{' (enum_constant (',' enum_constant)*)? ({rare}? ',')? (';' member*)? '}'
+      '{' (enum_constant (',' enum_constant)*)? ','? (';' member*)? '}'
     ;
 
 enum_constant : annotation* identifier arguments? class_body? ;
@@ -76,7 +77,7 @@ field_declaration : modifier* type declarator (',' declarator)* ';' ;
 
 method_declaration
     : modifier* (type_parameters annotation*)? (type | 'void') identifier parameters ({rare}? dimension)*
-      ('throws' class_types)? ({rare}? 'default' element_value)? (block | {rare}? ';')
+      ('throws' class_types)? ({rare}? 'default' element_value)? (block | {inInterface}? ';')
     ;
 
 // A record's compact constructor has no parameters.
@@ -85,13 +86,13 @@ constructor_declaration : modifier* type_parameters? identifier parameters? ('th
 parameters : '(' (parameter (',' parameter)*)? ')' ;
 
 parameter
-    : ({rare}? variable_modifier)* type ({rare}? annotation* '...')? identifier ({rare}? dimension)*
+    : variable_modifier* type ({rare}? annotation* '...')? identifier ({outsideRecord}? dimension)*
     | {rare}? annotation* type (identifier '.')? 'this'
     ;
 
-declarator : identifier ({rare}? dimension)* ('=' (expression | {rare}? array_initializer))? ;
+declarator : identifier dimension* ('=' (expression | array_initializer))? ;
 
-array_initializer : '{' (initializer (',' initializer)*)? ({rare}? ',')? '}' ;
+array_initializer : '{' (initializer (',' initializer)*)? ','? '}' ;
 
 initializer : expression | array_initializer ;
 
@@ -100,12 +101,15 @@ initializer : expression | array_initializer ;
 modifier
     : 'public' | 'protected' | 'private' | 'static' | 'final' | 'abstract' | 'strictfp'
     | annotation
-    | {rare}? ('default' | 'synchronized' | 'native' | 'transient' | 'volatile' | 'sealed' | 'non-sealed')
+    | {ofMember}? (
+        {rare}? 'default' | 'synchronized' | 'native' | 'transient' | 'volatile'
+        | {rare}? 'sealed' | {rare}? 'non-sealed'
+      )
     ;
 
-variable_modifier : 'final' | annotation ;
+variable_modifier : {firstFinal}? 'final' | annotation ;
 
-annotation : '@' qualified_name ({rare}? '(' (element_pair (',' element_pair)* | element_value)? ')')? ;
+annotation : '@' qualified_name ('(' (element_pair (',' element_pair)* | element_value)? ')')? ;
 
 element_pair : identifier '=' element_value ;
 
@@ -121,7 +125,9 @@ type : ({rare}? annotation)* (primitive_type | class_type) dimension* ;
 
 primitive_type : 'int' | 'boolean' | 'byte' | 'char' | 'short' | 'long' | 'float' | 'double' ;
 
-class_type : ({rare}? annotation)* identifier type_arguments? ({rare}? '.' annotation* identifier type_arguments?)* ;
+class_type
+    : ({rare}? annotation)* identifier type_arguments? ({outsideList}? '.' annotation* identifier type_arguments?)*
+    ;
 
 class_types : class_type (',' class_type)* ;
 
@@ -137,7 +143,7 @@ type_argument
 
 type_parameters : '<' type_parameter (',' type_parameter)* '>' ;
 
-type_parameter : ({rare}? annotation)* identifier ('extends' class_type ('&' class_type)*)? ;
+type_parameter : annotation* identifier ('extends' class_type ('&' class_type)*)? ;
 
 // Statements
 
@@ -151,27 +157,27 @@ statement
     | 'throw' expression ';'
     | 'for' '(' (variable_declaration | statement_expressions)? ';' expression? ';' statement_expressions? ')'
       ({rare}? statement | block)
-    | 'for' '(' ({rare}? variable_modifier)* type identifier ({rare}? dimension)* ':' expression ')'
+    | 'for' '(' variable_modifier* type identifier dimension* ':' expression ')'
       ({rare}? statement | block)
     | 'while' '(' expression ')' ({rare}? statement | block)
     | 'do' ({rare}? statement | block) 'while' '(' expression ')' ';'
     | 'try' resources? block (catch_clause+ finally_clause? | finally_clause)
-    | {rare}? 'try' resources block
+    | 'try' resources block
     | 'switch' '(' expression ')' switch_block
     | 'synchronized' '(' expression ')' block
     | 'assert' expression (':' expression)? ';'
-    | {rare}? 'break' identifier? ';'
-    | {rare}? 'continue' identifier? ';'
-    | {rare}? 'yield' expression ';'
+    | {inLoopOrSwitch}? 'break' ({rare}? identifier)? ';'
+    | {inLoop}? 'continue' ({rare}? identifier)? ';'
+    | {inSwitchExpression}? 'yield' expression ';'
     | ';'
     | variable_declaration ';'
     | {rare}? expression ';'
     | statement_expression ';'
     | identifier ':' ({rare}? statement | block)
-    | {rare}? type_declaration
+    | {inBlock}? type_declaration
     ;
 
-variable_declaration : ({rare}? variable_modifier)* type declarator (',' declarator)* ;
+variable_declaration : variable_modifier* type declarator (',' declarator)* ;
 
 statement_expressions : statement_expression (',' statement_expression)* ;
 
@@ -184,14 +190,14 @@ statement_expression
     | 'new' class_type arguments
     ;
 
-resources : '(' resource (';' resource)* ({rare}? ';')? ')' ;
+resources : '(' resource (';' resource)* ';'? ')' ;
 
 resource
-    : ({rare}? variable_modifier)* type identifier '=' expression
+    : variable_modifier* type identifier '=' expression
     | {rare}? expression
     ;
 
-catch_clause : 'catch' '(' ({rare}? variable_modifier)* class_type ('|' class_type)* identifier ')' block ;
+catch_clause : 'catch' '(' variable_modifier* class_type ('|' class_type)* identifier ')' block ;
 
 finally_clause : 'finally' block ;
 
@@ -202,15 +208,15 @@ switch_group : switch_label ':' statement* ;
 switch_rule : switch_label '->' ({rare}? statement | block) ;
 
 switch_label
-    : 'case' case_item (',' case_item)* ({rare}? 'when' expression)?
+    : 'case' case_item (',' case_item)* ({afterPattern}? 'when' expression)?
     | 'default'
     ;
 
-case_item : {rare}? pattern | {rare}? expression | literal | {rare}? 'default' ;
+case_item : pattern | {rare}? expression | literal | {rare}? 'default' ;
 
 pattern
-    : ({rare}? variable_modifier)* type identifier
-    | {rare}? class_type '(' (pattern (',' pattern)*)? ')'
+    : variable_modifier* type identifier
+    | class_type '(' (pattern (',' pattern)*)? ')'
     ;
 
 // Expressions
@@ -225,15 +231,15 @@ expression
     | expression '[' expression ']'
     | expression {rare}? '.' ('this' | 'super' | type_arguments? 'super' arguments)
     | expression {rare}? '.' 'new' type_arguments? class_type ('<' '>')? arguments class_body?
-    | expression {rare}? '::' type_arguments? identifier
-    | 'new' ({rare}? type_arguments)? class_type ({rare}? '<' '>')? arguments class_body?
+    | expression '::' ({rare}? type_arguments)? identifier
+    | 'new' ({rare}? type_arguments)? class_type ('<' '>')? arguments class_body?
     | 'new' ({rare}? annotation)* (primitive_type | class_type) (array_size+ dimension* | dimension+ array_initializer)
-    | {rare}? 'switch' '(' expression ')' switch_block
+    | 'switch' '(' expression ')' switch_block
     | {rare}? type_arguments? ('this' | 'super') arguments
     | expression {rare}? increment_operator
     | {rare}? increment_operator expression
     | unary_operator expression
-    | '(' type ({rare}? '&' class_type)* ')' expression
+    | '(' type ('&' class_type)* ')' expression
     | expression multiplicative_operator expression
     | expression additive_operator expression
     | expression shift_operator expression
@@ -253,7 +259,7 @@ expression
     | {rare}? 'super'
     | lambda_parameters '->' (block | expression)
     | (class_type '::' 'new' | {rare}? type '::' type_arguments? (identifier | 'new'))
-    | ({rare}? type | {rare}? 'void' | primitive_type | identifier) '.' 'class'
+    | ({rare}? type | 'void' | primitive_type | identifier) '.' 'class'
     ;
 
 // The usual targets of an assignment.
@@ -261,7 +267,7 @@ variable : ('this' '.')? identifier ('.' identifier | '[' expression ']')* ;
 
 arguments : '(' (expression (',' expression)*)? ')' ;
 
-array_size : ({rare}? annotation)* '[' expression ']' ;
+array_size : annotation* '[' expression ']' ;
 
 lambda_parameters : identifier | '(' identifier (',' identifier)* ')' | parameters ;
 

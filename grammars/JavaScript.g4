@@ -1,7 +1,8 @@
 // ECMAScript 2022, scripts and modules, with the forms that Annex B allows in browsers.
 //
-// {rare}? marks what is parsed but not generated: forms that are valid only in some contexts, that are newer than many
-// tools, or that are merely tolerated. Early errors, such as a bad assignment target, are left to the compiler.
+// {rare}? marks what is parsed but not generated: forms that are merely tolerated, or whose validity depends on names,
+// on spelling or on what follows. Predicates such as {inLoop}? name the contexts in javascript.yaml, outside which a
+// form is not generated. Early errors, such as a bad assignment target, are left to the compiler.
 grammar JavaScript;
 
 program : statement* EOF ;
@@ -13,22 +14,23 @@ statement
     : block
     | variable_declaration (';' | {rare}? {lineBreak}?)
     | function_declaration
-    | {rare}? class_declaration
-    | {rare}? import_declaration (';' | {rare}? {lineBreak}?)
-    | {rare}? export_declaration
+    | {mayDeclare}? class_declaration
+    | {atTop}? import_declaration (';' | {rare}? {lineBreak}?)
+    | {atTop}? export_declaration
     | expression_list (';' | {rare}? {lineBreak}?)
     | 'if' '(' expression_list ')' statement ('else' statement)?
     | 'for' '(' (variable_declaration | expression_list)? ';' expression_list? ';' expression_list? ')' statement
-    | 'for' ({rare}? 'await')? '(' loop_variable ('in' expression_list | 'of' expression) ')' statement
+    | 'for' ({inAsync}? 'await')? '(' loop_variable ('in' expression_list | 'of' expression) ')' statement
     | 'while' '(' expression_list ')' statement
     | 'do' statement 'while' '(' expression_list ')' (';' | {rare}?)
     | 'switch' '(' expression_list ')' '{' switch_case* '}'
     | 'try' block (catch_clause finally_clause? | finally_clause)
     | 'throw' {sameLine}? expression_list (';' | {rare}? {lineBreak}?)
-    | {rare}? 'return' ({sameLine}? expression_list)? (';' | {rare}? {lineBreak}?)
-    | {rare}? ('break' | 'continue') ({sameLine}? identifier)? (';' | {rare}? {lineBreak}?)
+    | {inFunction}? 'return' ({sameLine}? expression_list)? (';' | {rare}? {lineBreak}?)
+    | {inLoopOrSwitch}? ('break' | {inLoop}? 'continue') ({rare}? {sameLine}? identifier)?
+      (';' | {rare}? {lineBreak}?)
     | {rare}? 'with' '(' expression_list ')' statement
-    | {rare}? 'debugger' (';' | {rare}? {lineBreak}?)
+    | 'debugger' (';' | {rare}? {lineBreak}?)
     | identifier ':' statement
     | ';'
     ;
@@ -42,9 +44,9 @@ loop_variable
     | {rare}? 'var' identifier '=' expression
     ;
 
-switch_case : ('case' expression_list | {rare}? 'default') ':' statement* ;
+switch_case : ('case' expression_list | {firstDefault}? 'default') ':' statement* ;
 
-catch_clause : 'catch' ('(' binding ')' | {rare}?) block ;
+catch_clause : 'catch' ('(' binding ')' | {anywhere}?) block ;
 
 finally_clause : 'finally' block ;
 
@@ -52,7 +54,7 @@ finally_clause : 'finally' block ;
 
 variable_declaration : declaration_keyword declarator (',' declarator)* ;
 
-declaration_keyword : 'var' | {rare}? ('let' | 'const') ;
+declaration_keyword : 'var' | {mayDeclare}? ('let' | 'const') ;
 
 declarator
     : identifier ('=' expression)?
@@ -63,10 +65,10 @@ binding : identifier | array_pattern | object_pattern ;
 
 array_pattern
     : '[' (pattern_element (',' pattern_element)*)? ']'
-    | {rare}? '[' (pattern_element? ',')+ pattern_element? ']'
+    | '[' (pattern_element? ',')+ pattern_element? ']'
     ;
 
-object_pattern : '{' (pattern_property (',' pattern_property)* ({rare}? ',')?)? '}' ;
+object_pattern : '{' (pattern_property (',' pattern_property)* ','?)? '}' ;
 
 pattern_property
     : property_name ':' pattern_element
@@ -81,13 +83,15 @@ pattern_element
 
 // Functions and classes
 
-function_declaration : ({rare}? 'async' {sameLine}?)? 'function' ({rare}? '*')? identifier parameters block ;
+function_declaration
+    : ({mayDeclare}? 'async' {sameLine}?)? 'function' ({mayDeclare}? '*')? identifier parameters block
+    ;
 
-function_expression : ({rare}? 'async' {sameLine}?)? 'function' ({rare}? '*')? identifier? parameters block ;
+function_expression : ('async' {sameLine}?)? 'function' '*'? identifier? parameters block ;
 
-arrow_function : ({rare}? 'async' {sameLine}?)? (identifier | parameters) {sameLine}? '=>' (block | expression) ;
+arrow_function : ('async' {sameLine}?)? (identifier | parameters) {sameLine}? '=>' (block | expression) ;
 
-parameters : '(' (parameter (',' parameter)* ({rare}? ',')?)? ')' ;
+parameters : '(' (parameter (',' parameter)* ','?)? ')' ;
 
 parameter : ({rare}? '...')? binding ('=' expression)? ;
 
@@ -101,20 +105,22 @@ class_body : '{' class_member* '}' ;
 
 class_member
     : 'static'? method
-    | {rare}? 'static' block
-    | {rare}? 'static'? property_name ('=' expression)? (';' | {lineBreak}?)
-    | {rare}? ';'
+    | 'static' block
+    | {anywhere}? 'static'? property_name ('=' expression)? (';' | {lineBreak}?)
+    | {anywhere}? ';'
     ;
 
 method
-    : ({rare}? 'async' {sameLine}?)? ({rare}? '*')? property_name parameters block
+    : ('async' {sameLine}?)? '*'? property_name parameters block
     | 'get' property_name '(' ')' block
     | 'set' property_name '(' parameter ({rare}? ',')? ')' block
     ;
 
 // Modules
 
-import_declaration : 'import' (import_clause (',' import_clause)? 'from')? string import_attributes? ;
+import_declaration
+    : 'import' (import_clause ({rare}? ',' import_clause)? 'from')? string ({rare}? import_attributes)?
+    ;
 
 import_clause : identifier | '*' 'as' identifier | specifiers ;
 
@@ -127,8 +133,8 @@ export_declaration
     ;
 
 export_list
-    : specifiers ('from' string import_attributes?)?
-    | '*' ('as' export_name)? 'from' string import_attributes?
+    : specifiers ('from' string ({rare}? import_attributes)?)?
+    | '*' ('as' export_name)? 'from' string ({rare}? import_attributes)?
     ;
 
 specifiers : '{' (specifier (',' specifier)* ','?)? '}' ;
@@ -149,13 +155,13 @@ expression
     | {rare}? 'new' expression
     | expression arguments
     // Two tokens, because `a?.5:0` is a conditional.
-    | expression {rare}? '?' {adjacent}? '.' (member_name | '[' expression_list ']' | arguments)
-    | expression {rare}? template
+    | expression '?' {adjacent}? '.' (member_name | '[' expression_list ']' | arguments)
+    | expression template
     | expression {rare}? {sameLine}? update_operator
     | {rare}? update_operator expression
     | unary_operator expression
-    | {rare}? 'await' expression
-    | <assoc=right> expression {rare}? '**' expression
+    | {inAsync}? 'await' expression
+    | <assoc=right> expression '**' expression
     | expression multiplicative_operator expression
     | expression additive_operator expression
     | expression shift_operator expression
@@ -166,17 +172,17 @@ expression
     | expression '|' expression
     | expression '&&' expression
     | expression '||' expression
-    | expression {rare}? '??' expression
+    | expression '??' expression
     // One level, because the last branch of a conditional may be an assignment.
     | <assoc=right> expression ('?' expression ':' | {rare}? assignment_operator) expression
-    | {rare}? 'yield' ({sameLine}? '*'? expression)?
+    | {inGenerator}? 'yield' ({sameLine}? '*'? expression)?
     // Spread is an expression here, so that lists of arguments and elements need no rule of their own.
-    | {rare}? '...' expression
-    | {rare}? function_expression
-    | {rare}? class_expression
-    | {rare}? object
+    | {inArguments}? '...' expression
+    | {asValue}? function_expression
+    | {asValue}? class_expression
+    | {asValue}? object
     | identifier
-    | {rare}? arrow_function
+    | {asValue}? arrow_function
     | '(' expression_list ')'
     | '(' enclosed_expression ')'
     | number
@@ -207,7 +213,7 @@ enclosed_expression
 
 assignment_target : identifier ('.' member_name | '[' expression ']')* ;
 
-arguments : '(' (expression (',' expression)* ({rare}? ',')?)? ')' ;
+arguments : '(' (expression (',' expression)* ','?)? ')' ;
 
 update_operator : '++' | '--' ;
 
@@ -225,29 +231,29 @@ equality_operator : '==' | '!=' | '===' | '!==' ;
 
 assignment_operator
     : '=' | '+=' | '-=' | '*=' | '/=' | '%=' | '<<=' | '>>=' | '>>>=' | '&=' | '^=' | '|='
-    | {rare}? ('**=' | '&&=' | '||=' | '??=')
+    | ('**=' | '&&=' | '||=' | '??=')
     ;
 
 // Literals and names
 
 array
-    : '[' (expression (',' expression)* ({rare}? ',')?)? ']'
-    | {rare}? '[' (expression? ',')+ expression? ']'
+    : '[' (expression (',' expression)* ','?)? ']'
+    | '[' (expression? ',')+ expression? ']'
     ;
 
-object : '{' (property (',' property)* ({rare}? ',')?)? '}' ;
+object : '{' (property (',' property)* ','?)? '}' ;
 
 // A shorthand has a default value only where the object is assigned to.
 property
     : property_name ':' expression
     | method
     | identifier ({rare}? '=' expression)?
-    | {rare}? '...' expression
+    | '...' expression
     ;
 
-property_name : identifier | string | number | '[' expression ']' | {rare}? (reserved_word | PRIVATE_NAME) ;
+property_name : identifier | string | number | '[' expression ']' | (reserved_word | {inClass}? PRIVATE_NAME) ;
 
-member_name : identifier | {rare}? (reserved_word | PRIVATE_NAME) ;
+member_name : identifier | (reserved_word | {rare}? PRIVATE_NAME) ;
 
 template : BACKTICK (TEMPLATE_TEXT | substitution | {rare}? TEMPLATE_SIGN)* BACKTICK ;
 

@@ -1,5 +1,7 @@
 // Lua 5.1 to 5.4, and LuaJIT's numbers.
-// {rare}? marks what is parsed but not generated.
+//
+// {rare}? marks what is parsed but not generated: forms of other versions than 5.4, and those that need certain names.
+// The other predicates name the contexts in lua.yaml, outside which a form is not generated.
 grammar Lua;
 
 // Statements
@@ -18,10 +20,10 @@ statement
     | while_statement
     | repeat_statement
     | 'do' block 'end'
-    | {rare}? 'break'
+    | {inLoop}? 'break'
     | {rare}? 'goto' identifier
-    | {rare}? '::' identifier '::'
-    | {rare}? ';'
+    | '::' identifier '::'
+    | {anywhere}? ';'
     ;
 
 assignment : variable (',' variable)* '=' expression (',' expression)* ;
@@ -69,7 +71,7 @@ expression
     | constant
     | table
     | 'function' parameters block 'end'
-    | {rare}? '...'
+    | {inVararg}? '...'
     | <assoc=right> expression '^' expression
     | unary_operator expression
     | expression multiplicative_operator expression
@@ -97,7 +99,7 @@ arguments : '(' (expression (',' expression)*)? ')' | table | string ;
 
 table
     : '{' (field (',' field)* ','?)? '}'
-    | {rare}? '{' field (field_separator field)* field_separator? '}'
+    | '{' field (field_separator field)* field_separator? '}'
     ;
 
 field : identifier '=' expression | '[' expression ']' '=' expression | expression ;

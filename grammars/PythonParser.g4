@@ -1,5 +1,8 @@
 // Python 3, up to 3.12.
-// {rare}? marks what is parsed but not generated, such as statements that need a function or a loop around them.
+//
+// {rare}? marks what is parsed but not generated: forms that are merely tolerated, or whose validity depends on names,
+// on spelling or on what follows. The other predicates name the contexts in python.yaml, outside which a form is not
+// generated.
 parser grammar PythonParser;
 
 options { tokenVocab = PythonLexer; }
@@ -22,13 +25,13 @@ block : NEWLINE INDENT statement+ DEDENT | simple_statements ;
 
 // Simple statements
 
-simple_statements : simple_statement (';' simple_statement)* ({rare}? ';')? NEWLINE ;
+simple_statements : simple_statement (';' simple_statement)* ';'? NEWLINE ;
 
 // An expression comes first: giving up on it costs only the left side of an assignment.
 simple_statement
     : expression
     | assignment
-    | {rare}? expression_list
+    | expression_list
     | import_statement
     | 'pass'
     | 'del' target (',' target)* ','?
@@ -36,9 +39,9 @@ simple_statement
     | 'raise' (expression ('from' expression)?)?
     | 'global' identifier (',' identifier)*
     | 'type' identifier type_parameters? '=' expression
-    | {rare}? 'return' (expression | expression_list)?
-    | {rare}? 'break'
-    | {rare}? 'continue'
+    | {inFunction}? 'return' (expression | expression_list)?
+    | {inLoop}? 'break'
+    | {inLoop}? 'continue'
     | {rare}? 'nonlocal' identifier (',' identifier)*
     ;
 
@@ -56,9 +59,9 @@ target
     : identifier
     | target '.' identifier
     | target subscripts
-    | {rare}? '(' target_list? ')'
-    | {rare}? '[' target_list? ']'
-    | {rare}? '*' target
+    | {unpacks}? '(' target_list? ')'
+    | {unpacks}? '[' target_list? ']'
+    | {laterTarget}? '*' target
     | {rare}? expression ('.' identifier | subscripts)
     ;
 
@@ -74,7 +77,7 @@ imported_module : module_name ('as' identifier)? ;
 imported_names
     : imported_name (',' imported_name)*
     | '(' imported_name (',' imported_name)* ','? ')'
-    | {rare}? '*'
+    | {atModuleLevel}? '*'
     ;
 
 imported_name : identifier ('as' identifier)? ;
@@ -96,8 +99,8 @@ decorator : '@' expression NEWLINE ;
 
 // Defaults and markers are valid only in a certain order.
 parameter
-    : identifier (':' expression)? ({rare}? '=' expression)?
-    | {rare}? ('*' | '**') identifier (':' expression)?
+    : identifier (':' expression)? ('=' expression)?
+    | {firstStar}? ('*' | {rare}? '**') identifier (':' expression)?
     | {rare}? ('*' | '/')
     ;
 
@@ -114,7 +117,7 @@ elif_clause : 'elif' expression ':' block ;
 else_clause : 'else' ':' block ;
 
 for_statement
-    : ({rare}? 'async')? 'for' (target | target_list) 'in' (expression | expression_list) ':' block else_clause?
+    : ({inAsync}? 'async')? 'for' (target | target_list) 'in' (expression | expression_list) ':' block else_clause?
     ;
 
 while_statement : 'while' expression ':' block else_clause? ;
@@ -122,14 +125,14 @@ while_statement : 'while' expression ':' block else_clause? ;
 try_statement : 'try' ':' block (except_clause+ else_clause? finally_clause? | finally_clause) ;
 
 except_clause
-    : 'except' ({rare}? '*')? expression ('as' identifier)? ':' block
-    | {rare}? 'except' ':' block
+    : 'except' ({groupsOnly}? '*')? expression ('as' identifier)? ':' block
+    | {anywhere}? 'except' ':' block
     ;
 
 finally_clause : 'finally' ':' block ;
 
 with_statement
-    : ({rare}? 'async')? 'with' (with_item (',' with_item)* | '(' with_item (',' with_item)* ','? ')') ':' block
+    : ({inAsync}? 'async')? 'with' (with_item (',' with_item)* | '(' with_item (',' with_item)* ','? ')') ':' block
     ;
 
 with_item : expression ('as' target)? ;
@@ -146,15 +149,15 @@ pattern
     | constant
     | identifier ('.' identifier)* '(' (argument_pattern (',' argument_pattern)* ','?)? ')'
     | identifier ('.' identifier)+
-    | {rare}? '*'? identifier
+    | {inPattern}? ({inSequence}? '*')? identifier
     | '(' (pattern (',' pattern)* ','?)? ')'
     | '[' (pattern (',' pattern)* ','?)? ']'
     | '{' (entry_pattern (',' entry_pattern)* ','?)? '}'
     | pattern '|' pattern
-    | pattern {rare}? 'as' identifier
+    | pattern {wholePattern}? 'as' identifier
     ;
 
-argument_pattern : ({rare}? identifier '=')? pattern ;
+argument_pattern : (identifier '=')? pattern ;
 
 entry_pattern : {rare}? pattern ':' pattern | {rare}? '**' identifier | number ':' pattern ;
 
@@ -179,7 +182,7 @@ expression
     | expression '.' identifier
     | expression arguments
     | expression subscripts
-    | {rare}? 'await' expression
+    | {inAsync}? 'await' expression
     | <assoc=right> expression '**' expression
     | unary_operator expression
     | expression multiplicative_operator expression
@@ -189,14 +192,14 @@ expression
     | expression '^' expression
     | expression '|' expression
     | expression comparison_operator expression
-    | {rare}? 'not' expression
+    | {asValue}? 'not' expression
     | expression 'and' expression
     | expression 'or' expression
     | <assoc=right> expression 'if' expression 'else' expression
-    | {rare}? 'lambda' lambda_parameters? ':' expression
-    | {rare}? '*' expression
+    | {asValue}? 'lambda' lambda_parameters? ':' expression
+    | {inDisplay}? '*' expression
     | expression {rare}? ':=' expression
-    | {rare}? 'yield' ('from' expression | expression_list)?
+    | {mayYield}? 'yield' ('from' expression | expression_list)?
     ;
 
 expression_list : expression (',' expression)* ','? ;
@@ -209,10 +212,10 @@ comparison_operator : '<' | '>' | '<=' | '>=' | '==' | '!=' | 'in' | 'not' 'in' 
 
 arguments
     : '(' (argument (',' argument)* ','?)? ')'
-    | {rare}? '(' expression for_clause+ ')'
+    | {inCall}? '(' expression for_clause+ ')'
     ;
 
-argument : expression | identifier '=' expression | {rare}? '**' expression ;
+argument : expression | identifier '=' expression | '**' expression ;
 
 subscripts : '[' subscript (',' subscript)* ','? ']' ;
 
@@ -221,8 +224,8 @@ subscript : expression | expression? ':' expression? (':' expression?)? ;
 lambda_parameters : lambda_parameter (',' lambda_parameter)* ','? ;
 
 lambda_parameter
-    : identifier ({rare}? '=' expression)?
-    | {rare}? ('*' | '**') identifier
+    : identifier ('=' expression)?
+    | {firstStar}? ('*' | {rare}? '**') identifier
     | {rare}? ('*' | '/')
     ;
 
@@ -242,7 +245,7 @@ comprehension
     | '{' expression (':' expression)? for_clause+ '}'
     ;
 
-for_clause : ({rare}? 'async')? 'for' (target | target_list) 'in' expression ('if' expression)* ;
+for_clause : ({inAsync}? 'async')? 'for' (target | target_list) 'in' expression ('if' expression)* ;
 
 format_string : FORMAT_START (FORMAT_TEXT | replacement_field)* FORMAT_END ;
 
@@ -251,7 +254,7 @@ replacement_field
     : '{' ({rare}? expression | {rare}? expression_list | identifier) '='? CONVERSION? format_specification? '}'
     ;
 
-format_specification : ':' (FORMAT_TEXT | {rare}? replacement_field)* ;
+format_specification : ':' (FORMAT_TEXT | replacement_field)* ;
 
 constant : 'None' | 'True' | 'False' ;
 number : NUMBER ;

@@ -1,10 +1,13 @@
 // SQL in the dialect of SQLite. The commands of its shell, such as `.mode csv`, are skipped like comments.
+//
+// {rare}? marks what is parsed but not generated: forms that are merely tolerated, name files, or need a certain schema
+// or build. The other predicates name the contexts in sql.yaml, outside which a form is not generated.
 grammar Sql;
 
 options { caseInsensitive = true; }
 
 script    : statement* EOF ;
-statement : ({rare}? explain)? command (';' | {rare}? EOF) | {rare}? ';' ;
+statement : explain? command (';' | {rare}? EOF) | {rare}? ';' ;
 explain   : EXPLAIN (QUERY PLAN)? ;
 
 command
@@ -18,7 +21,10 @@ command
 
 // Queries
 
-select            : with_clause? query (compound_operator query)* ({rare}? order_by_clause)? ({rare}? limit_clause)? ;
+select
+    : with_clause? query (compound_operator query)* ({noValues}? order_by_clause)? ({noValues}? limit_clause)?
+    ;
+
 compound_operator : UNION ALL? | INTERSECT | EXCEPT ;
 
 query
@@ -85,16 +91,16 @@ insert
 
 // Only some builds of SQLite take ORDER BY and LIMIT in these two.
 update
-    : with_clause? UPDATE (OR resolution)? target ({rare}? index_hint)? set_clause from_clause? where_clause?
+    : with_clause? UPDATE (OR resolution)? target ({outsideTrigger}? index_hint)? set_clause from_clause? where_clause?
       returning_clause? ({rare}? order_by_clause)? ({rare}? limit_clause)?
     ;
 
 delete
-    : with_clause? DELETE FROM target ({rare}? index_hint)? where_clause?
+    : with_clause? DELETE FROM target ({outsideTrigger}? index_hint)? where_clause?
       returning_clause? ({rare}? order_by_clause)? ({rare}? limit_clause)?
     ;
 
-target           : qualified_name ({rare}? AS identifier)? ;
+target           : qualified_name ({outsideTrigger}? AS identifier)? ;
 resolution       : ROLLBACK | ABORT | FAIL | IGNORE | REPLACE ;
 upsert           : ON CONFLICT (indexed_columns where_clause?)? DO (NOTHING | UPDATE set_clause where_clause?) ;
 set_clause       : SET assignment (',' assignment)* ;
@@ -120,7 +126,7 @@ table_option  : WITHOUT ROWID | STRICT ;
 
 // The type is as short as it can be, since GENERATED ALWAYS could pass for a part of it.
 column_definition : identifier type?? column_constraint* ;
-type              : identifier ({rare}? identifier)*? ('(' signed_number (',' signed_number)? ')')? ;
+type              : identifier identifier*? ('(' signed_number (',' signed_number)? ')')? ;
 
 column_constraint
     : constraint_name?
@@ -143,7 +149,7 @@ table_constraint
       | UNIQUE indexed_columns conflict_clause?
       | CHECK '(' expression ')' conflict_clause?
       | FOREIGN KEY column_list references
-      | {rare}? PRIMARY KEY '(' indexed_column AUTOINCREMENT ')' conflict_clause?
+      | PRIMARY KEY '(' indexed_column AUTOINCREMENT ')' conflict_clause?
       )
     | {rare}? constraint_name
     ;
@@ -198,7 +204,7 @@ drop : DROP (TABLE | INDEX | VIEW | TRIGGER) (IF EXISTS)? qualified_name ;
 begin       : BEGIN (DEFERRED | IMMEDIATE | EXCLUSIVE)? transaction? ;
 commit      : (COMMIT | END) transaction? ;
 rollback    : ROLLBACK transaction? (TO SAVEPOINT? identifier)? ;
-transaction : TRANSACTION ({rare}? identifier)? ;
+transaction : TRANSACTION identifier? ;
 savepoint   : SAVEPOINT identifier ;
 release     : RELEASE SAVEPOINT? identifier ;
 
@@ -217,7 +223,7 @@ expression
     : literal
     | CAST '(' expression AS (type | {rare}? /* empty */) ')'
     | CASE expression? when_clause+ (ELSE expression)? END
-    | {rare}? RAISE '(' (IGNORE | (ROLLBACK | ABORT | FAIL) ',' expression) ')'
+    | {inTrigger}? RAISE '(' (IGNORE | (ROLLBACK | ABORT | FAIL) ',' expression) ')'
     | column
     | identifier arguments filter_clause? over_clause?
     | '(' select ')'
@@ -256,14 +262,14 @@ null_test               : ISNULL | NOTNULL | NOT NULL ;
 // The simple bounds come first because an expression would take the AND after it for its own.
 lower_bound : literal | column | '(' expression ')' | {rare}? expression ;
 
-set           : '(' (select | expression (',' expression)*)? ')' | qualified_name ({rare}? arguments)? ;
+set           : '(' (select | expression (',' expression)*)? ')' | qualified_name arguments? ;
 when_clause   : WHEN expression THEN expression ;
 filter_clause : FILTER '(' where_clause ')' ;
 over_clause   : OVER (window | identifier) ;
 collation     : identifier ;
 
 arguments
-    : '(' ((DISTINCT | {rare}? ALL)? expression (',' expression)* ({rare}? order_by_clause)? | '*')? ')'
+    : '(' ((DISTINCT | {anywhere}? ALL)? expression (',' expression)* ({rare}? order_by_clause)? | '*')? ')'
     ;
 
 literal       : number | string | BLOB | NULL | TRUE | FALSE | CURRENT_DATE | CURRENT_TIME | CURRENT_TIMESTAMP ;
@@ -277,7 +283,7 @@ unary_sign    : '+' | '-' ;
 column         : (({rare}? identifier '.')? identifier '.')? identifier ;
 column_list    : '(' identifier (',' identifier)* ')' ;
 qualified_name : ({rare}? identifier '.')? identifier ;
-identifier     : IDENTIFIER | {rare}? (QUOTED_IDENTIFIER | STRING | unreserved_keyword) ;
+identifier     : IDENTIFIER | (QUOTED_IDENTIFIER | {rare}? STRING | {rare}? unreserved_keyword) ;
 
 unreserved_keyword
     : ABORT | ACTION | AFTER | ALWAYS | ANALYZE | ASC | ATTACH | BEFORE | BEGIN | BY | CASCADE | CAST | COLUMN

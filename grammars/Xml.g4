@@ -1,5 +1,6 @@
 // XML 1.0, with the internal subset of a document type declaration.
 // The parser does not compare the names of a start tag and its end tag.
+// {rare}? marks what is parsed but not generated: forms that need a declaration or a certain spelling.
 grammar Xml;
 
 // Documents
@@ -52,7 +53,7 @@ choice: dtd_name | {rare}? NAME_TOKEN;
 entity_declaration: '<!ENTITY' '%'? dtd_name (literal | external_id ({rare}? 'NDATA' dtd_name)?) DTD_CLOSE;
 notation_declaration: '<!NOTATION' dtd_name external_id DTD_CLOSE;
 
-dtd_name: DTD_NAME | {rare}? (TYPE | 'SYSTEM' | 'PUBLIC' | 'EMPTY' | 'ANY' | 'NOTATION' | 'NDATA');
+dtd_name: DTD_NAME | (TYPE | 'SYSTEM' | 'PUBLIC' | 'EMPTY' | 'ANY' | 'NOTATION' | 'NDATA');
 literal: PLAIN_LITERAL | {rare}? LITERAL;
 
 // Tokens between tags. White space is text here, so it is not skipped.

@@ -2,7 +2,6 @@ name: HTML
 grammars: [Html.g4]
 start: document
 extensions: [html, htm]
-predicates: {rare: unknown}
 islands: {SCRIPT_TEXT: javascript.yaml, STYLE_TEXT: css.yaml}
 repeated:
   element: name
@@ -18,3 +17,13 @@ minimal:
   BLOCK_NAME: div
   SCRIPT_TEXT: '0'
   STYLE_TEXT: 'a{}'
+predicates:
+  rare: unknown
+  # Generated anywhere, but kept out of minimal strings.
+  anywhere: {}
+words:
+  name: [a, span, b, i, strong, em, button, label, select, code, small, title, svg, canvas, video, audio, iframe,
+    noscript, template, object, u, s, sub, sup, abbr, cite, q, mark, time, kbd, font, math, ruby, picture, slot]
+  BLOCK_NAME: [div, h1, h2, h3, form, section, header, footer, nav, main, article, aside, pre, blockquote, figure, dl,
+    fieldset, details, summary, dialog, address, h4, h5, h6]
+  VOID_NAME: [br, img, input, meta, link, source, area, base, col, embed, track, wbr]

@@ -22,8 +22,7 @@ fn each_mistake_is_named_with_exit_status_2() {
 
 #[test]
 fn a_hole_that_does_not_fit_its_input_is_reported() {
-    let sandbox = Sandbox::copy_of("corpus/bugs/double-parens");
-    sandbox.run("abstract input.txt --grammar expr --test test.sh", 0);
-    sandbox.write("moved.yaml", sandbox.read("input.pattern.yaml").replace("start: 2", "start: 99"));
-    sandbox.run("generate moved.yaml", 2).says("bytes 99..3");
+    let sandbox = Sandbox::copy_of("tests/formats/1");
+    sandbox.write("moved.yaml", sandbox.read("bounded.pattern.yaml").replace("- start: ", "- start: 99"));
+    sandbox.run("generate moved.yaml", 2).says("bytes 99");
 }

@@ -3,6 +3,7 @@
 mod algorithms;
 mod bad_input;
 mod default_reducer;
+mod families;
 mod folders;
 mod grammars;
 mod languages;

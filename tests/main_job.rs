@@ -48,7 +48,7 @@ fn a_repeated_variable_becomes_a_link() {
         .write("input.txt", "1 + (total * 3 - total) / 7")
         .script("test.sh", r"grep -o '[a-z]*' | sort | uniq -d | grep -q .");
     let pattern = sandbox.run("abstract input.txt --grammar expr --test test.sh", 0).stdout;
-    assert_eq!(pattern, "<$var1> <op> <$var1>\n");
+    assert_eq!(pattern, "<$var1>\nand: <$var1>\n");
 }
 
 #[test]

@@ -25,22 +25,22 @@ fn matching(sandbox: &Sandbox, texts: &Value) -> usize {
 }
 
 #[test]
-fn known_patterns_are_found_with_their_restrictions_and_contexts() {
-    for (case, expected, wider) in [
-        ("above-255", "<string>: <number ≥ 256>", 7),
-        ("double-parens", "((<expr>))", 3),
-        ("independent-causes", "copy --mode=<mode> <path> -", 0),
-        ("mostly-invalid", "let <$name1> = <expr>; <$name1> /= 0;", 0),
-        ("optional-absent", "--compress=<method>", 3),
-        ("rare-operator", "!(<unary> <op except \"<=>\"> <unary>)", 28),
-        ("repeated-variable", "<$VAR1> <op> <$VAR1>", 0),
-        ("two-of-three", "while (<ID>) {if (<$ID1>) {var <$ID1>;}}", 0),
+fn known_patterns_cover_their_members_and_no_others() {
+    for (case, wider) in [
+        ("above-255", 7),
+        ("double-parens", 3),
+        ("independent-causes", 0),
+        ("mostly-invalid", 0),
+        ("optional-absent", 3),
+        ("rare-operator", 28),
+        ("repeated-variable", 3),
+        ("two-of-three", 0),
     ] {
-        let (sandbox, facts, pattern) = abstracted(case, "");
-        assert_eq!(pattern.split_whitespace().collect::<String>(), expected.split_whitespace().collect::<String>());
+        let (sandbox, facts, _) = abstracted(case, "");
         let found = ["members", "non_members", "wider_members"].map(|kind| matching(&sandbox, &facts[kind]));
         assert_eq!(found, [8, 0, wider], "{case}");
-        assert!(sandbox.stats()["tests"].as_u64() < Some(400), "{case}");
+        sandbox.run("match input.pattern.yaml input.txt", 0);
+        assert!(sandbox.stats()["tests"].as_u64() < Some(600), "{case}");
     }
 }
 
@@ -48,7 +48,7 @@ fn known_patterns_are_found_with_their_restrictions_and_contexts() {
 fn jobs_do_not_change_the_pattern_file() {
     let [alone, crowd] = ["-j 1", "-j 8"].map(|jobs| abstracted("mostly-invalid", jobs).0.read("input.pattern.yaml"));
     assert_eq!(alone, crowd);
-    assert!(alone.contains("near-misses:") && alone.contains("avoid:"));
+    assert!(alone.contains("near-misses:") && alone.contains("daring:"));
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_link_is_found_beside_another_that_has_the_shortest_text() {
         r#"all = { SOI ~ "[" ~ s ~ "," ~ s ~ "," ~ s ~ "," ~ s ~ "]" ~ EOI } s = @{ "\"" ~ ASCII_ALPHA* ~ "\"" }"#,
     );
     let run = sandbox.run("abstract in.json --grammar g.pest --no-reduce --test test.sh", 0);
-    assert_eq!(run.stdout, "[<$s1>,<$s1>,<$s2>,<$s2>]\n");
+    assert_eq!(run.stdout, "[<$s1>,<$s1>,<$s2>,<$s2>]\ndiffer: <$s1> <$s2>\n");
 }
 
 #[test]

@@ -221,7 +221,7 @@ pub(crate) struct JobArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Reduction")]
 pub(crate) struct PlanArgs {
-    /// How many runs go to the last bytes: quick, normal or thorough
+    /// How many runs go to the last bytes, and to the breadth of a pattern: quick, normal or thorough
     #[arg(long, value_name = "LEVEL", default_value_t)]
     pub(crate) effort: Effort,
     /// Neither shorten nor merge names
@@ -268,9 +268,10 @@ pub(crate) struct Reduce {
 
 #[derive(Args)]
 pub(crate) struct Abstract {
-    /// The failing input, which is never written [default: standard input]
-    pub(crate) input: Option<PathBuf>,
-    /// Where the pattern goes [default: NAME.pattern.yaml beside the input]
+    /// Failing inputs of one bug, which are never written [default: standard input]
+    #[arg(value_name = "INPUT")]
+    pub(crate) inputs: Vec<PathBuf>,
+    /// Where the pattern goes [default: NAME.pattern.yaml beside the first input]
     #[arg(short, long, value_name = "PATTERN.yaml")]
     pub(crate) output: Option<PathBuf>,
     /// Take the input as it is
@@ -312,9 +313,13 @@ pub(crate) struct Generate {
 
 #[derive(Args)]
 pub(crate) struct Validate {
-    /// A file written by `ddset abstract`
-    pub(crate) pattern: PathBuf,
-    /// How many instances
+    /// Files written by `ddset abstract`, or by hand
+    #[arg(required = true, value_name = "PATTERN")]
+    pub(crate) patterns: Vec<PathBuf>,
+    /// The test on the build that had the bug; with a command, the old program. Only what fails there counts
+    #[arg(long, value_name = "SCRIPT")]
+    pub(crate) before: Option<PathBuf>,
+    /// How many instances of each pattern
     #[arg(short = 'n', long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) count: u32,
     /// Where instances that still fail are saved, reduced [default: NAME.survivors beside the pattern]
@@ -337,6 +342,15 @@ pub(crate) struct Match {
     /// The files to look at; those that match are printed
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
+    /// With json, a line for each file that matches, with the places and what stands in the holes
+    #[arg(long, value_enum, default_value_t = MatchFormat::Paths)]
+    pub(crate) format: MatchFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum MatchFormat {
+    Paths,
+    Json,
 }
 
 #[derive(Args)]

@@ -1,4 +1,4 @@
-//! The verdicts of `validate` as a JUnit report, with a test case for each instance.
+//! The verdicts of `validate` as a JUnit report, with a suite for each pattern and a test case for each instance.
 
 use anyhow::Result;
 use ddset::{Pattern, Validation, Verdict};
@@ -11,13 +11,13 @@ fn shown(text: &[u8]) -> String {
 }
 
 /// `doubt` says why the whole is inconclusive, if it is.
-pub(crate) fn report(
+pub(crate) fn suite(
     name: &str,
     pattern: &Pattern,
     validation: &Validation,
     rejection_is_fix: bool,
     doubt: Option<&str>,
-) -> Result<String> {
+) -> TestSuite {
     let name = shown(name.as_bytes());
     let mut suite = TestSuite::new(name.as_str());
     suite.add_property(("pattern", shown(pattern.to_string().as_bytes()).as_str()));
@@ -43,6 +43,9 @@ pub(crate) fn report(
     doubt
         .into_iter()
         .for_each(|doubt| add("conclusion".to_owned(), TestCaseStatus::non_success(NonSuccessKind::Error), doubt, b""));
-    let mut report = Report::new("ddset validate");
-    Ok(report.add_test_suite(suite).to_string()?)
+    suite
+}
+
+pub(crate) fn report(suites: &[TestSuite]) -> Result<String> {
+    Ok(Report::new("ddset validate").add_test_suites(suites.iter().cloned()).to_string()?)
 }

@@ -1,5 +1,6 @@
 //! Turns arguments into a session that reports to the console, and that Ctrl-C cancels.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -20,11 +21,15 @@ use crate::status::Status;
 /// How long an interrupted run has to wind up. Work without a test run, such as parsing, does not notice the signal.
 const WIND_UP: Duration = Duration::from_millis(800);
 
-fn test_of(args: &TestArgs, console: &Console) -> Test {
-    let mut test = match &args.test {
+/// With `old`, that takes the place of the script, or of the command's program.
+pub(crate) fn test_of(args: &TestArgs, old: Option<&Path>, console: &Console) -> Test {
+    let mut test = match args.test.as_deref().map(|script| old.unwrap_or(script)) {
         Some(script) if args.persistent => Test::persistent(script),
         Some(script) => Test::script(script),
-        None => Test::command(&args.command),
+        None => {
+            let arguments = args.command.iter().skip(usize::from(old.is_some())).map(OsString::as_os_str);
+            Test::command(old.map(Path::as_os_str).into_iter().chain(arguments))
+        }
     };
     test.exit_code = args.exit_code;
     test.signal = args.signal.clone();
@@ -105,7 +110,7 @@ pub(crate) fn in_session<T>(
     console: &Console,
     job: impl FnOnce(&mut Session) -> Result<T, ddset::Error>,
 ) -> Result<T> {
-    let mut session = Session::with_test(test_of(args, console), options);
+    let mut session = Session::with_test(test_of(args, None, console), options);
     let (meter, listener) = (Mutex::new(Meter::new(console)), console.clone());
     session.on_event(move |event| match event {
         Event::Progress { step, counts, best, .. } => {

@@ -8,6 +8,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(pattern) = Pattern::from_yaml(&ddset_grammar::to_text(data)) else { return };
     _ = (pattern.to_string(), pattern.context(), pattern.evidence().is_weak(), pattern.to_yaml());
     for instance in pattern.instances(0).take(2).chain([pattern.minimal_instance()]) {
-        pattern.matches(&instance);
+        pattern.occurrences(&instance);
     }
 });

@@ -1,6 +1,7 @@
 //! `ddset abstract`.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use console::style;
@@ -17,13 +18,16 @@ use crate::session::{in_session, job_options};
 use crate::status::Status;
 
 pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<Status> {
-    let language = load_language(&args.job.grammar, telling_path(args.input.as_deref()), console)?;
-    let input = read_input(args.input.as_deref(), language.extensions())?;
-    let output = args.output.clone().unwrap_or_else(|| input.path().with_extension("pattern.yaml"));
+    let first = args.inputs.first().map(PathBuf::as_path);
+    let language = load_language(&args.job.grammar, telling_path(first), console)?;
+    let paths = std::iter::once(first).chain(args.inputs.iter().skip(1).map(|path| Some(path.as_path())));
+    let inputs = paths.map(|path| read_input(path, language.extensions())).collect::<Result<Vec<_>>>()?;
+    let output = args.output.clone().unwrap_or_else(|| inputs[0].path().with_extension("pattern.yaml"));
     let mut options = job_options(&args.job, common, &language, &output, console)?;
     options.reduce_first = !args.no_reduce;
     options.checks = args.checks as usize;
-    let outcome = in_session(&args.job.test, options, console, |session| session.generalize_input(&language, &input))?;
+    let outcome =
+        in_session(&args.job.test, options, console, |session| session.generalize_inputs(&language, &inputs))?;
     let pattern = &outcome.value;
     if !files::is_standard_output(&output) && pattern.reduced_input().len() <= MAX_PRINTED_BYTES {
         console.output(|out| write_pattern(out, pattern))?;

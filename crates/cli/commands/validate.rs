@@ -1,5 +1,7 @@
 //! `ddset validate`.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use ddset::{Conclusion, Outcome, Pattern, Reason, Validation, Verdict};
 use ddset_io::files;
@@ -8,24 +10,69 @@ use ddset_io::text::counted;
 use crate::args::{Common, Validate};
 use crate::console::{Console, write_text};
 use crate::junit;
-use crate::session::{in_session, run_options};
+use crate::session::{in_session, run_options, test_of};
 use crate::status::Status;
 
+/// With several patterns, a survivor of any outweighs an error, and an error outweighs a fix.
 pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<Status> {
-    let pattern = Pattern::read(&args.pattern)?;
-    let folder = args.out_dir.clone().unwrap_or_else(|| args.pattern.with_extension("").with_extension("survivors"));
-    let mut options = run_options(&args.test, common);
-    options.files.result = Some(folder.clone());
-    options.files.protected.push(args.pattern.clone());
-    options.files.reserved.extend(args.junit.clone());
-    let Outcome { value: validation, reason, .. } =
-        in_session(&args.test, options, console, |session| session.check_fix(&pattern, args.count as usize))?;
-    let doubt = doubt(&pattern, &validation, args.rejection_is_fix, &reason);
-    if let Some(path) = &args.junit {
-        let name = args.pattern.to_string_lossy();
-        let report = junit::report(&name, &pattern, &validation, args.rejection_is_fix, doubt.as_deref())?;
-        files::write(path, report.as_bytes())?;
+    let patterns = args.patterns.iter().map(Pattern::read).collect::<Result<Vec<_>, _>>()?;
+    let (mut suites, mut status) = (Vec::new(), Status::Done);
+    for (path, pattern) in args.patterns.iter().zip(&patterns) {
+        if patterns.len() > 1 {
+            console.note(format_args!("{}:", path.display()));
+        }
+        let folder = args.out_dir.clone().unwrap_or_else(|| path.with_extension("").with_extension("survivors"));
+        let outcome = check(args, pattern, &folder, common, console)?;
+        let doubt = doubt(pattern, &outcome.value, args.rejection_is_fix, &outcome.reason);
+        if let Some(report) = &args.junit {
+            suites.push(junit::suite(
+                &path.to_string_lossy(),
+                pattern,
+                &outcome.value,
+                args.rejection_is_fix,
+                doubt.as_deref(),
+            ));
+            files::write(report, junit::report(&suites)?.as_bytes())?;
+        }
+        match tell(pattern, outcome, doubt, &folder, console) {
+            Ok(Status::Done) => {}
+            Ok(Status::Interrupted) => return Ok(Status::Interrupted),
+            Ok(answer) => status = answer,
+            Err(error) => {
+                console.error(format_args!("{error:#}"));
+                status = if status == Status::Done { Status::Error } else { status };
+            }
+        }
     }
+    Ok(status)
+}
+
+fn check(
+    args: &Validate,
+    pattern: &Pattern,
+    folder: &Path,
+    common: Common,
+    console: &Console,
+) -> Result<Outcome<Validation>> {
+    let (mut options, count) = (run_options(&args.test, common), args.count as usize);
+    options.files.result = Some(folder.to_owned());
+    options.files.protected.extend(args.patterns.iter().chain(&args.before).cloned());
+    options.files.reserved.extend(args.junit.clone());
+    in_session(&args.test, options, console, |session| match &args.before {
+        Some(old) => session.compare_fix(pattern, count, &test_of(&args.test, Some(old), console)),
+        None => session.check_fix(pattern, count),
+    })
+}
+
+/// Prints the verdict on one pattern.
+fn tell(
+    pattern: &Pattern,
+    outcome: Outcome<Validation>,
+    doubt: Option<String>,
+    folder: &Path,
+    console: &Console,
+) -> Result<Status> {
+    let Outcome { value: validation, reason, .. } = outcome;
     let survivors: Vec<&[u8]> = validation.reduced_survivors().collect();
     console.output(|out| survivors.iter().try_for_each(|survivor| write_text(out, survivor)))?;
 
@@ -38,6 +85,7 @@ pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<
             folder.display()
         ));
     }
+    validation.remarks().iter().for_each(|remark| console.note(remark));
     for (ending, instance) in validation.endings(Verdict::OtherCrash) {
         console.note(format_args!("Another crash: {ending}. Its smallest instance:"));
         console.output(|out| write_text(out, instance))?;

@@ -29,6 +29,8 @@ mod pattern;
 mod random;
 mod report;
 mod session;
+mod syntax;
+mod template;
 mod validation;
 
 pub use ddset_grammar::Place;
@@ -41,6 +43,7 @@ pub use crate::language::Language;
 pub use crate::model::Model;
 pub use crate::pattern::Pattern;
 pub use crate::pattern::evidence::Evidence;
+pub use crate::pattern::occurrence::{Fill, Occurrence};
 pub use crate::session::events::{Canceller, Event};
 pub use crate::session::options::{Files, Options};
 pub use crate::session::outcome::{Outcome, Reason};

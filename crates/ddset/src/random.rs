@@ -8,11 +8,8 @@ use rand_chacha::ChaCha8Rng;
 #[derive(Clone, Copy, Hash)]
 pub(crate) enum Purpose {
     Instances,
-    /// The fills that screen the node of this index, and a number that tells apart its holes.
-    Screening(usize, usize),
-    /// One batch of the joint check.
-    Check(usize),
-    Evidence,
+    Search,
+    Neighbours,
 }
 
 pub(crate) fn stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {

@@ -4,11 +4,12 @@ use crate::analysis::shape;
 use crate::compiled::Compiled;
 use crate::definition::Definition;
 use crate::error::Error;
-use crate::generate::Hints;
+use crate::generate::{Element, Enclosure, Hints, Setting};
 use crate::grouper;
 use crate::notation::antlr::Embedded;
 use crate::notation::{antlr, pest};
-use crate::rule_set::{RuleId, RuleKind, RuleSet};
+use crate::predicate::{Context, Predicate};
+use crate::rule_set::{Expr, RuleId, RuleKind, RuleSet};
 
 /// The characters of a name that are compared for a hint, since the edit distance takes quadratic time.
 const MAX_COMPARED: usize = 64;
@@ -81,6 +82,14 @@ impl<'a> Assembly<'a> {
         for (name, words) in &definition.words {
             self.hints.words.insert(self.find(part, name)?, words.clone());
         }
+        for (index, (name, predicate)) in definition.predicates.iter().enumerate() {
+            if let Predicate::Context(context) = predicate {
+                let setting = self
+                    .setting(part, context)
+                    .map_err(|error| Error::grammar(format!("in the predicate `{name}`: {error}")))?;
+                self.hints.settings.insert((part, index), setting);
+            }
+        }
         for (name, island) in &definition.islands {
             let token = self.find(part, name)?;
             if self.rule_set[token].kind != RuleKind::Token {
@@ -90,6 +99,36 @@ impl<'a> Assembly<'a> {
             self.hints.islands.insert(token, start);
         }
         self.start(part)
+    }
+
+    fn setting(&self, part: usize, context: &Context) -> Result<Setting, Error> {
+        let all =
+            |entries: &[String]| entries.iter().map(|entry| self.enclosure(part, entry)).collect::<Result<_, _>>();
+        Ok(Setting {
+            parent: all(&context.parent)?,
+            inside: all(&context.inside)?,
+            not_inside: all(&context.not_inside)?,
+        })
+    }
+
+    fn enclosure(&self, part: usize, entry: &str) -> Result<Enclosure, Error> {
+        let mut names = entry.split_whitespace();
+        let rule = self.find(part, names.next().unwrap_or_default())?;
+        Ok(Enclosure { rule, elements: names.map(|name| self.element(part, name)).collect::<Result<_, _>>()? })
+    }
+
+    /// Reads `name`, `'literal'`, or either after `child.`.
+    fn element(&self, part: usize, source: &str) -> Result<Element, Error> {
+        let (child, name) = match source.split_once('.') {
+            Some((child, name)) if !source.starts_with('\'') => (Some(self.find(part, child)?), name),
+            _ => (None, source),
+        };
+        let Some(literal) = name.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) else {
+            return Ok(Element { child, rule: self.find(part, name)? });
+        };
+        let spells_it = |token: &RuleId| matches!(&self.rule_set[self.rule_set[*token].body], Expr::Literal { text, .. } if text == literal);
+        let missing = || Error::grammar(format!("the grammar {} has no token {name}", self.definitions[part].name));
+        Ok(Element { child, rule: self.rule_set.parts[part].tokens().find(spells_it).ok_or_else(missing)? })
     }
 
     fn start(&self, part: usize) -> Result<RuleId, Error> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind};
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS, MAX_REPLACED_RULES, MAX_RULE_NESTING};
-use crate::rule_set::Guard;
+use crate::predicate::Predicate;
 
 /// The grammar files of a language, with all that its language file adds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub struct Definition {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) rules: IndexMap<String, String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    pub(crate) predicates: IndexMap<String, Guard>,
+    pub(crate) predicates: IndexMap<String, Predicate>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) repeated: IndexMap<String, String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]

@@ -97,6 +97,11 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// A message that shows the line of `text` around `offset`, and that [`Place::named_in`] can read.
+pub fn pointing_at(file: &str, text: &str, offset: usize, message: &str) -> String {
+    Error::at(ErrorKind::Input, file, text.as_bytes(), offset, message).message
+}
+
 /// The line and the column of a byte offset, both counted from 1.
 pub fn line_and_column(text: &[u8], offset: usize) -> (usize, usize) {
     let before = &text[..offset.min(text.len())];

@@ -10,7 +10,7 @@ use crate::definition::{Definition, Indentation, SourceFile};
 use crate::error::Error;
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS};
 use crate::notation::antlr;
-use crate::rule_set::Guard;
+use crate::predicate::Predicate;
 
 /// Only ends the reading: an island takes several reads, and the exact limit is checked afterwards.
 const MAX_LANGUAGES_READ: usize = 4 * MAX_ISLANDS;
@@ -28,7 +28,7 @@ struct LanguageFile {
     extensions: Vec<String>,
     minimal: IndexMap<String, String>,
     rules: IndexMap<String, String>,
-    predicates: IndexMap<String, Guard>,
+    predicates: IndexMap<String, Predicate>,
     repeated: IndexMap<String, String>,
     words: IndexMap<String, Vec<String>>,
     indentation: Option<Indentation>,

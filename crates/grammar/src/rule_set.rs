@@ -72,6 +72,9 @@ pub(crate) enum Guard {
     LineBreak,
     NoLineBreak,
     Adjacent,
+    /// True for the parser. It has the index of its context among the predicates of the part's definition.
+    #[serde(skip)]
+    Context(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -339,9 +342,17 @@ impl RuleSet {
         }
     }
 
-    /// Whether an alternative has a predicate whose outcome is unknown.
+    /// Whether an alternative has a predicate whose outcome is unknown, or depends on the context.
     pub(crate) fn is_guarded(&self, expr: ExprId) -> bool {
-        self.elements(expr).iter().any(|&element| matches!(self[element], Expr::Guard(Guard::Unknown)))
+        self.guards(expr).any(|guard| matches!(guard, Guard::Unknown | Guard::Context(_)))
+    }
+
+    /// The predicates directly in an alternative.
+    pub(crate) fn guards(&self, expr: ExprId) -> impl Iterator<Item = Guard> + '_ {
+        self.elements(expr).into_iter().filter_map(|element| match self[element] {
+            Expr::Guard(guard) => Some(guard),
+            _ => None,
+        })
     }
 
     /// Whether a reference to `rule` matches one token of a lexer.

@@ -88,6 +88,11 @@ impl Tree {
         &self.text
     }
 
+    /// The node with this place in pre-order.
+    pub fn node(&self, index: usize) -> Option<NodeId> {
+        (index < self.nodes.len()).then_some(NodeId(index as u32))
+    }
+
     /// What the node stands for.
     pub fn kind(&self, node: NodeId) -> Kind {
         Kind::unpack(self.nodes[node.index()].kind)

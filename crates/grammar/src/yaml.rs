@@ -17,12 +17,18 @@ pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     serde_yaml::from_str(text).map_err(|error| (error.location().map_or(0, |place| place.index()), error.to_string()))
 }
 
+#[derive(Deserialize)]
+struct Versioned {
+    format: u32,
+}
+
+/// Whether a file says that it has this format.
+pub fn has_format(text: &str, wanted: u32) -> bool {
+    from_str(text).is_ok_and(|Versioned { format }| format == wanted)
+}
+
 /// Refuses a file of a later format than `newest`, whatever else it holds.
 pub fn check_format(text: &str, newest: u32) -> Result<(), String> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
     match from_str(text) {
         Ok(Versioned { format }) if format > newest => Err(format!("has format {format}, which needs a newer ddset")),
         _ => Ok(()),

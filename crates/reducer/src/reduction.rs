@@ -36,7 +36,25 @@ pub fn reduce<'g>(
     oracle: &mut Oracle,
     observer: Observer,
 ) -> Reduction {
+    run(Engine::new(input.clone(), &plan.keep, oracle, observer), grammar_for, plan)
+}
+
+/// Reduces a file by way of the texts for which `admits` holds. The others count as passing, and cost no run.
+pub fn reduce_among(
+    input: &Candidate,
+    grammar: &Grammar,
+    plan: &Plan,
+    admits: &dyn Fn(&[u8]) -> bool,
+    oracle: &mut Oracle,
+    observer: Observer,
+) -> Reduction {
     let mut engine = Engine::new(input.clone(), &plan.keep, oracle, observer);
+    engine.admits = admits;
+    run(engine, &|_| grammar, plan)
+}
+
+fn run<'g>(mut engine: Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan: &Plan) -> Reduction {
+    let input = engine.best.clone();
     let stop = until_confirmed(&mut engine, |engine| {
         if input.is_folder() {
             return reduce_folder(engine, grammar_for, plan);

@@ -57,6 +57,11 @@ pub(super) struct Truth {
     pub(super) members_one_of: Vec<Vec<String>>,
     pub(super) non_members: Vec<String>,
     pub(super) wider_members: Vec<String>,
+    /// Further inputs, which the test sorts into failing and passing ones.
+    pub(super) family: Vec<String>,
+    pub(super) near_misses: Vec<String>,
+    /// More of them, as `FOLDER/*.EXTENSION` under the benchmarks' home.
+    pub(super) unsorted: Option<PathBuf>,
 }
 
 /// The figures of "Abstracting Failure-Inducing Inputs" for the same bug.

@@ -31,7 +31,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let ddset = args.binary.path()?;
     let shows_paper = cases.iter().any(|case| case.paper.is_some());
 
-    let mut titles = vec!["Case", "Tests", "Distinct", "Valid %", "Precision %", "Exact", "Wider", "Pattern"];
+    let mut titles =
+        vec!["Case", "Tests", "Distinct", "Valid %", "Precision %", "Exact", "Wider", "Recall", "False", "Pattern"];
     titles.extend(shows_paper.then_some("Paper: tests / valid % / failing %"));
     table::header(&titles)?;
     let mut scored = Vec::new();
@@ -64,6 +65,8 @@ fn cells(case: &Case, score: &Score) -> Vec<String> {
         format!("{:.1}", score.precision_percent),
         score.is_exact.map_or("-", |is_exact| if is_exact { "yes" } else { "no" }).into(),
         format!("{}/{}", score.wider_covered, case.truth.wider_members.len()),
+        format!("{}/{}", score.recall.0, score.recall.1),
+        format!("{}/{}", score.false_matches.0, score.false_matches.1),
         if pattern.contains('`') { format!("`` {pattern} ``") } else { format!("`{pattern}`") },
     ]
 }

@@ -23,6 +23,9 @@ pub(super) struct Score {
     /// None unless the right pattern is known.
     pub(super) is_exact: Option<bool>,
     pub(super) wider_covered: usize,
+    /// Of the case's further inputs that fail, and of those that pass: how many match, and how many there are.
+    pub(super) recall: (usize, usize),
+    pub(super) false_matches: (usize, usize),
     pub(super) pattern: String,
 }
 
@@ -42,10 +45,8 @@ pub(super) fn measure(ddset: &Path, case: &Case, input: &Path, seed: u64, option
     let texts = instances.iter().map(|file| Ok(without_white_space(&fs::read(file)?)));
     let distinct = texts.collect::<Result<HashSet<_>>>()?.len();
 
-    let verdicts = match case.server() {
-        Some(server) => scorer.ask_server(&server, &instances)?,
-        None => instances.iter().map(|file| scorer.ask_test(file)).collect::<Result<_>>()?,
-    };
+    let verdicts = scorer.ask(&instances)?;
+    let [recall, false_matches] = scorer.further_inputs()?;
     let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
     let (failing, valid) = (count(Verdict::Fail), INSTANCES - count(Verdict::Invalid));
     let is_precise = valid > 0 && failing == valid;
@@ -57,6 +58,8 @@ pub(super) fn measure(ddset: &Path, case: &Case, input: &Path, seed: u64, option
         precision_percent: percent(failing, valid),
         is_exact: if is_known { Some(is_precise && scorer.agrees_with(&case.truth)?) } else { None },
         wider_covered: scorer.covered(&case.truth.wider_members)?,
+        recall,
+        false_matches,
         pattern,
     })
 }
@@ -102,6 +105,36 @@ impl Scorer<'_> {
         ensure!(files.len() == INSTANCES, "asked for {INSTANCES} instances, and got {}", files.len());
         files.sort();
         Ok(files)
+    }
+
+    fn ask(&self, files: &[PathBuf]) -> Result<Vec<Verdict>> {
+        match self.case.server().filter(|_| !files.is_empty()) {
+            Some(server) => self.ask_server(&server, files),
+            None => files.iter().map(|file| self.ask_test(file)).collect(),
+        }
+    }
+
+    /// For the further inputs that fail and for those that pass: how many match, and how many there are.
+    fn further_inputs(&self) -> Result<[(usize, usize); 2]> {
+        let Truth { family, near_misses, unsorted, .. } = &self.case.truth;
+        let mut texts = [&family[..], near_misses].concat();
+        if let Some(folder) = unsorted.as_ref().and_then(|files| files.parent()) {
+            for entry in fs::read_dir(places::home()?.join(folder))? {
+                let path = Some(entry?.path())
+                    .filter(|path| path.extension() == unsorted.as_ref().and_then(|files| files.extension()));
+                texts.extend(path.map(fs::read_to_string).transpose()?);
+            }
+        }
+        let files: Vec<PathBuf> =
+            (0..texts.len()).map(|index| self.folder.join(format!("further-{index}-{}", self.case.input))).collect();
+        files.iter().zip(&texts).try_for_each(|(file, text)| fs::write(file, text))?;
+        let verdicts = self.ask(&files)?;
+        let share = |wanted: Verdict| {
+            let judged = texts.iter().zip(&verdicts).filter(|(_, verdict)| **verdict == wanted);
+            let texts: Vec<String> = judged.map(|(text, _)| text.clone()).collect();
+            self.covered(&texts).map(|count| (count, texts.len()))
+        };
+        Ok([share(Verdict::Fail)?, share(Verdict::Pass)?])
     }
 
     fn ask_test(&self, file: &Path) -> Result<Verdict> {

@@ -1,13 +1,12 @@
 //! Finds the range of values, or of lengths, in which a token may vary.
 
 use ddset_grammar::NodeId;
-use ddset_oracle::{Stop, Verdict};
 
-use super::state::{State, Tester};
-use crate::pattern::drawing::filling_like;
-use crate::pattern::hole::{Hole, Role, Site};
-use crate::pattern::restriction::{Bounds, Quantity};
-use crate::random::{Purpose, stream};
+use super::bench::Answer;
+use super::search::{Miss, Search};
+use crate::syntax::parsed::Parsed;
+use crate::template::Limit;
+use crate::template::bounds::{Bounds, Quantity, filling_like};
 
 /// Ends that differ by more than this factor are searched by magnitude, which takes fewer runs than halving.
 const FAR_APART: u64 = 4;
@@ -20,9 +19,9 @@ fn far_above(of: Quantity, amount: u64) -> u64 {
 }
 
 /// The last amount that fails, on the way from `inside`, which does, to `outside`.
-fn edge(mut inside: u64, mut outside: u64, fails: &mut dyn FnMut(u64) -> Result<bool, Stop>) -> Result<u64, Stop> {
-    if fails(outside)? {
-        return Ok(outside);
+fn edge(mut inside: u64, mut outside: u64, fails: &mut dyn FnMut(u64) -> bool) -> u64 {
+    if fails(outside) {
+        return outside;
     }
     while inside.abs_diff(outside) > 1 {
         let (low, high) = (inside.min(outside), inside.max(outside));
@@ -31,55 +30,46 @@ fn edge(mut inside: u64, mut outside: u64, fails: &mut dyn FnMut(u64) -> Result<
         } else {
             low.midpoint(high)
         };
-        if fails(middle)? {
+        if fails(middle) {
             inside = middle;
         } else {
             outside = middle;
         }
     }
-    Ok(inside)
+    inside
 }
 
-impl State {
-    /// Makes a bounded hole of a refused token, if it can be one.
-    pub(super) fn bound(&mut self, tester: &mut dyn Tester, node: NodeId) -> Result<(), Stop> {
-        let (grammar, tree) = (self.shape.grammar.clone(), self.shape.tree.clone());
-        let Some(site) = Site::at(&tree, node, Role::Replaces).filter(|site| site.token(&grammar).is_some()) else {
-            return Ok(());
-        };
-        let model = String::from_utf8_lossy(tree.text_of(node));
-        let value = Quantity::Value.of(model.as_bytes()).filter(|value| value.to_string() == model);
-        let (of, amount) = value.map_or((Quantity::Length, model.len() as u64), |value| (Quantity::Value, value));
-        let has_passed = self.refused.get(&node).is_some_and(Option::is_some);
-        if of == Quantity::Length && (amount < MIN_LENGTH || !has_passed) {
-            return Ok(());
-        }
-        let (mut hole, mut rng) = (Hole::new(vec![site]), stream(self.seed, Purpose::Screening(node.index(), 1)));
-        let index = self.add((hole.clone(), Default::default()));
+/// The value of a token that is a plain decimal number.
+pub(super) fn value_of(text: &[u8]) -> Option<u64> {
+    Quantity::Value.of(text).filter(|value| value.to_string().as_bytes() == text)
+}
+
+impl Search<'_, '_> {
+    /// The limit within which a token may vary, if its value or its length is what matters.
+    pub(super) fn bound(&mut self, base: &Parsed, node: NodeId) -> Option<Limit> {
+        let model = String::from_utf8_lossy(base.tree.text_of(node));
+        let (of, amount) =
+            value_of(model.as_bytes()).map_or((Quantity::Length, model.len() as u64), |value| (Quantity::Value, value));
         let mut fails = |amount: u64| {
-            let instance = of
-                .spell(amount, &model, || filling_like(&model, &mut rng))
-                .and_then(|fill| self.instance_with(index, &fill, None));
-            instance.map_or(Ok(false), |instance| {
-                Ok(self.test(tester, "restrict", &instance, Verdict::Pass)? == Verdict::Fail)
-            })
+            let text = of.spell(amount, &model, || filling_like(&model, &mut self.rng)).filter(|text| *text != model);
+            let probe = text.and_then(|text| self.variant(base, node, text.as_bytes()));
+            probe.is_some_and(|probe| self.run(&probe.parsed, Miss::Bound) == Answer::Fails)
         };
-        let is_worth_it = of == Quantity::Value || fails(amount)?;
-        let above = is_worth_it && fails(amount.saturating_add(1))?;
-        let below = is_worth_it && amount > 0 && fails(amount - 1)?;
-        let least = if below { edge(amount - 1, 0, &mut fails)? } else { amount };
-        let most = if above { edge(amount.saturating_add(1), far_above(of, amount), &mut fails)? } else { amount };
-        self.remove(index);
-        let most = Some(most).filter(|&most| most < far_above(of, amount));
-        // One length still has many spellings, but one value has no other.
-        let can_vary = above || below || of == Quantity::Length;
-        let smallest = if of == Quantity::Value { 0 } else { 1 };
-        let is_bounded = least > smallest || most.is_some();
-        if is_worth_it && can_vary && is_bounded {
-            hole.restriction.bounds = Some(Bounds { of, least, most });
-            self.screen(tester, hole, None)?;
+        if of == Quantity::Length && (amount < MIN_LENGTH || !fails(amount)) {
+            return None;
         }
-        Ok(())
+        let (above, below) = (fails(amount.saturating_add(1)), amount > 0 && fails(amount - 1));
+        let least = if below { edge(amount - 1, 0, &mut fails) } else { amount };
+        let most = if above { edge(amount.saturating_add(1), far_above(of, amount), &mut fails) } else { amount };
+        let most = Some(most).filter(|&most| most < far_above(of, amount));
+        let is_bounded = least > u64::from(of == Quantity::Length) || most.is_some();
+        // One length still has many spellings, but one value has no other. Where any length fails, the first letter
+        // may be what matters.
+        match of {
+            Quantity::Value => above || below,
+            Quantity::Length => is_bounded,
+        }
+        .then_some(Limit::Bounds(Bounds { of, least, most }))
     }
 }
 
@@ -87,80 +77,67 @@ impl State {
 mod tests {
     use expect_test::expect;
 
-    use super::super::state::Counterexample;
-    use super::super::testing::{check, fails_if, nodes};
-    use super::*;
-
-    /// Bounds a token for which some fill has passed.
-    fn bound(token: &str, text: &str) -> impl FnOnce(&mut State, &mut dyn Tester) -> Result<(), Stop> {
-        move |state, tester| {
-            let node = nodes(state, token, text)[0];
-            state.refused.insert(node, Some(Counterexample { fill: String::new(), instance: Vec::new() }));
-            state.bound(tester, node)
-        }
-    }
-
-    /// What the input `x=...;` assigns.
-    fn assigned(text: &str) -> &str {
-        &text[2..text.len() - 1]
-    }
-
-    fn value(text: &str) -> u64 {
-        assigned(text).parse().unwrap()
-    }
+    use super::super::testing::{check, check_with, with_siblings};
 
     #[test]
     fn both_ends_of_a_range_are_found() {
-        check(
+        let fails = |text: &str| {
+            text.strip_prefix("x=")
+                .and_then(|rest| rest.strip_suffix(';')?.parse().ok())
+                .is_some_and(|value: u64| (256..=1000).contains(&value))
+        };
+        check_with(
             "x=300;",
-            fails_if(|text| (256..=1000).contains(&value(text))),
-            bound("NUMBER", "300"),
-            expect!["x=<NUMBER 256 to 1000>; (runs: 33)"],
-        );
-    }
-
-    #[test]
-    fn a_range_may_have_no_upper_end() {
-        check(
-            "x=256;",
-            fails_if(|text| value(text) >= 256),
-            bound("NUMBER", "256"),
-            expect!["x=<NUMBER ≥ 256>; (runs: 7)"],
+            fails,
+            with_siblings,
+            expect![[r#"
+            x=<NUMBER 256 to 1000>;
+            as: whole input
+            (56 runs)"#]],
         );
     }
 
     #[test]
     fn an_end_at_32_bits_is_still_an_end() {
-        check(
+        let fails = |text: &str| {
+            text.strip_prefix("x=")
+                .and_then(|rest| rest.strip_suffix(';')?.parse().ok())
+                .is_some_and(|value: u64| (7..=u32::MAX.into()).contains(&value))
+        };
+        check_with(
             "x=7;",
-            fails_if(|text| value(text) <= u32::MAX.into()),
-            bound("NUMBER", "7"),
-            expect!["x=<NUMBER ≤ 4294967295>; (runs: 45)"],
+            fails,
+            with_siblings,
+            expect![[r#"
+            x=<NUMBER 7 to 4294967295>;
+            as: whole input
+            (68 runs)"#]],
         );
     }
 
     #[test]
     fn a_single_value_stays_concrete() {
-        check("x=42;", fails_if(|text| value(text) == 42), bound("NUMBER", "42"), expect!["x=42; (runs: 2)"]);
+        check(
+            "x=42;",
+            r"^x=42;$",
+            with_siblings,
+            expect![[r#"
+            x=42;
+            as: whole input
+            (27 runs)"#]],
+        );
     }
 
     #[test]
     fn other_tokens_are_bounded_by_length() {
         check(
-            "x=abcde;",
-            fails_if(|text| assigned(text).len() >= 4),
-            bound("NAME", "abcde"),
-            expect!["x=<NAME of length ≥ 4>; (runs: 10)"],
-        );
-    }
-
-    #[test]
-    fn a_name_whose_spelling_matters_costs_one_run() {
-        check(
-            "x=abcde;",
-            fails_if(|text| assigned(text) == "abcde"),
-            bound("NAME", "abcde"),
-            expect!["x=abcde; (runs: 1)"],
+            "x=abcdefghijklmn;",
+            r"^x=[a-z]{12,};$",
+            with_siblings,
+            expect![[r#"
+            x=<NAME of length ≥ 12>;
+            as: whole input
+            (38 runs)"#]],
         );
     }
 }

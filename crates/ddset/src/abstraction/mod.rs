@@ -1,72 +1,139 @@
-//! Finds the holes of a failing input, after "Abstracting Failure-Inducing Inputs".
+//! Finds the family of a failing input. The first step is that of "Abstracting Failure-Inducing Inputs".
+//!
+//! ```text
+//! holes → gaps → places     one clause, as wide as the reduced input shows it to be
+//! tokens → siblings         other constructs that fail in the place of its own
+//! widening                  clauses for the failing inputs that it still misses
+//! checking → narrowing      exceptions for the instances that pass
+//! finishing                 the text, and the evidence
+//! ```
 
-mod agenda;
+mod bench;
 mod bounding;
 mod checking;
-mod driver;
-mod learning;
-mod linking;
-mod screening;
-mod state;
-mod surrounding;
+mod finishing;
+mod gaps;
+mod holes;
+mod narrowing;
+mod places;
+mod probes;
+mod pruning;
+mod search;
+mod siblings;
+mod study;
+mod surroundings;
 #[cfg(test)]
 mod testing;
+mod tokens;
+mod widening;
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
-use ddset_grammar::Encoding;
-use ddset_oracle::{Attempts, Candidate, Stop};
+use ddset_oracle::{Attempts, Stop};
+use ddset_reducer::{Effort, Plan};
 
-use self::agenda::Agenda;
+use self::bench::Bench;
+use self::search::Search;
+use self::siblings::Round;
 use crate::lab::Lab;
-use crate::language::Language;
 use crate::pattern::Pattern;
-use crate::pattern::file::write_concrete;
 use crate::pattern::findings::Findings;
-use crate::pattern::shape::Shape;
+use crate::syntax::Syntax;
+use crate::syntax::parsed::Parsed;
 
-/// The text of an input, and what is known about it from the start.
-fn at_the_start<'a>(input: &'a Candidate, known: &Findings) -> (Cow<'a, [u8]>, Findings) {
-    let (encoding, text) = Encoding::decode(input.bytes());
-    let input_name = input.entries()[0].path.to_string_lossy().into_owned();
-    (text, Findings { input_name, encoding, is_partial: true, ..known.clone() })
+/// What is to be generalized, and how.
+pub(crate) struct Task<'a> {
+    pub(crate) syntax: Arc<Syntax>,
+    /// For each input, ever smaller failing texts from that input down. The first input's last is `known.reduced`.
+    pub(crate) histories: Vec<Vec<Parsed>>,
+    pub(crate) known: &'a Findings,
+    pub(crate) plan: &'a Plan,
+    pub(crate) seed: u64,
+    pub(crate) checks: usize,
 }
 
-/// The partial pattern without holes, for an input that is known to fail.
-pub(crate) fn concrete_pattern(language: &Language, lab: &Lab, known: &Findings) -> Pattern {
-    let (text, findings) = at_the_start(&lab.base, known);
-    Pattern { shape: Shape::new(language.grammar.clone(), &text), findings }
+/// How many texts the steps may ask about.
+struct Allowance {
+    /// For the whole search for members and clauses.
+    breadth: usize,
+    /// Of those, for the places of each fragment and for random neighbours.
+    places: usize,
+    neighbours: usize,
 }
 
-/// The file of that pattern. It is quick to make even for a large input.
-pub(crate) fn concrete_pattern_file(language: &Language, input: &Candidate, known: &Findings) -> String {
-    let (text, findings) = at_the_start(input, known);
-    write_concrete(&language.grammar, &text, &findings)
+/// Without its holes a pattern is of no use, so they may take several times the breadth.
+const BREADTHS_FOR_HOLES: usize = 4;
+/// A clause for the sake of an input gets this part of the breadth, even if that is spent.
+const PARTS_PER_INPUT: usize = 4;
+
+impl Allowance {
+    fn of(effort: Effort) -> Self {
+        match effort {
+            Effort::Quick => Self { breadth: 200, places: 10, neighbours: 0 },
+            Effort::Thorough => Self { breadth: 4000, places: 400, neighbours: 600 },
+            _ => Self { breadth: 600, places: 40, neighbours: 40 },
+        }
+    }
 }
 
-/// Generalizes the input of `lab`, which is known to fail. `keep` gets a partial pattern whenever the holes change.
+/// Gets a partial pattern after each step.
+type Keep<'a> = &'a mut dyn FnMut(&dyn Fn() -> Pattern) -> Result<(), Stop>;
+
 /// If the search ends early, the pattern is partial and comes with the reason.
-pub(crate) fn generalize(
-    language: &Language,
-    lab: &mut Lab,
-    known: &Findings,
-    seed: u64,
-    checks: usize,
-    keep: &mut dyn FnMut(&Pattern) -> Result<(), Stop>,
-) -> (Pattern, Option<Stop>) {
-    let Pattern { shape, findings } = concrete_pattern(language, lab, known);
+pub(crate) fn generalize(task: &Task, lab: &mut Lab, keep: Keep) -> (Pattern, Option<Stop>) {
     let mut attempts = Attempts::new(lab.oracle);
     loop {
-        let (mut agenda, mut shown) = (Agenda::new(shape.clone(), seed, checks), 0);
-        let ran = driver::run(&mut agenda, lab, findings.encoding, &mut |agenda| {
-            if shown != agenda.state.shape.holes.len() {
-                shown = agenda.state.shape.holes.len();
-                keep(&agenda.state.pattern(findings.clone(), true))?;
-            }
-            Ok(())
-        });
-        if ran.is_err() || !attempts.must_repeat(lab.oracle) {
-            return (agenda.state.pattern(findings, ran.is_err()), ran.err());
+        let mut search = Search::new(Bench::new(lab, task.known.encoding), task.syntax.clone(), task.seed);
+        let (pattern, stop) = (search.generalize(task, keep), search.bench.stop);
+        if stop.is_some() || !attempts.must_repeat(lab.oracle) {
+            return (pattern, stop);
         }
+    }
+}
+
+impl Search<'_, '_> {
+    fn generalize(&mut self, task: &Task, keep: Keep) -> Pattern {
+        let Allowance { breadth, places, neighbours } = Allowance::of(task.plan.effort);
+        let reduced = self.syntax.parse(&task.known.reduced);
+        self.inputs = task.histories.iter().map(|history| history[0].clone()).chain([reduced.clone()]).collect();
+        let partial = Findings { is_partial: true, ..task.known.clone() };
+        let mut save = |search: &mut Self| {
+            if let Err(stop) = keep(&|| search.pattern(&partial, Default::default())) {
+                search.bench.stop.get_or_insert(stop);
+            }
+        };
+
+        self.bench.allow(breadth * BREADTHS_FOR_HOLES);
+        let mut first = self.begin_clause(&reduced);
+        save(self);
+        self.bench.allow(breadth.saturating_sub(self.bench.asked()).max(breadth / PARTS_PER_INPUT));
+        self.widen(&mut first, Round::First);
+        let mut studies = self.exchange_operators(&first);
+        studies.insert(0, first);
+        for history in &task.histories {
+            let room = self.bench.room();
+            studies.extend(self.cover(task.plan, history, room.max(breadth / PARTS_PER_INPUT)));
+        }
+        save(self);
+
+        self.bench.step = "places";
+        for study in &studies {
+            (0..study.fragments.len())
+                .for_each(|fragment| self.find_exclusions(study, fragment, places / studies.len()));
+        }
+        studies.iter_mut().for_each(|study| self.widen(study, Round::Second));
+        self.try_neighbours(&studies[0].frames, task.plan, neighbours);
+        self.prune();
+        self.except_known_passes();
+        save(self);
+
+        self.bench.allow(2 * task.checks);
+        let daring = self.check(task.checks);
+        let mut pattern = self.pattern(task.known, daring);
+        if let Some(body) = pattern.body() {
+            pattern.findings.evidence = self.evidence(body, &studies[0].frames, task.checks, task.checks / 2);
+        }
+        pattern.findings.is_partial = self.bench.stop.is_some();
+        pattern
     }
 }

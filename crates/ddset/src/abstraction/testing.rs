@@ -1,66 +1,67 @@
-//! Runs one step of abstraction on a tiny grammar, with a closure as the test.
+//! Runs abstraction on a tiny grammar, with a closure as the test.
 
 use std::sync::Arc;
 
-use ddset_grammar::{Definition, Grammar, NodeId};
-use ddset_oracle::{Stop, Verdict};
+use ddset_grammar::{Definition, Grammar};
+use ddset_oracle::{Candidate, Entry, Oracle, Settings, Verdict};
 use expect_test::Expect;
 
-use super::state::{State, Tester};
-use crate::pattern::hole::{Hole, Role, Site};
-use crate::pattern::shape::Shape;
+use super::bench::Bench;
+use super::search::Search;
+use super::siblings::Round;
+use crate::lab::Lab;
+use crate::pattern::findings::Findings;
+use crate::syntax::Syntax;
+use crate::syntax::parsed::Parsed;
 
 const GRAMMAR: &str = r#"grammar Tiny;
     program : statement+ EOF ;
-    statement : NAME '=' expr ';' | 'print' expr ';' | '{' statement* '}' ;
-    expr : NUMBER | NAME | STRING | '(' expr op expr ')' | '[' expr* ']' | '!' expr ;
+    statement : NAME '=' expr ';' | 'print' expr ';' | '{' statement* '}' | ('loop' | 'twice') statement | 'skip' statement ;
+    expr : NUMBER | NAME | STRING | '(' expr op expr ')' | '[' expr* ']' | '!' expr | '~' expr | '#' expr | '&' expr ;
     op : '+' | '-' | '*' | '/' ;
     NUMBER : [0-9]+ ;
     NAME : [a-z]+ ;
-    STRING : '"' [a-z]* '"' ;
+    STRING : '"' [a-z,]* '"' ;
     SPACE : ' ' -> skip ;
 "#;
 
-impl<F: FnMut(&str) -> Verdict> Tester for F {
-    fn test(&mut self, _: &'static str, text: &[u8], _: Verdict) -> Result<Verdict, Stop> {
-        Ok(self(str::from_utf8(text).unwrap()))
-    }
+/// The steps up to the places.
+pub(super) fn one_clause(search: &mut Search, input: &Parsed) {
+    search.begin_clause(input);
 }
 
-/// A test that fails where `condition` holds, and passes elsewhere.
-pub(super) fn fails_if(condition: impl Fn(&str) -> bool) -> impl Fn(&str) -> Verdict {
-    move |text| if condition(text) { Verdict::Fail } else { Verdict::Pass }
+/// The steps up to the siblings.
+pub(super) fn with_siblings(search: &mut Search, input: &Parsed) {
+    let mut study = search.begin_clause(input);
+    search.widen(&mut study, Round::First);
 }
 
-/// Runs `step` on `input`, and compares the pattern and the number of runs.
-pub(super) fn check<T>(
+/// Runs `steps` on `input`, and compares the pattern and the number of runs. The test fails where `regex` is found in the
+/// text without its spaces.
+pub(super) fn check(input: &str, regex: &str, steps: impl FnOnce(&mut Search, &Parsed), expected: Expect) {
+    let regex = regex::Regex::new(regex).unwrap();
+    check_with(input, move |text| regex.is_match(text), steps, expected);
+}
+
+/// The same, with a test that fails where `fails` holds.
+pub(super) fn check_with(
     input: &str,
-    test: impl Fn(&str) -> Verdict,
-    step: impl FnOnce(&mut State, &mut dyn Tester) -> Result<T, Stop>,
+    fails: impl Fn(&str) -> bool + Send + Sync + 'static,
+    steps: impl FnOnce(&mut Search, &Parsed),
     expected: Expect,
 ) {
-    assert_eq!(test(input), Verdict::Fail, "the input must fail");
-    let grammar = Grammar::new(Definition::from_text("Tiny.g4", GRAMMAR)).unwrap();
-    assert!(grammar.is_valid(input.as_bytes()), "the input must parse");
-    let mut state = State::new(Shape::new(Arc::new(grammar), input.as_bytes()), 0);
-    let mut runs = 0;
-    let mut counting = |text: &str| {
-        runs += 1;
-        test(text)
+    assert!(fails(&input.replace(' ', "")), "the input must fail");
+    let syntax = Arc::new(Syntax::new(Arc::new(Grammar::new(Definition::from_text("Tiny.g4", GRAMMAR)).unwrap())));
+    assert!(syntax.grammar.is_valid(input.as_bytes()), "the input must parse");
+    let test = move |text: &[u8]| {
+        if fails(&String::from_utf8_lossy(text).replace(' ', "")) { Verdict::Fail } else { Verdict::Pass }
     };
-    step(&mut state, &mut counting).unwrap();
-    let context = state.shape.context().map(|hole| format!(" as {}", state.shape.label(hole))).unwrap_or_default();
-    expected.assert_eq(&format!("{}{context} (runs: {runs})", state.shape.text()));
-}
-
-/// The nodes of `rule` that have `text`.
-pub(super) fn nodes(state: &State, rule: &str, text: &str) -> Vec<NodeId> {
-    let (grammar, tree) = (&state.shape.grammar, &state.shape.tree);
-    let has_rule = |node| tree.rule(node).is_some_and(|found| grammar.name(found) == rule);
-    tree.nodes().filter(|&node| has_rule(node) && tree.text_of(node) == text.as_bytes()).collect()
-}
-
-/// An untried hole in the place of the first of those nodes.
-pub(super) fn hole(state: &State, rule: &str, text: &str) -> Hole {
-    Hole::new(vec![Site::at(&state.shape.tree, nodes(state, rule, text)[0], Role::Replaces).unwrap()])
+    let mut oracle = Oracle::from_fn(test, Settings { repeat: Some(1), is_deterministic: true, ..Settings::default() });
+    let base = Candidate::new(vec![Entry::file("input", input.as_bytes())]);
+    let mut lab = Lab { oracle: &mut oracle, base, observer: &mut |_| Ok(()) };
+    let mut search = Search::new(Bench::new(&mut lab, Default::default()), syntax.clone(), 0);
+    search.bench.allow(1000);
+    steps(&mut search, &syntax.parse(input.as_bytes()));
+    let pattern = search.pattern(&Findings::default(), Default::default());
+    expected.assert_eq(&format!("{pattern}\n({} runs)", search.bench.asked()));
 }

@@ -1,277 +1,196 @@
-//! The pattern file: YAML that stands alone. Rules are named as in the grammar's source, which it carries.
+//! The pattern file: YAML that stands alone, with the source of its grammar.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use ddset_grammar::{Definition, Encoding, ExprId, Grammar, MAX_INPUT_BYTES, NodeId, yaml};
+use ddset_grammar::{Definition, Encoding, Grammar, pointing_at, yaml};
 use ddset_oracle::Conditions;
-use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::evidence::{Evidence, NearMiss};
-use super::findings::{Findings, Limits};
-use super::guide::{Feature, Guide};
-use super::hole::{Hole, Role, Site};
-use super::places::{named_places, repetition_number};
-use super::restriction::{Bounds, MAX_LENGTH, Quantity, Restriction};
-use super::shape::Shape;
-use crate::error::Error;
+use super::body::Body;
+use super::breeding::Daring;
+use super::evidence::Evidence;
+use super::findings::{Findings, Limits, NearMisses, Unexplored};
+use crate::syntax::Syntax;
 
-const FORMAT: u32 = 1;
-/// The text at the top is only for people.
-const MAX_SHOWN_CHARACTERS: usize = 10_000;
-/// Each near miss is a whole input, and too many large ones would make a file that cannot be read.
-const MAX_NEAR_MISS_BYTES: usize = 8 << 20;
-const MAX_HOLES: usize = 10_000;
-const NAME_FEATURES: [(Feature, &str); 2] = [(Feature::NewName, "new names"), (Feature::OldName, "the input's names")];
+pub(super) const FORMAT: u32 = 2;
+/// Each is parsed before the first instance is made.
+const MAX_EXAMPLES: usize = 10_000;
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 struct PatternFile {
     pattern: String,
     format: u32,
-    evidence: Evidence,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    evidence: Option<Evidence>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unexplored: Unexplored,
+    #[serde(default, skip_serializing_if = "is_default")]
     partial: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    verbatim: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     failure: Option<Conditions>,
-    #[serde(default, skip_serializing_if = "Limits::is_none")]
+    #[serde(default, skip_serializing_if = "is_default")]
     limits: Limits,
+    #[serde(default)]
     input: Input,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    context: Option<HoleRecord>,
-    holes: Vec<HoleRecord>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    near_misses: Vec<NearMiss>,
-    language: Definition,
+    /// The texts are not UTF-8, and have one character for each byte.
+    #[serde(default, skip_serializing_if = "is_default")]
+    latin1: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    near_misses: Misses,
+    #[serde(default, skip_serializing_if = "is_default")]
+    daring: Daring,
+    #[serde(default, skip_serializing_if = "is_default")]
+    examples: Vec<String>,
+    /// A definition, or the name of a built-in language.
+    language: serde_yaml::Value,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Input {
     name: String,
-    #[serde(default)]
     encoding: Encoding,
-    #[serde(flatten)]
-    content: Content,
+    text: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Content {
-    Text(String),
-    /// For a text that is not UTF-8: one character for each byte.
-    Latin1(String),
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Misses {
+    #[serde(skip_serializing_if = "is_default")]
+    forms: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    places: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    bounds: Vec<String>,
 }
 
-/// A site. The first of a link also has what belongs to the whole hole.
-#[derive(Default, Serialize, Deserialize)]
-struct HoleRecord {
-    start: usize,
-    end: usize,
-    rule: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    repetition: Option<usize>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    link: Option<usize>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    except: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    bounds: Option<Bounds>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    avoid: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    daring: Option<u32>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    failing: Vec<String>,
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
-/// The names of all features that a hole's fills can have.
-fn feature_names(grammar: &Grammar, site: &Site) -> IndexMap<Feature, String> {
-    let places = named_places(grammar, if site.role == Role::Surrounds { grammar.start() } else { site.rule });
-    let places = places.into_iter().map(|(place, name)| (Feature::Takes(place), name));
-    places.chain(NAME_FEATURES.map(|(feature, name)| (feature, name.to_owned()))).collect()
-}
-
-fn record(shape: &Shape, index: usize, site: &Site) -> HoleRecord {
-    let (grammar, hole) = (&*shape.grammar, &shape.holes[index]);
-    let mut record = HoleRecord {
-        start: site.range.start,
-        end: site.range.end,
-        rule: grammar.name(site.rule).to_owned(),
-        repetition: site.list().and_then(|list| repetition_number(grammar, site.rule, list)),
-        link: hole.is_linked().then(|| shape.holes[..=index].iter().filter(|hole| hole.is_linked()).count()),
-        ..HoleRecord::default()
+pub(super) fn write(body: &Body, findings: &Findings) -> String {
+    let (grammar, misses) = (&body.syntax.grammar, &findings.near_misses);
+    let mut texts = [&body.examples, &misses.forms, &misses.places, &misses.bounds]
+        .into_iter()
+        .flatten()
+        .chain([&findings.reduced]);
+    let latin1 = texts.any(|text| str::from_utf8(text).is_err());
+    let spelt = |text: &Vec<u8>| match latin1 {
+        true => text.iter().map(|&byte| byte as char).collect(),
+        false => String::from_utf8_lossy(text).into_owned(),
     };
-    if site == hole.site() {
-        let names = feature_names(grammar, site);
-        record.except =
-            hole.restriction.except.iter().filter_map(|&one| names.get(&Feature::Takes(one)).cloned()).collect();
-        record.avoid = hole.guide.avoided.iter().filter_map(|feature| names.get(feature).cloned()).collect();
-        record.daring = Some(hole.guide.daring).filter(|&daring| daring < 100);
-        (record.bounds, record.failing) = (hole.restriction.bounds, hole.guide.failing.clone());
-    }
-    record
-}
-
-pub(super) fn write(shape: &Shape, findings: &Findings) -> String {
-    to_yaml(&PatternFile {
-        context: shape.context().map(|index| record(shape, index, shape.holes[index].site())),
-        holes: shape.sites().into_iter().map(|(index, site)| record(shape, index, site)).collect(),
-        ..without_holes(shape.text(), &shape.grammar, shape.tree.text(), findings)
-    })
-}
-
-/// The file for a text without holes, which need not be parsed for that.
-pub(crate) fn write_concrete(grammar: &Grammar, text: &[u8], findings: &Findings) -> String {
-    to_yaml(&without_holes(String::from_utf8_lossy(text).trim_end().to_owned(), grammar, text, findings))
-}
-
-fn without_holes(mut pattern: String, grammar: &Grammar, text: &[u8], findings: &Findings) -> PatternFile {
-    if let Some((end, _)) = pattern.char_indices().nth(MAX_SHOWN_CHARACTERS) {
-        pattern.replace_range(end.., "…");
-    }
-    let content = match str::from_utf8(text) {
-        Ok(text) => Content::Text(text.to_owned()),
-        Err(_) => Content::Latin1(text.iter().map(|&byte| byte as char).collect()),
-    };
-    let mut room = MAX_NEAR_MISS_BYTES;
-    let fits = |miss: &&NearMiss| room.checked_sub(miss.passes.len()).map(|left| room = left).is_some();
+    let all = |texts: &Vec<Vec<u8>>| texts.iter().map(spelt).collect();
     let mut language = grammar.definition().portable();
     if !language.is_generic() {
         // A later release may guess another start rule.
         language.set_start(grammar.name(grammar.start()));
     }
-    PatternFile {
-        pattern,
+    let file = PatternFile {
+        // With a line break at its end, the text is written as a block that can be edited as it is.
+        pattern: format!("{}\n", body.text),
         format: FORMAT,
-        evidence: findings.evidence,
+        evidence: Some(findings.evidence).filter(|_| !findings.is_by_hand),
+        unexplored: findings.unexplored,
         partial: findings.is_partial,
+        verbatim: body.verbatim.clone(),
         failure: findings.failure.clone(),
         limits: findings.limits,
-        input: Input { name: findings.input_name.clone(), encoding: findings.encoding, content },
-        context: None,
-        holes: Vec::new(),
-        near_misses: findings.near_misses.iter().filter(fits).cloned().collect(),
-        language,
-    }
-}
-
-fn to_yaml(file: &PatternFile) -> String {
-    // Strings, numbers, lists and maps with string keys always serialize.
-    serde_yaml::to_string(file).unwrap_or_default()
-}
-
-pub(super) fn read(text: &str) -> Result<(Shape, Findings), Error> {
-    yaml::check_format(text, FORMAT).map_err(|why| Error::Pattern(format!("the pattern file {why}")))?;
-    let parts = yaml::from_str(text).map_err(|(_, why)| why).and_then(unpack);
-    parts.map_err(|why| {
-        Error::Pattern(format!(
-            "the pattern file is damaged: {why}\nRestore it, or make it again with `ddset abstract`."
-        ))
-    })
-}
-
-fn unpack(file: PatternFile) -> Result<(Shape, Findings), String> {
-    let Input { name, encoding, content } = file.input;
-    if Path::new(&name).file_name().is_none_or(|base| base != name.as_str()) || name.contains('\0') {
-        return Err(format!("the input's name, {name:?}, is no plain file name"));
-    }
-    if file.holes.len() > MAX_HOLES {
-        return Err(format!("it has more than the limit of {MAX_HOLES} holes"));
-    }
-    let text = match content {
-        Content::Text(text) => text.into_bytes(),
-        Content::Latin1(text) => {
-            text.chars().map(u8::try_from).collect::<Result<_, _>>().map_err(|_| "`latin1` has other characters")?
-        }
-    };
-    let mut shape = Shape::new(Arc::new(Grammar::new(file.language).map_err(|error| error.to_string())?), &text);
-    let (mut links, mut end): (Vec<Option<usize>>, usize) = (Vec::new(), 0);
-    let mut edges: Vec<(usize, NodeId)> = Vec::new();
-    let offsets: FxHashSet<usize> = file.context.iter().chain(&file.holes).map(|hole| hole.start).collect();
-    for node in shape.tree.nodes() {
-        let span = shape.tree.span(node);
-        edges.extend([span.start, span.end].into_iter().filter(|at| offsets.contains(at)).map(|at| (at, node)));
-    }
-    edges.sort_unstable();
-    edges.dedup();
-    let records = file.context.into_iter().map(|record| (record, Role::Surrounds));
-    for (record, role) in records.chain(file.holes.into_iter().map(|record| (record, Role::Replaces))) {
-        let is_free = |site: &Site| {
-            site.range.start >= end
-                && shape.tree.contains(shape.fragment(), site.node)
-                && shape.holes.iter().all(|hole| !hole.sites.contains(site))
-        };
-        let site = sites_for(&shape, &edges, &record, role).find(is_free);
-        let site = site.ok_or_else(|| {
-            format!("a hole is at bytes {}..{}, where its input has no `{}`", record.start, record.end, record.rule)
-        })?;
-        end = if role == Role::Surrounds { 0 } else { site.range.end };
-        match links.iter().position(|link| link.is_some() && *link == record.link) {
-            Some(known) => shape.holes[known].sites.push(site),
-            None => {
-                links.push(record.link.filter(|_| site.role == Role::Replaces));
-                shape.holes.push(hole_of(&shape.grammar, site, record)?);
-            }
-        }
-    }
-    if shape.holes.iter().map(longest_fills).sum::<usize>() > MAX_INPUT_BYTES {
-        return Err(format!("its instances could be larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20));
-    }
-    let PatternFile { evidence, partial: is_partial, failure, limits, near_misses, .. } = file;
-    Ok((
-        shape,
-        Findings {
-            input_name: name,
-            encoding,
-            evidence,
-            near_misses,
-            failure,
-            limits,
-            is_partial,
-            ..Findings::default()
+        input: Input {
+            name: findings.input_name.clone(),
+            encoding: findings.encoding,
+            text: Some(spelt(&findings.reduced)),
         },
-    ))
-}
-
-/// The most bytes that the file's own texts and bounds put into the sites of a hole.
-fn longest_fills(hole: &Hole) -> usize {
-    let by_length = hole.restriction.bounds.filter(|bounds| bounds.of == Quantity::Length);
-    let bounded = by_length.map(|bounds| bounds.most.unwrap_or(0).max(bounds.least).min(MAX_LENGTH) as usize);
-    hole.guide.failing.iter().map(String::len).chain(bounded).max().unwrap_or(0) * hole.sites.len()
-}
-
-/// `edges` has the nodes by the offsets at which they start or end.
-fn sites_for<'a>(
-    Shape { grammar, tree, .. }: &'a Shape,
-    edges: &'a [(usize, NodeId)],
-    record: &'a HoleRecord,
-    role: Role,
-) -> impl Iterator<Item = Site> + 'a {
-    let near = edges[edges.partition_point(|&(at, _)| at < record.start)..].iter();
-    let near = near.take_while(|&&(at, _)| at == record.start).map(|&(_, node)| node);
-    let sites =
-        near.flat_map(move |node| Site::at(tree, node, role).into_iter().chain(Site::extending(grammar, tree, node)));
-    sites.filter(|site| {
-        site.range == (record.start..record.end)
-            && grammar.name(site.rule) == record.rule
-            && site.list().and_then(|list| repetition_number(grammar, site.rule, list)) == record.repetition
-    })
-}
-
-fn hole_of(grammar: &Grammar, site: Site, record: HoleRecord) -> Result<Hole, String> {
-    let names = feature_names(grammar, &site);
-    let feature = |name: &String| {
-        let found = names.iter().find_map(|(&feature, known)| (known == name).then_some(feature));
-        found.ok_or_else(|| format!("a hole of `{}` names `{name}`, which it cannot have", record.rule))
+        latin1,
+        near_misses: Misses { forms: all(&misses.forms), places: all(&misses.places), bounds: all(&misses.bounds) },
+        daring: body.daring.clone(),
+        examples: all(&body.examples),
+        // Strings, numbers, lists and maps with string keys always serialize.
+        language: serde_yaml::to_value(language).unwrap_or_default(),
     };
-    let place = |name: &String| match feature(name)? {
-        Feature::Takes(place) => Ok(place),
-        _ => Err(format!("`{name}` is no alternative")),
+    serde_yaml::to_string(&file).unwrap_or_default()
+}
+
+/// Where an offset in the pattern's text is in the file, as far as its line can be found there.
+fn offset_in_file(file: &str, pattern: &str, offset: usize) -> usize {
+    let key = file.find("pattern:").unwrap_or(0);
+    let (mut at, mut line_start) = (key + "pattern:".len(), 0);
+    for line in pattern.split_inclusive('\n') {
+        let Some(found) = file.get(at..).and_then(|rest| rest.find(line.trim_end())) else { break };
+        if offset < line_start + line.len() || line_start + line.len() == pattern.len() {
+            return at + found + offset - line_start;
+        }
+        (at, line_start) = (at + found + line.trim_end().len(), line_start + line.len());
+    }
+    key
+}
+
+fn definition(language: serde_yaml::Value) -> Result<Definition, String> {
+    let Some(name) = language.as_str() else {
+        return serde_yaml::from_value(language).map_err(|error| format!("language: {error}"));
     };
-    let except: Vec<ExprId> = record.except.iter().map(place).collect::<Result<_, String>>()?;
-    let avoided = record.avoid.iter().map(feature).collect::<Result<_, _>>()?;
-    let guide = Guide { avoided, daring: record.daring.unwrap_or(100).min(100), failing: record.failing };
-    Ok(Hole { sites: vec![site], restriction: Restriction { except, bounds: record.bounds }, guide })
+    let mut files = ddset_grammars::languages().map(|(file, _)| file);
+    match files.find(|file| file.split('.').next().is_some_and(|known| known.eq_ignore_ascii_case(name))) {
+        Some(file) => Definition::builtin(file, &ddset_grammars::file).map_err(|error| error.to_string()),
+        None if name == "generic" => Ok(Definition::generic()),
+        None => Err(format!("`{name}` is no built-in language; `ddset grammar` lists them")),
+    }
+}
+
+/// `name` is what errors call the file.
+pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
+    let text = text.trim_start_matches('\u{feff}');
+    let at = |offset: usize, why: &str| pointing_at(name, text, offset, &format!("the pattern file is damaged: {why}"));
+    let at_key = |key: &str, why: &str| at(text.find(&format!("\n{key}:")).map_or(0, |line_end| line_end + 1), why);
+    let file: PatternFile = yaml::from_str(text).map_err(|(offset, why)| at(offset, &why))?;
+    let grammar =
+        definition(file.language).and_then(|definition| Grammar::new(definition).map_err(|error| error.to_string()));
+    let syntax = Arc::new(Syntax::new(Arc::new(grammar.map_err(|why| at_key("language", &why))?)));
+    let extension = syntax.grammar.definition().extensions().first().map_or("", String::as_str);
+    let mut input_name = file.input.name;
+    if input_name.is_empty() {
+        input_name = Path::new("input").with_extension(extension).to_string_lossy().into_owned();
+    }
+    if Path::new(&input_name).file_name().is_none_or(|base| base != input_name.as_str()) || input_name.contains('\0') {
+        return Err(at_key("input", &format!("the input's name, {input_name:?}, is no plain file name")));
+    }
+    if file.examples.len() > MAX_EXAMPLES {
+        return Err(at_key("examples", &format!("it has more than the limit of {MAX_EXAMPLES} examples")));
+    }
+    let bytes = |text: String| match file.latin1 {
+        true => text
+            .chars()
+            .map(u8::try_from)
+            .collect::<Result<_, _>>()
+            .map_err(|_| at_key("latin1", "a text has other characters")),
+        false => Ok(text.into_bytes()),
+    };
+    let all = |texts: Vec<String>| texts.into_iter().map(bytes).collect::<Result<Vec<_>, _>>();
+    let slip =
+        |(offset, why): (usize, String)| pointing_at(name, text, offset_in_file(text, &file.pattern, offset), &why);
+    let mut body = Body::read(syntax, &file.pattern, all(file.examples)?).map_err(slip)?;
+    (body.daring, body.verbatim) = (file.daring, file.verbatim);
+    if body.family.clauses.is_empty() && body.verbatim.is_empty() {
+        return Err(slip((0, "the pattern has no fragment".to_owned())));
+    }
+    let reduced = file.input.text.map(bytes).transpose()?.or_else(|| body.minimal_instance());
+    let Misses { forms, places, bounds } = file.near_misses;
+    let findings = Findings {
+        input_name,
+        reduced: reduced
+            .ok_or_else(|| slip((0, "no input was found that this matches; list one under `examples`".to_owned())))?,
+        encoding: file.input.encoding,
+        is_by_hand: file.evidence.is_none(),
+        evidence: file.evidence.unwrap_or_default(),
+        near_misses: NearMisses { forms: all(forms)?, places: all(places)?, bounds: all(bounds)? },
+        unexplored: file.unexplored,
+        failure: file.failure,
+        limits: file.limits,
+        is_partial: file.partial,
+        ..Findings::default()
+    };
+    Ok((body, findings))
 }

@@ -1,4 +1,4 @@
-//! All that a pattern knows beside its shape.
+//! All that a pattern knows beside what it matches.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,25 @@ use ddset_grammar::Encoding;
 use ddset_oracle::Conditions;
 use serde::{Deserialize, Serialize};
 
-use super::evidence::{Evidence, NearMiss};
+use super::evidence::Evidence;
+
+/// Inputs close to the pattern that pass, by what makes the difference.
+#[derive(Clone, Default)]
+pub(crate) struct NearMisses {
+    pub(crate) forms: Vec<Vec<u8>>,
+    pub(crate) places: Vec<Vec<u8>>,
+    pub(crate) bounds: Vec<Vec<u8>>,
+}
+
+/// How many forms and places the search knows nothing about.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Unexplored {
+    /// The effort did not allow a run.
+    pub(crate) untried: usize,
+    /// The subject rejected what was tried.
+    pub(crate) invalid: usize,
+}
 
 /// The limits under which the failure was seen.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -19,25 +37,22 @@ pub(crate) struct Limits {
     pub(crate) memory_bytes: Option<u64>,
 }
 
-impl Limits {
-    pub(crate) fn is_none(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
     pub(crate) input_name: String,
+    /// The text of the input after reduction.
+    pub(crate) reduced: Vec<u8>,
     /// The file that the pattern was read from. A test's companions lie relative to it.
     pub(crate) source: Option<PathBuf>,
     pub(crate) encoding: Encoding,
     pub(crate) evidence: Evidence,
-    pub(crate) near_misses: Vec<NearMiss>,
+    pub(crate) near_misses: NearMisses,
+    pub(crate) unexplored: Unexplored,
     /// What made a run of the command a failure, if the test was a command.
     pub(crate) failure: Option<Conditions>,
     pub(crate) limits: Limits,
+    /// It was written by hand, so it has no evidence.
+    pub(crate) is_by_hand: bool,
     /// The search was cut short.
     pub(crate) is_partial: bool,
-    /// Some part failed with other fills, but was given up because it passed with a few. It is not stored.
-    pub(crate) has_lost_holes: bool,
 }

@@ -1,109 +1,120 @@
 //! A pattern: the family of inputs that fail in the same way.
 
-pub(crate) mod drawing;
+pub(crate) mod body;
+pub(crate) mod breeding;
 pub(crate) mod evidence;
-pub(crate) mod file;
-pub(crate) mod fills;
+mod file;
 pub(crate) mod findings;
-pub(crate) mod guide;
-pub(crate) mod hole;
-mod matching;
-mod places;
-pub(crate) mod restriction;
-mod routes;
-pub(crate) mod shape;
-pub(crate) mod text;
+mod first_format;
+pub(crate) mod occurrence;
+mod remarks;
+mod seeds;
+pub(crate) mod stock;
+pub(crate) mod vicinity;
 
 use std::fmt;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
-use ddset_grammar::{Encoding, MAX_INPUT_BYTES, to_text};
+use ddset_grammar::{Encoding, Grammar, MAX_INPUT_BYTES, pointing_at, to_text, yaml};
 use ddset_io::files;
-use ddset_io::text::counted;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use self::body::{Body, fingerprint};
 use self::evidence::Evidence;
 use self::findings::Findings;
-use self::shape::Shape;
-use self::text::Piece;
+use self::first_format::shape::Shape;
+use self::occurrence::Occurrence;
 use crate::error::Error;
 use crate::random::{Purpose, stream};
+use crate::syntax::parsed::Parsed;
 
-/// A failing input with holes where the failure does not depend on its text. It displays as `((<expr>))`.
+/// Text of a language with holes, which stands for the inputs that fail in one way. It displays as `((<expr>))`.
 #[derive(Clone)]
 pub struct Pattern {
-    pub(crate) shape: Shape,
+    kind: Kind,
     pub(crate) findings: Findings,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Current(Arc<Body>),
+    FirstFormat(Shape),
 }
 
 /// How often an instance is drawn again because it is a repeat.
 const REDRAWS: usize = 8;
 
 impl Pattern {
+    pub(crate) fn new(body: Body, findings: Findings) -> Self {
+        Self { kind: Kind::Current(Arc::new(body)), findings }
+    }
+
+    pub(crate) fn body(&self) -> Option<&Body> {
+        if let Kind::Current(body) = &self.kind { Some(body) } else { None }
+    }
+
+    pub(crate) fn grammar(&self) -> &Arc<Grammar> {
+        match &self.kind {
+            Kind::Current(body) => &body.syntax.grammar,
+            Kind::FirstFormat(shape) => &shape.grammar,
+        }
+    }
+
+    fn from_file(name: &str, text: &str) -> Result<Self, String> {
+        yaml::check_format(text, file::FORMAT).map_err(|why| format!("{name} {why}"))?;
+        if !yaml::has_format(text, 1) {
+            return file::read(name, text).map(|(body, findings)| Self::new(body, findings));
+        }
+        let (shape, findings) = first_format::file::read(text).map_err(|(offset, why)| {
+            let damage = format!("the pattern file is damaged: {why}");
+            let shown =
+                offset.map_or_else(|| format!("{name}: {damage}"), |offset| pointing_at(name, text, offset, &damage));
+            format!("{shown}\nRestore it, or make it again with `ddset abstract`.")
+        })?;
+        Ok(Self { kind: Kind::FirstFormat(shape), findings })
+    }
+
     /// Reads the text of a pattern file. No command is run and no other file is read.
     pub fn from_yaml(yaml: &str) -> Result<Self, Error> {
-        file::read(yaml).map(|(shape, findings)| Self { shape, findings })
+        Self::from_file("the pattern file", yaml).map_err(Error::Pattern)
     }
 
     /// Reads a pattern file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let read = Self::from_yaml(&to_text(&files::read(path, MAX_INPUT_BYTES)?));
-        let mut pattern = read.map_err(|error| Error::Pattern(format!("{}: {error}", path.display())))?;
+        let text = to_text(&files::read(path, MAX_INPUT_BYTES)?);
+        let mut pattern = Self::from_file(&path.to_string_lossy(), &text).map_err(Error::Pattern)?;
         pattern.findings.source = Some(path.to_owned());
         Ok(pattern)
     }
 
-    /// Where the holes are in the text that the pattern displays as.
-    pub fn hole_spans(&self) -> Vec<Range<usize>> {
-        let (mut spans, mut at) = (Vec::new(), 0);
-        for piece in self.shape.pieces() {
-            let (Piece::Concrete(text) | Piece::Hole(text, _)) = &piece;
-            if matches!(piece, Piece::Hole(..)) {
-                spans.push(at..at + text.len());
-            }
-            at += text.len();
-        }
-        spans
-    }
-
-    /// Sentences on the pattern's context and evidence, for people.
-    pub fn remarks(&self) -> Vec<String> {
-        let evidence = self.evidence();
-        let mut remarks: Vec<String> =
-            self.context().map(|context| format!("It fails wherever it stands: as {context}.")).into_iter().collect();
-        if self.is_partial() {
-            remarks.push(
-            "The pattern is partial: the search was cut short, so its instances use only fills that were seen to fail."
-                .to_owned(),
-        );
-        } else if self.shape.holes.is_empty() {
-            remarks.push("The pattern is weak: no part of the input was found that can vary.".to_owned());
-        } else {
-            remarks.push(format!(
-                "Evidence: of {}, {} valid and {} failing; the precision is at least {:.0}% (95% confidence).",
-                counted(evidence.tried, "further instance"),
-                evidence.valid,
-                evidence.failing,
-                (100.0 * evidence.least_precision()).floor()
-            ));
-            remarks.extend(evidence.is_weak().then(|| {
-                "The pattern is weak: too few of its instances are known to be valid and to fail.".to_owned()
-            }));
-        }
-        remarks
-    }
-
     /// The text of a pattern file, which includes the grammar.
     pub fn to_yaml(&self) -> String {
-        file::write(&self.shape, &self.findings)
+        match &self.kind {
+            Kind::Current(body) => file::write(body, &self.findings),
+            Kind::FirstFormat(shape) => first_format::file::write(shape, &self.findings),
+        }
+    }
+
+    /// Where the holes and gaps are in the text that the pattern displays as. In a text that was laid out by hand, they
+    /// are not told.
+    pub fn hole_spans(&self) -> Vec<Range<usize>> {
+        match &self.kind {
+            Kind::Current(body) => body.printed().holes,
+            Kind::FirstFormat(shape) => shape.printed().holes,
+        }
     }
 
     /// The input from which the pattern was made, after reduction.
     pub fn reduced_input(&self) -> Vec<u8> {
-        self.findings.encoding.encode(self.shape.tree.text()).into_owned()
+        self.encoded(&self.findings.reduced)
+    }
+
+    pub(crate) fn encoded(&self, text: &[u8]) -> Vec<u8> {
+        self.findings.encoding.encode(text).into_owned()
     }
 
     /// The name of the file in which tests expect an instance.
@@ -118,23 +129,54 @@ impl Pattern {
 
     /// If the pattern is a fragment that fails wherever it stands, the places that this means, as in `any term`.
     pub fn context(&self) -> Option<String> {
-        self.shape.context().map(|hole| self.shape.label(hole))
+        let Body { family, syntax, .. } = match &self.kind {
+            Kind::Current(body) => &**body,
+            Kind::FirstFormat(shape) => return shape.context().map(|hole| shape.label(hole)),
+        };
+        let rule = family.fragments().next()?.rule.filter(|&rule| rule != syntax.grammar.start())?;
+        let is_free = family.fragments().all(|fragment| {
+            fragment.rule == Some(rule)
+                && fragment.conditions()[..3].iter().all(|&(_, set)| family.sets[set].is_empty())
+        });
+        is_free.then(|| format!("any {}", syntax.grammar.name(rule)))
     }
 
-    /// Whether a budget or an interruption cut the search short. Instances then use only fills that were seen to fail.
+    /// Whether a budget or an interruption cut the search short.
     pub fn is_partial(&self) -> bool {
         self.findings.is_partial
     }
 
-    /// Whether too few of its instances are known to fail for a lack of failures to show a fix.
+    /// Whether too few of its instances were seen to fail for a lack of failures to show a fix.
     pub fn is_weak(&self) -> bool {
-        self.shape.holes.is_empty() || self.evidence().is_weak()
+        let has_no_holes = matches!(&self.kind, Kind::FirstFormat(shape) if shape.holes.is_empty());
+        !self.findings.is_by_hand && (has_no_holes || self.evidence().is_weak())
     }
 
     /// Whether `input` belongs to the pattern. No test is run.
     pub fn matches(&self, input: &[u8]) -> bool {
-        input.len() <= MAX_INPUT_BYTES
-            && self.shape.find(&self.shape.grammar.parse(&Encoding::decode(input).1)).is_some()
+        !self.search(input, 1).is_empty()
+    }
+
+    /// Where the pattern occurs in `input`, in the order of the text. No test is run.
+    pub fn occurrences(&self, input: &[u8]) -> Vec<Occurrence> {
+        self.search(input, occurrence::MAX_OCCURRENCES)
+    }
+
+    fn search(&self, input: &[u8], most: usize) -> Vec<Occurrence> {
+        if input.len() > MAX_INPUT_BYTES {
+            return Vec::new();
+        }
+        let (_, text) = Encoding::decode(input);
+        let tree = self.grammar().parse(&text);
+        let found = match &self.kind {
+            Kind::Current(body) => occurrence::find(body, &Parsed::new(tree), most),
+            Kind::FirstFormat(shape) => {
+                Vec::from_iter(shape.find(&tree).map(|node| Occurrence::at(&text, tree.span(node))))
+            }
+        };
+        let is_known =
+            || self.body().is_some_and(|body| !body.verbatim.is_empty() && body.verbatim.contains(&fingerprint(&text)));
+        if found.is_empty() && is_known() { vec![Occurrence::at(&text, 0..text.len())] } else { found }
     }
 
     /// Endless instances, the same for the same seed. They repeat only when new ones are hard to find.
@@ -142,30 +184,41 @@ impl Pattern {
         let (mut rng, mut seen) = (stream(seed, Purpose::Instances), FxHashSet::default());
         std::iter::repeat_with(move || {
             let mut instance = Vec::new();
-            for _ in 0..REDRAWS {
-                instance = self.shape.guided_instance(&mut rng);
+            for redraws in 0..REDRAWS {
+                instance = match &self.kind {
+                    Kind::Current(body) => {
+                        body.instance(redraws, &mut rng).unwrap_or_else(|| self.findings.reduced.clone())
+                    }
+                    Kind::FirstFormat(shape) => shape.guided_instance(&mut rng),
+                };
                 if seen.insert(FxBuildHasher.hash_one(&instance)) {
                     break;
                 }
             }
-            self.findings.encoding.encode(&instance).into_owned()
+            self.encoded(&instance)
         })
     }
 
     /// The instance with the shortest text in each hole.
     pub fn minimal_instance(&self) -> Vec<u8> {
-        self.findings.encoding.encode(&self.shape.minimal_instance()).into_owned()
+        self.encoded(&match &self.kind {
+            Kind::Current(body) => body.minimal_instance().unwrap_or_else(|| self.findings.reduced.clone()),
+            Kind::FirstFormat(shape) => shape.minimal_instance(),
+        })
     }
 }
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.shape.text())
+        match &self.kind {
+            Kind::Current(body) => f.write_str(&body.text),
+            Kind::FirstFormat(shape) => f.write_str(&shape.printed().text),
+        }
     }
 }
 
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Pattern").field(&self.shape.text()).finish()
+        f.debug_tuple("Pattern").field(&self.to_string()).finish()
     }
 }

@@ -1,7 +1,6 @@
 //! One offline page about a run.
 
 mod chart;
-mod inspection;
 mod listing;
 mod pattern;
 mod survival;

@@ -1,42 +1,85 @@
 //! The job of finding a pattern.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
+use std::sync::Arc;
 
+use ddset_grammar::Encoding;
 use ddset_io::files;
 use ddset_io::text::counted;
-use ddset_oracle::Candidate;
+use ddset_oracle::{Candidate, Stop, Verdict};
 use ddset_reducer::{Plan, Progress};
 
 use super::events::Event;
 use super::job::{Job, live_output};
 use super::outcome::Outcome;
 use super::test::Kind;
-use crate::abstraction::{concrete_pattern, concrete_pattern_file, generalize};
+use crate::abstraction::{Task, generalize};
 use crate::error::Error;
+use crate::input::Input;
 use crate::lab::Lab;
 use crate::pattern::Pattern;
+use crate::pattern::body::{Body, fingerprint};
 use crate::pattern::findings::{Findings, Limits};
-use crate::pattern::hole::Role;
+use crate::syntax::Syntax;
 
-pub(super) fn run(mut job: Job, plan: &Plan) -> Result<Outcome<Pattern>, Error> {
-    let (language, test) = (job.languages.given.clone(), &job.setup.test);
+/// Of the results of a reduction, one is kept each time that the size has shrunk by this factor.
+const SHRINKAGE: usize = 2;
+/// With a lower recall, a test that calls nothing invalid is the first suspect.
+const FAIR_RECALL: f64 = 0.8;
+
+fn text_of(candidate: &Candidate) -> Vec<u8> {
+    Encoding::decode(candidate.bytes()).1.into_owned()
+}
+
+/// `others` are further inputs of the same bug.
+pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome<Pattern>, Error> {
+    let (syntax, test) = (Arc::new(Syntax::new(job.languages.given.grammar.clone())), &job.setup.test);
     let hang_seconds = test.timeout.filter(|_| test.timeout_is_failure).map(|time| time.as_secs_f64());
     let known = Findings {
+        input_name: job.input.name().to_string_lossy().into_owned(),
+        encoding: Encoding::decode(job.input.bytes()).0,
         failure: job.oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
         limits: Limits { hang_seconds, memory_bytes: test.memory_limit },
         ..Findings::default()
     };
-    let save =
-        |path: &Path, best: &Candidate| files::write(path, concrete_pattern_file(&language, best, &known).as_bytes());
-    job.reduce(Some(plan).filter(|_| job.setup.options.reduce_first), &save)?;
-    let pattern = find_pattern(&mut job, &known);
+    expect_failures(&mut job, others)?;
+    let originals: Vec<Vec<u8>> =
+        std::iter::once(&job.input).chain(others).map(|input| text_of(&input.content)).collect();
+    let fingerprints: Vec<String> = originals.iter().map(|text| fingerprint(text)).collect();
+    let concrete = |best: &Candidate| {
+        let findings = Findings { reduced: text_of(best), is_partial: true, ..known.clone() };
+        let mut body = Body::concrete(syntax.clone(), &findings.reduced);
+        body.verbatim
+            .extend(fingerprints.iter().filter(|known| !body.verbatim.contains(known)).cloned().collect::<Vec<_>>());
+        Pattern::new(body, findings)
+    };
+    let steps = RefCell::new(vec![job.best.clone()]);
+    let save = |path: &Path, best: &Candidate| files::write(path, concrete(best).to_yaml().as_bytes());
+    let note = |best: &Candidate| {
+        if steps.borrow().last().is_some_and(|last| best.size() * SHRINKAGE <= last.size()) {
+            steps.borrow_mut().push(best.clone());
+        }
+    };
+    job.reduce(Some(plan).filter(|_| job.setup.options.reduce_first), &save, &note)?;
+    let pattern = if job.stop.is_some() {
+        concrete(&job.best)
+    } else {
+        let first = steps.borrow().iter().map(|step| syntax.parse(&text_of(step))).collect();
+        let histories =
+            std::iter::once(first).chain(originals[1..].iter().map(|text| vec![syntax.parse(text)])).collect();
+        let (known, options) = (&Findings { reduced: text_of(&job.best), ..known.clone() }, &job.setup.options);
+        find_pattern(
+            &mut job,
+            &Task { syntax: syntax.clone(), histories, known, plan, seed: options.seed, checks: options.checks },
+        )
+    };
     if let Some(output) = job.final_output() {
         files::write(output, pattern.to_yaml().as_bytes())?;
     }
     if let Kind::Script { is_persistent, .. } = job.setup.test.kind
         && job.oracle.counts().invalid == 0
-        && pattern.findings.has_lost_holes
+        && is_narrow(&pattern)
     {
         let how = if is_persistent { "answer `invalid`" } else { "exit with 125" };
         job.setup.audience.warn(format_args!(
@@ -44,11 +87,45 @@ pub(super) fn run(mut job: Job, plan: &Plan) -> Result<Outcome<Pattern>, Error> 
              or they count as passes and holes are lost"
         ));
     }
-    let shown = pattern.shape.holes.iter().filter(|hole| hole.role() == Role::Replaces).count();
-    job.finish(pattern.clone(), &format!("Found a pattern with {}", counted(shown, "hole")), Some(&pattern))
+    let clauses = pattern.body().map_or(1, |body| body.family.clauses.len());
+    let summary = if clauses > 1 {
+        format!("Found a pattern with {}", counted(clauses, "clause"))
+    } else {
+        "Found a pattern".to_owned()
+    };
+    job.finish(pattern.clone(), &summary, Some(&pattern))
 }
 
-fn find_pattern(job: &mut Job, known: &Findings) -> Pattern {
+/// Whether a finished pattern is known to miss much.
+fn is_narrow(pattern: &Pattern) -> bool {
+    let misses_an_input = pattern.body().is_some_and(|body| !body.verbatim.is_empty());
+    let misses_neighbours = pattern.evidence().recall().is_some_and(|recall| recall < FAIR_RECALL);
+    !pattern.is_partial() && (pattern.is_weak() || misses_an_input || misses_neighbours)
+}
+
+/// Each further input must show the failure of the first, under its name.
+fn expect_failures(job: &mut Job, others: &[Input]) -> Result<(), Error> {
+    for other in others.iter().take_while(|_| job.stop.is_none()).collect::<Vec<_>>() {
+        let how = match job.oracle.verdict(&job.best.with_bytes(0, other.bytes())) {
+            Ok(Verdict::Fail) => continue,
+            Ok(Verdict::Pass) => "passes",
+            Ok(Verdict::OtherCrash) => "crashes in another way",
+            Ok(Verdict::Timeout) => "times out",
+            Ok(_) => "is rejected",
+            Err(stop @ (Stop::OutOfTests | Stop::OutOfTime)) => {
+                return Err(Error::Test(format!("cannot tell whether each input fails: {stop}")));
+            }
+            Err(stop) => return Err(stop.into()),
+        };
+        let (other, first) = (other.path().display(), job.input.path().display());
+        return Err(Error::Test(format!(
+            "{other} does not fail as {first} does: it {how}. Give only inputs of one bug"
+        )));
+    }
+    Ok(())
+}
+
+fn find_pattern(job: &mut Job, task: &Task) -> Pattern {
     let (setup, output, mut runs) = (job.setup, Cell::new(None), job.oracle.counts().tests);
     let mut observer = |Progress { pass, counts, .. }: Progress| {
         setup.audience.tell(Event::Progress { step: pass, counts, best: None });
@@ -57,16 +134,12 @@ fn find_pattern(job: &mut Job, known: &Findings) -> Pattern {
         output.set(live_output(setup, counts));
         Ok(())
     };
-    let mut keep = |partial: &Pattern| match output.get() {
-        Some(path) => Ok(files::write(path, partial.to_yaml().as_bytes())?),
+    let mut keep = |partial: &dyn Fn() -> Pattern| match output.get() {
+        Some(path) => Ok(files::write(path, partial().to_yaml().as_bytes())?),
         None => Ok(()),
     };
     let mut lab = Lab { oracle: job.oracle, base: job.best.clone(), observer: &mut observer };
-    if job.stop.is_some() {
-        return concrete_pattern(&job.languages.given, &lab, known);
-    }
     let pattern;
-    (pattern, job.stop) =
-        generalize(&job.languages.given, &mut lab, known, setup.options.seed, setup.options.checks, &mut keep);
+    (pattern, job.stop) = generalize(task, &mut lab, &mut keep);
     pattern
 }

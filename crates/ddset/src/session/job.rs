@@ -132,8 +132,9 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// Reduces if there is a plan, and hands each new best result to `save`, the original first.
-    pub(super) fn reduce(&mut self, plan: Option<&Plan>, save: Save) -> Result<(), Error> {
+    /// Reduces if there is a plan, and hands each new best result to `save`, the original first. `note`
+    /// hears of each new one, even while the result's file is not written.
+    pub(super) fn reduce(&mut self, plan: Option<&Plan>, save: Save, note: &dyn Fn(&Candidate)) -> Result<(), Error> {
         if let Some(output) = live_output(self.setup, self.oracle.counts()) {
             save(output, &self.best)?;
         }
@@ -147,6 +148,7 @@ impl<'a> Job<'a> {
         let (setup, input) = (self.setup, &self.input);
         setup.audience.tell(Event::Progress { step: "start", counts: self.oracle.counts(), best: Some(input) });
         let mut observer = |Progress { pass, counts, best }: Progress| {
+            best.into_iter().for_each(note);
             if let Some((course, best)) = self.course.as_mut().zip(best) {
                 course.add(counts.tests, best);
             }

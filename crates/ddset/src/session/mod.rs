@@ -30,6 +30,7 @@ use crate::input::languages::Languages;
 use crate::language::Language;
 use crate::pattern::Pattern;
 use crate::validation::Validation;
+use crate::validation::selection::Selection;
 
 /// A test with options, which does jobs one after the other.
 ///
@@ -90,7 +91,7 @@ impl Session {
 
     /// Runs `count` instances of `pattern`, to see whether the test still fails on any.
     pub fn validate(&mut self, pattern: &Pattern, count: usize) -> Result<Validation, Error> {
-        self.validation(pattern, count, 0)?.unless_broken()
+        self.validation(pattern, count, 0, None)?.unless_broken()
     }
 
     /// As [`Self::reduce`], for a file or a folder, and with all that is known about how the job went.
@@ -103,24 +104,77 @@ impl Session {
 
     /// As [`Self::generalize`], with all that is known about how the job went.
     pub fn generalize_input(&mut self, language: &Language, input: &Input) -> Result<Outcome<Pattern>, Error> {
-        if input.is_folder() {
+        self.generalize_inputs(language, std::slice::from_ref(input))
+    }
+
+    /// One pattern for several failing inputs of one bug. It matches each of them. A test finds each under the name of
+    /// the first.
+    pub fn generalize_inputs(&mut self, language: &Language, inputs: &[Input]) -> Result<Outcome<Pattern>, Error> {
+        let Some((first, others)) = inputs.split_first() else {
+            return Err(Error::Options("there is no input".to_owned()));
+        };
+        if inputs.iter().any(Input::is_folder) {
             let why = "a pattern describes one file; name that, and give the others with --with";
             return Err(Error::Options(why.to_owned()));
         }
+        outputs::check(&self.setup, inputs, Product::LikeInput)?;
         let plan = self.setup.options.plan()?.for_pattern();
-        self.do_job(language, input, |job| generalizing::run(job, &plan))
+        self.do_job(language, first, |job| generalizing::run(job, others, &plan))
     }
 
     /// As [`Self::validate`], but also reduces the smallest instances that still fail.
     pub fn check_fix(&mut self, pattern: &Pattern, count: usize) -> Result<Outcome<Validation>, Error> {
-        self.validation(pattern, count, validating::REDUCED_SURVIVORS)
+        self.validation(pattern, count, validating::REDUCED_SURVIVORS, None)
     }
 
-    fn validation(&mut self, pattern: &Pattern, count: usize, to_reduce: usize) -> Result<Outcome<Validation>, Error> {
+    /// As [`Self::check_fix`], with `before` as the test on the build that had the bug. Only the instances that fail
+    /// there count, and inputs near them are tried on both builds.
+    pub fn compare_fix(
+        &mut self,
+        pattern: &Pattern,
+        count: usize,
+        before: &Test,
+    ) -> Result<Outcome<Validation>, Error> {
+        let Setup { options, audience, canceller, .. } = &self.setup;
+        let (test, options, audience, canceller) =
+            (before.clone(), options.clone(), audience.clone(), canceller.clone());
+        let mut old = Self {
+            setup: Setup { test, options, audience, canceller },
+            oracle: None,
+            earlier_tests: 0,
+            diagnosis: None,
+        };
+        let selection = old
+            .with_pattern(pattern, |setup, oracle, input| validating::select(setup, oracle, (pattern, input), count));
+        self.earlier_tests += old.tests();
+        self.validation(pattern, count, validating::REDUCED_SURVIVORS, Some(selection?))
+    }
+
+    fn validation(
+        &mut self,
+        pattern: &Pattern,
+        count: usize,
+        to_reduce: usize,
+        selection: Option<Selection>,
+    ) -> Result<Outcome<Validation>, Error> {
+        let seed = self.setup.options.seed;
+        self.with_pattern(pattern, |setup, oracle, input| {
+            let selection = selection.unwrap_or_else(|| Selection::of(pattern, count, seed));
+            validating::run(setup, oracle, (pattern, input), &selection, to_reduce)
+        })
+    }
+
+    /// `work` gets the pattern's input, with its companions.
+    fn with_pattern<T>(
+        &mut self,
+        pattern: &Pattern,
+        work: impl FnOnce(&Setup, &mut Oracle, &Input) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let input = self.setup.with_companions(&validating::input_of(pattern))?;
         outputs::check(&self.setup, std::slice::from_ref(&input), Product::Collection)?;
         self.with_oracle(&input, Expectation::Failed(&pattern.findings), |setup, oracle| {
-            validating::run(setup, oracle, (pattern, &input), count, to_reduce)
+            validating::expect_conditions(setup, oracle, pattern)?;
+            work(setup, oracle, &input)
         })
     }
 

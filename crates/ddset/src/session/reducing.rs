@@ -17,7 +17,7 @@ fn save(path: &Path, best: &Candidate) -> Result<(), FileError> {
 }
 
 pub(super) fn run(mut job: Job, plan: &Plan) -> Result<Outcome<Input>, Error> {
-    job.reduce(Some(plan), &save)?;
+    job.reduce(Some(plan), &save, &|_| {})?;
     if let Some(output) = job.final_output() {
         save(output, &job.best)?;
     }

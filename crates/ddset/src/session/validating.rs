@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ddset_io::files::folder_of;
 use ddset_io::text::counted;
-use ddset_oracle::{Oracle, Verdict};
+use ddset_oracle::{Oracle, Stop, Verdict};
 use ddset_reducer::{Plan, Progress};
 
 use super::events::Event;
@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::input::{Input, folders};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
+use crate::validation::selection::Selection;
 use crate::validation::{Validation, validate};
 
 /// How many of the smallest instances that still fail are reduced. More would mostly give the same results.
@@ -28,14 +29,8 @@ pub(super) fn input_of(pattern: &Pattern) -> Input {
     }
 }
 
-/// Runs `count` instances, and reduces `to_reduce` of those that fail. `input` has its companions.
-pub(super) fn run(
-    setup: &Setup,
-    oracle: &mut Oracle,
-    (pattern, input): (&Pattern, &Input),
-    count: usize,
-    to_reduce: usize,
-) -> Result<Outcome<Validation>, Error> {
+/// Without them, no run of a command could count as a failure.
+pub(super) fn expect_conditions(setup: &Setup, oracle: &Oracle, pattern: &Pattern) -> Result<(), Error> {
     let is_hang = setup.test.timeout_is_failure || pattern.findings.limits.hang_seconds.is_some();
     if !is_hang && oracle.conditions().is_some_and(|conditions| !conditions.is_given()) {
         return Err(Error::Options(
@@ -44,18 +39,47 @@ pub(super) fn run(
                 .to_owned(),
         ));
     }
-    let started = Instant::now();
-    let mut observer = |Progress { pass, counts, .. }: Progress| {
+    Ok(())
+}
+
+fn telling(setup: &Setup) -> impl FnMut(Progress) -> Result<(), Stop> {
+    |Progress { pass, counts, .. }: Progress| {
         setup.audience.tell(Event::Progress { step: pass, counts, best: None });
         Ok(())
-    };
+    }
+}
+
+/// The instances, and the inputs near them, that fail on the build that had the bug. `input` has its companions.
+pub(super) fn select(
+    setup: &Setup,
+    oracle: &mut Oracle,
+    (pattern, input): (&Pattern, &Input),
+    count: usize,
+) -> Result<Selection, Error> {
+    let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut telling(setup) };
+    let selection = Selection::failing_in(&mut lab, pattern, count, setup.options.seed)?;
+    if selection.texts.is_empty() {
+        return Err(Error::Test("no instance fails on the old build, so --before does not show this bug".to_owned()));
+    }
+    Ok(selection)
+}
+
+/// Runs the selected texts, and reduces `to_reduce` of those that fail. `input` has its companions.
+pub(super) fn run(
+    setup: &Setup,
+    oracle: &mut Oracle,
+    (pattern, input): (&Pattern, &Input),
+    selection: &Selection,
+    to_reduce: usize,
+) -> Result<Outcome<Validation>, Error> {
+    let (started, mut observer) = (Instant::now(), telling(setup));
     let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut observer };
-    let (mut validation, mut stop) = validate(pattern, &mut lab, count, setup.options.seed);
+    let (mut validation, mut stop) = validate(pattern, &mut lab, selection);
     let smallest: Vec<_> = validation.survivors().into_iter().take(to_reduce).map(|text| lab.candidate(text)).collect();
     let plan = Plan { keeps_names: true, ..Plan::default() };
     for mut survivor in smallest {
         if stop.is_none() {
-            let reduction = ddset_reducer::reduce(&survivor, &|_| &pattern.shape.grammar, &plan, oracle, &mut observer);
+            let reduction = ddset_reducer::reduce(&survivor, &|_| pattern.grammar(), &plan, oracle, &mut observer);
             (survivor, stop) = (reduction.best, reduction.stop);
         }
         if let Some(folder) = &setup.options.files.result {

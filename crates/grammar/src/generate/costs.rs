@@ -10,7 +10,7 @@ pub(super) type Cost = u64;
 pub(super) const BYTE: Cost = 1 << 32;
 pub(super) const NEVER: Cost = Cost::MAX;
 /// A predicate that cannot be evaluated may be false, so even a much longer way round it is better.
-const UNKNOWN_GUARD: Cost = 40 * BYTE;
+pub(super) const UNKNOWN_GUARD: Cost = 40 * BYTE;
 /// A little dearer than `a` or `0`, so that those win a tie.
 const PRINTABLE: Cost = BYTE + 8;
 /// Dear enough that a longer text which can be read wins.
@@ -40,7 +40,7 @@ impl Costs {
                     Expr::Class(class) => class_cost(class),
                     Expr::AnyTokenBut(_) => BYTE,
                     Expr::Guard(Guard::Never) => NEVER,
-                    Expr::Guard(Guard::Unknown) => UNKNOWN_GUARD,
+                    Expr::Guard(Guard::Unknown | Guard::Context(_)) => UNKNOWN_GUARD,
                     // An end of the input in the middle of a sentence is hard to honour.
                     Expr::Guard(Guard::LineBreak) | Expr::End => 2 * BYTE,
                     Expr::Look { .. } | Expr::Start | Expr::Guard(_) | Expr::Stack(_) => 0,

@@ -6,11 +6,13 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::characters;
-use super::costs::{BYTE, Cost, Costs, NEVER};
+use super::costs::{BYTE, Cost, Costs, NEVER, UNKNOWN_GUARD};
 use super::speller::Speller;
+use super::surroundings::{Setting, Surroundings};
 use crate::compiled::Compiled;
 use crate::limits::{MAX_DERIVATION, MAX_RULES, with_stack};
 use crate::rule_set::{Expr, ExprId, Guard, Lexeme, Role, RuleId, RuleKind, StackOp};
+use crate::tree::{NodeId, Tree};
 
 /// Below this many open rules, only the shortest alternatives are taken.
 const MAX_FREE_DEPTH: usize = 120;
@@ -31,6 +33,11 @@ pub trait Steer {
     /// The alternatives, and the bodies of repetitions, to take at their first chance.
     fn route(&self) -> &[ExprId] {
         &[]
+    }
+
+    /// The node that the text will replace or stand in. The rules around it count towards the contexts of predicates.
+    fn site(&self) -> Option<(&Tree, NodeId)> {
+        None
     }
 
     /// Whether an alternative, or the body of a repetition, is to be avoided.
@@ -65,6 +72,7 @@ pub(super) struct Context<'a> {
     pub(super) repeated: &'a FxHashMap<RuleId, RuleId>,
     /// The start rule of the island that a token holds.
     pub(super) islands: &'a FxHashMap<RuleId, RuleId>,
+    pub(super) settings: &'a FxHashMap<(usize, usize), Setting>,
 }
 
 pub(super) struct Deriver<'a, 'r> {
@@ -74,6 +82,7 @@ pub(super) struct Deriver<'a, 'r> {
     rng: Option<&'r mut ChaCha8Rng>,
     steer: &'r dyn Steer,
     route: Vec<ExprId>,
+    surroundings: Surroundings,
     speller: Speller<'a>,
     /// Characters are being written, and not tokens.
     in_token: bool,
@@ -99,6 +108,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
             rng,
             steer,
             route,
+            surroundings: Surroundings::default(),
             speller,
             in_token: false,
             tight: false,
@@ -107,6 +117,10 @@ impl<'a, 'r> Deriver<'a, 'r> {
             depth: 0,
             steps: 0,
         }
+    }
+
+    pub(super) fn within(self, surroundings: Surroundings) -> Self {
+        Self { surroundings, ..self }
     }
 
     /// A text of `rule`, about `slack` bytes longer than its shortest at most.
@@ -136,13 +150,17 @@ impl<'a, 'r> Deriver<'a, 'r> {
             Expr::Choice(alternatives) => {
                 let chosen = self.choose(alternatives, costs.of(expr), slack)?;
                 self.steer.took(chosen);
-                return self.derive(chosen, slack.saturating_sub(costs.of(chosen) - costs.of(expr)));
+                let extra = self.price(chosen).saturating_sub(costs.of(expr));
+                return self.derive(chosen, slack.saturating_sub(extra));
             }
             &Expr::Repeat { body, min, max, .. } => return self.repeat(body, min, max, slack),
-            &Expr::Rule(rule) => match self.steer.text_at(expr).filter(|_| !self.in_token) {
-                Some(given) => self.write(&given),
-                None => return self.reference(rule, slack),
-            },
+            &Expr::Rule(rule) => {
+                self.surroundings.note(rule);
+                match self.steer.text_at(expr).filter(|_| !self.in_token) {
+                    Some(given) => self.write(&given),
+                    None => return self.reference(rule, slack),
+                }
+            }
             Expr::AnyTokenBut(excepted) => {
                 let usable = |token: &RuleId| !excepted.contains(token) && (self.context.minimal)(*token).is_some();
                 let tokens: Vec<RuleId> = rule_set.parts[self.part].tokens().filter(usable).collect();
@@ -203,9 +221,20 @@ impl<'a, 'r> Deriver<'a, 'r> {
     }
 
     fn is_open(&self, expr: ExprId) -> bool {
+        let allows = |guard| match guard {
+            Guard::Unknown => false,
+            Guard::Context(index) => self.surroundings.are(&self.context.settings[&(self.part, index)]),
+            _ => true,
+        };
         self.context.costs.of(expr) != NEVER
             && !self.steer.avoids(expr)
-            && !self.context.compiled.rule_set.is_guarded(expr)
+            && self.context.compiled.rule_set.guards(expr).all(allows)
+    }
+
+    /// The slack that a form takes. The cost of its contexts only keeps it out of minimal strings.
+    fn price(&self, expr: ExprId) -> Cost {
+        let contexts = self.context.compiled.rule_set.guards(expr).filter(|guard| matches!(guard, Guard::Context(_)));
+        self.context.costs.of(expr).saturating_sub(contexts.count() as Cost * UNKNOWN_GUARD)
     }
 
     fn choose(&mut self, alternatives: &[ExprId], least: Cost, slack: Cost) -> Option<ExprId> {
@@ -217,14 +246,14 @@ impl<'a, 'r> Deriver<'a, 'r> {
         if self.depth > MAX_FREE_DEPTH {
             return alternatives.iter().copied().min_by_key(|&one| costs.of(one));
         }
-        let extra = |one: ExprId| (costs.of(one) / BYTE).saturating_sub(least / BYTE);
+        let extra = |one: ExprId| (self.price(one) / BYTE).saturating_sub(least / BYTE);
         // Choosing among keywords or operators takes no slack, however long they are.
         let is_affordable = |one: ExprId| extra(one) * BYTE <= slack || !self.in_token && self.is_one_word(one);
-        let open: Vec<ExprId> =
-            alternatives.iter().copied().filter(|&one| self.is_open(one) && is_affordable(one)).collect();
-        let in_token = self.in_token;
-        let weight = |&one: &ExprId| if in_token { 1.0 / (1 + extra(one).pow(2)) as f64 } else { 1.0 };
-        self.rng.as_mut().and_then(|rng| open.choose_weighted(rng, weight).ok().copied()).or(cheapest)
+        let weight = |one: ExprId| if self.in_token { 1.0 / (1 + extra(one).pow(2)) as f64 } else { 1.0 };
+        let open = alternatives.iter().copied().filter(|&one| self.is_open(one) && is_affordable(one));
+        let open: Vec<(ExprId, f64)> = open.map(|one| (one, weight(one))).collect();
+        let drawn = self.rng.as_mut().and_then(|rng| open.choose_weighted(rng, |&(_, weight)| weight).ok());
+        drawn.map(|&(one, _)| one).or(cheapest)
     }
 
     fn is_one_word(&self, expr: ExprId) -> bool {
@@ -234,7 +263,7 @@ impl<'a, 'r> Deriver<'a, 'r> {
     }
 
     fn repeat(&mut self, body: ExprId, min: u32, max: Option<u32>, mut slack: Cost) -> Option<Cost> {
-        let each = self.context.costs.of(body).max(BYTE);
+        let each = self.price(body).max(BYTE);
         let again = if max == Some(1) {
             OPTION_CHANCE
         } else if self.in_token {
@@ -286,7 +315,9 @@ impl<'a, 'r> Deriver<'a, 'r> {
         let repeated =
             std::mem::replace(&mut self.repeated, self.context.repeated.get(&rule).map(|&inner| (inner, None)));
         self.depth += 1;
+        self.surroundings.open(rule);
         let left = with_stack(|| self.derive(definition.body, slack));
+        self.surroundings.close();
         self.depth -= 1;
         (self.tight, self.repeated) = (tight, repeated);
         self.speller.glued &= self.tight || definition.tight.is_none();

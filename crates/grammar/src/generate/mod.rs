@@ -4,6 +4,7 @@ mod characters;
 mod costs;
 mod deriver;
 mod speller;
+mod surroundings;
 
 use std::sync::OnceLock;
 
@@ -14,6 +15,8 @@ use rustc_hash::FxHashMap;
 use self::costs::{BYTE, Cost, Costs, NEVER};
 pub use self::deriver::Steer;
 use self::deriver::{Context, Deriver};
+use self::surroundings::Surroundings;
+pub(crate) use self::surroundings::{Element, Enclosure, Setting};
 use crate::compiled::Compiled;
 use crate::rule_set::{ExprId, RuleId, RuleKind};
 
@@ -31,6 +34,8 @@ pub(crate) struct Hints {
     pub(crate) repeated: FxHashMap<RuleId, RuleId>,
     pub(crate) islands: FxHashMap<RuleId, RuleId>,
     pub(crate) words: FxHashMap<RuleId, Vec<String>>,
+    /// The contexts of predicates, by their part and their index in it.
+    pub(crate) settings: FxHashMap<(usize, usize), Setting>,
 }
 
 pub(crate) struct Generator {
@@ -78,7 +83,8 @@ impl Generator {
         costs: &'a Costs,
         minimal: &'a dyn Fn(RuleId) -> Option<&'a str>,
     ) -> Context<'a> {
-        Context { compiled, costs, minimal, repeated: &self.hints.repeated, islands: &self.hints.islands }
+        let Hints { repeated, islands, settings, .. } = &self.hints;
+        Context { compiled, costs, minimal, repeated, islands, settings }
     }
 
     fn with_context<T>(&self, compiled: &Compiled, work: impl FnOnce(Context) -> T) -> T {
@@ -104,9 +110,14 @@ impl Generator {
         rng: Option<&mut ChaCha8Rng>,
         steer: &dyn Steer,
     ) -> Option<String> {
+        let surroundings = Surroundings::at_place(&compiled.rule_set, steer.site(), rule, expr);
         let rule = &compiled.rule_set[rule];
         self.with_context(compiled, |context| {
-            Deriver::new(context, rule.part, rng, steer).expr_text(expr, rule.tight == Some(true), slack)
+            Deriver::new(context, rule.part, rng, steer).within(surroundings).expr_text(
+                expr,
+                rule.tight == Some(true),
+                slack,
+            )
         })
     }
 
@@ -119,8 +130,11 @@ impl Generator {
         rng: &mut ChaCha8Rng,
         steer: &dyn Steer,
     ) -> Option<String> {
+        let surroundings = steer.site().map(|(tree, node)| Surroundings::above(tree, node)).unwrap_or_default();
         self.with_context(compiled, |context| {
-            Deriver::new(context, compiled.rule_set[rule].part, Some(rng), steer).rule_text(rule, slack)
+            Deriver::new(context, compiled.rule_set[rule].part, Some(rng), steer)
+                .within(surroundings)
+                .rule_text(rule, slack)
         })
     }
 }

@@ -130,7 +130,7 @@ impl Grammar {
         display(self.rule_set(), place)
     }
 
-    /// Whether a predicate that cannot be decided guards this alternative, so that it is parsed but not generated.
+    /// Whether a predicate keeps this alternative from being generated: everywhere, or outside its context.
     pub fn is_guarded(&self, place: ExprId) -> bool {
         self.rule_set().is_guarded(place)
     }

@@ -92,6 +92,16 @@ impl Grammar {
         self.compiled.accepts(rule, text)
     }
 
+    /// Whether the token `left` and the text `right` would be read otherwise if they touched.
+    pub fn would_fuse(&self, left: &[u8], right: &[u8]) -> bool {
+        !self.compiled.separator(self.rule_set()[self.start].part, 0, left, right).is_empty()
+    }
+
+    /// The rules and tokens of the language, and then those of its islands and of text that does not parse.
+    pub fn all_rules(&self) -> impl Iterator<Item = RuleId> + '_ {
+        self.rule_set().rule_ids().filter(|&rule| self.rule_set()[rule].kind != crate::rule_set::RuleKind::Fragment)
+    }
+
     /// Whether a space may stand between any two words.
     pub fn skips_spaces(&self) -> bool {
         let first_word = |text: &&str| text.bytes().all(crate::charset::is_word_byte) && !text.is_empty();

@@ -11,6 +11,7 @@ use crate::definition::Definition;
 use crate::lexer::indentation::column_of;
 use crate::lexer::{Lexer, Token, brackets};
 use crate::limits::MAX_GROUP_NESTING;
+use crate::predicate::Predicate;
 use crate::rule_set::{Expr, ExprId, Guard, RuleId, RuleSet};
 use crate::tree::{Builder, Kind};
 
@@ -19,7 +20,7 @@ const LINES_PER_SEMICOLON: usize = 10;
 
 pub(crate) fn definition() -> Definition {
     let mut definition = Definition::from_text("generic.g4", include_str!("generic.g4"));
-    definition.predicates.insert("indented".to_owned(), Guard::Never);
+    definition.predicates.insert("indented".to_owned(), Predicate::Condition(Guard::Never));
     definition
 }
 

@@ -6,7 +6,7 @@ use ddset_oracle::{Candidate, Forecast, Oracle, Verdict};
 
 use super::focus::Focus;
 use super::odds::Odds;
-use super::proposal::{Proposal, Search};
+use super::proposal::{Change, Proposal, Search};
 
 /// Bounds the look-ahead through verdicts that are already known.
 const MAX_FUTURES_PER_JOB: usize = 6;
@@ -28,13 +28,15 @@ pub(super) struct Seer<'a> {
     pub(super) best: &'a Candidate,
     pub(super) focus: &'a Focus,
     pub(super) odds: &'a Odds,
+    pub(super) admits: &'a dyn Fn(&[u8]) -> bool,
 }
 
 impl Seer<'_> {
     /// The search at its next proposal that may be run.
     pub(super) fn future<S: Search>(self, mut search: S, after_failure: bool) -> Future<S> {
         while let Some(proposal) = search.propose() {
-            if let Some(candidate) = self.focus.candidate(self.best, &proposal) {
+            let is_admitted = !matches!(&proposal.change, Change::Text(text) if !(self.admits)(text));
+            if let Some(candidate) = self.focus.candidate(self.best, &proposal).filter(|_| is_admitted) {
                 let chance = self.odds.chance(&proposal, after_failure);
                 return Future { search, step: Some((proposal, candidate)), chance, next: [None, None] };
             }

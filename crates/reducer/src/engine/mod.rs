@@ -54,6 +54,8 @@ pub(crate) struct Engine<'a> {
     /// Earlier results, the original first, in case a flaky test has let through one that does not fail.
     history: Vec<Candidate>,
     keep: &'a [Regex],
+    /// Only the texts for which this holds are run.
+    pub(crate) admits: &'a dyn Fn(&[u8]) -> bool,
     focus: Focus,
     /// The text of the file in focus.
     pub(crate) text: Vec<u8>,
@@ -69,7 +71,7 @@ fn spent(counts: &Counts) -> usize {
 impl<'a> Engine<'a> {
     pub(crate) fn new(input: Candidate, keep: &'a [Regex], oracle: &'a mut Oracle, observer: Observer<'a>) -> Self {
         let (history, focus, text, passes, odds) = Default::default();
-        Self { oracle, observer, best: input, history, keep, focus, text, passes, odds }
+        Self { oracle, observer, best: input, history, keep, admits: &|_| true, focus, text, passes, odds }
     }
 
     /// Makes the file of this index the one whose texts are proposed.
@@ -101,7 +103,7 @@ impl<'a> Engine<'a> {
     }
 
     fn seer(&self) -> Seer<'_> {
-        Seer { best: &self.best, focus: &self.focus, odds: &self.odds }
+        Seer { best: &self.best, focus: &self.focus, odds: &self.odds, admits: self.admits }
     }
 
     /// Runs `search` to its end, and returns it.
@@ -109,7 +111,7 @@ impl<'a> Engine<'a> {
         let mut now = self.seer().future(search, self.odds.last_failed);
         while let Some((proposal, candidate)) = &now.step {
             let (pass, candidate, before) = (proposal.pass, candidate.clone(), spent(self.oracle.counts()));
-            let seer = Seer { best: &self.best, focus: &self.focus, odds: &self.odds };
+            let seer = Seer { best: &self.best, focus: &self.focus, odds: &self.odds, admits: self.admits };
             let verdict =
                 self.oracle.answer(&candidate, &mut Lookahead { seer, now: &mut now, text_bytes: self.text.len() });
             self.passes.entry(pass).or_default().tests += spent(self.oracle.counts()) - before;

@@ -8,6 +8,7 @@ use super::escapes;
 use super::read::{Syntax, options};
 use crate::charset::CharSet;
 use crate::limits::{MAX_RULE_NESTING, MAX_RULES};
+use crate::predicate::Predicate;
 use crate::rule_set::{Expr, ExprId, Guard, RuleId, RuleSet};
 
 /// An offset in the rule's file, and what is wrong there.
@@ -33,7 +34,7 @@ pub(crate) struct Embedded {
 pub(super) struct Body<'a> {
     pub(super) rule_set: &'a mut RuleSet,
     pub(super) names: &'a Names<'a>,
-    pub(super) predicates: &'a IndexMap<String, Guard>,
+    pub(super) predicates: &'a IndexMap<String, Predicate>,
     pub(super) embedded: &'a mut Embedded,
     pub(super) is_lexical: bool,
     pub(super) any_case: bool,
@@ -110,7 +111,10 @@ impl Body<'_> {
 
     fn predicate(&mut self, source: &str) -> Expr {
         let code = source.trim_end_matches('?').trim();
-        let known = self.predicates.get(code[1..code.len() - 1].trim()).copied();
+        let known = self.predicates.get_full(code[1..code.len() - 1].trim()).map(|(index, _, meaning)| match meaning {
+            Predicate::Condition(guard) => *guard,
+            Predicate::Context(_) => Guard::Context(index),
+        });
         let count =
             if self.is_lexical { &mut self.embedded.lexer_predicates } else { &mut self.embedded.parser_predicates };
         *count += usize::from(known.is_none());

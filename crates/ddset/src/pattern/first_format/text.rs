@@ -4,17 +4,8 @@ use bstr::ByteSlice;
 use ddset_grammar::ExprId;
 
 use super::hole::{Hole, Role};
-use super::restriction::{Bounds, Quantity};
 use super::shape::Shape;
-
-/// A stretch of a pattern's text.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Piece {
-    /// Text that every instance has.
-    Concrete(String),
-    /// A hole, as in `<expr>`, with its index.
-    Hole(String, usize),
-}
+use crate::template::printing::Printed;
 
 impl Shape {
     /// The number of a link, from 1, among the links of its rule in the order of the text.
@@ -37,12 +28,8 @@ impl Shape {
     fn restriction_text(&self, hole: &Hole) -> String {
         let (except, mut others) = (&hole.restriction.except, hole.site().alternatives(&self.grammar));
         others.retain(|one| !except.contains(one));
-        let quantity = |of: Quantity| if of == Quantity::Length { " of length" } else { "" };
         match hole.restriction.bounds {
-            Some(Bounds { of, least, most: None }) => format!("{} ≥ {least}", quantity(of)),
-            Some(Bounds { of, least: 0, most: Some(most) }) => format!("{} ≤ {most}", quantity(of)),
-            Some(Bounds { of, least, most: Some(most) }) if least == most => format!("{} {least}", quantity(of)),
-            Some(Bounds { of, least, most: Some(most) }) => format!("{} {least} to {most}", quantity(of)),
+            Some(bounds) => format!(" {bounds}"),
             None if except.is_empty() => String::new(),
             None if others.len() < except.len() => format!(" only {}", self.listed(&others)),
             None => format!(" except {}", self.listed(except)),
@@ -65,21 +52,17 @@ impl Shape {
     }
 
     /// The fragment. Holes for parts that the reduced input lacks stay hidden, unless there is nothing else to show.
-    pub(crate) fn pieces(&self) -> Vec<Piece> {
-        let (text, span, mut pieces) = (self.tree.text(), self.tree.span(self.fragment()), Vec::new());
+    pub(crate) fn printed(&self) -> Printed {
+        let (text, span, mut printed) = (self.tree.text(), self.tree.span(self.fragment()), Printed::default());
         let shows_all = self.holes.iter().all(|hole| matches!(hole.role(), Role::Extends(_)));
         let (mut at, end) = if self.context().is_some() { (span.start, span.end) } else { (0, text.len()) };
         for (hole, site) in self.sites().into_iter().filter(|(_, site)| shows_all || !site.range.is_empty()) {
-            pieces.push(Piece::Concrete(text[at..site.range.start.max(at)].to_str_lossy().into_owned()));
-            pieces.push(Piece::Hole(self.label(hole), hole));
+            printed.text += &text[at..site.range.start.max(at)].to_str_lossy();
+            printed.notation(&self.label(hole));
             // A statement that ends with its line break still leaves one.
             at = site.range.end - usize::from(text[site.range.clone()].ends_with(b"\n"));
         }
-        pieces.push(Piece::Concrete(text[at..end.max(at)].to_str_lossy().trim_end().to_owned()));
-        pieces
-    }
-
-    pub(crate) fn text(&self) -> String {
-        self.pieces().into_iter().map(|(Piece::Concrete(text) | Piece::Hole(text, _))| text).collect()
+        printed.text += text[at..end.max(at)].to_str_lossy().trim_end();
+        printed
     }
 }

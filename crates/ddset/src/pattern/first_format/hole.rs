@@ -87,12 +87,6 @@ impl Site {
         alternatives
     }
 
-    /// Whether each alternative is one fixed text, as for an operator.
-    pub(crate) fn is_finite(&self, grammar: &Grammar) -> bool {
-        let alternatives = self.alternatives(grammar);
-        !alternatives.is_empty() && alternatives.iter().all(|&one| grammar.is_constant_at(one))
-    }
-
     /// The token that every fill is, if there is only one.
     pub(crate) fn token(&self, grammar: &Grammar) -> Option<RuleId> {
         let only = |&rule: &RuleId| {
@@ -105,10 +99,6 @@ impl Site {
 }
 
 impl Hole {
-    pub(crate) fn new(sites: Vec<Site>) -> Self {
-        Self { sites, restriction: Restriction::default(), guide: Guide::default() }
-    }
-
     pub(crate) fn site(&self) -> &Site {
         &self.sites[0]
     }

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use ddset_grammar::{Grammar, Kind, NodeId, RuleId, Tree, is_word_byte};
 use indexmap::IndexSet;
 
+use super::file::NearMiss;
 use super::hole::{Hole, Role, Site};
 use super::routes::Routes;
 
@@ -24,6 +25,8 @@ pub(crate) struct Shape {
     /// The names in the input, each with its token.
     pub(super) names: Arc<IndexSet<(RuleId, String)>>,
     routes: Arc<OnceLock<Routes>>,
+    /// Kept so that the file can be written again.
+    pub(super) near_misses: Vec<NearMiss>,
 }
 
 /// A text for each hole. `None` keeps that of the reduced input.
@@ -55,7 +58,14 @@ impl Shape {
             _ => None,
         };
         let names = Arc::new(tree.leaves().iter().filter_map(name).collect());
-        Self { grammar, tree: Arc::new(tree), holes: Vec::new(), names, routes: Arc::default() }
+        Self {
+            grammar,
+            tree: Arc::new(tree),
+            holes: Vec::new(),
+            names,
+            routes: Arc::default(),
+            near_misses: Vec::new(),
+        }
     }
 
     pub(super) fn routes(&self) -> &Routes {

@@ -9,22 +9,12 @@ use rand_chacha::ChaCha8Rng;
 
 use super::guide::Feature;
 use super::hole::{Hole, Role};
-use super::restriction::Bounds;
 use super::shape::{FRAGMENT_MARK, Shape, is_name_token};
 
 /// How often a fill is derived before one that the guide allows is given up on. Deriving costs no run.
 const TRIES: usize = 12;
 /// How often a name is taken from the input, where a new one would do too.
 const OLD_NAME_SHARE: f64 = 0.4;
-/// How often an amount is measured from the upper bound. The lower one is favoured, as its texts are shorter.
-const UPPER_BOUND_SHARE: f64 = 0.3;
-
-/// A fill, and what its derivation did.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Draw {
-    pub(crate) text: String,
-    pub(crate) features: Vec<Feature>,
-}
 
 struct Steering<'a> {
     shape: &'a Shape,
@@ -67,46 +57,28 @@ impl Steer for Steering<'_> {
     }
 }
 
-/// An amount within the bounds: often at one, and otherwise at a distance of any magnitude.
-fn amount(Bounds { of, least, most }: Bounds, rng: &mut ChaCha8Rng) -> u64 {
-    let magnitude = rng.random_range(0..=of.reach());
-    let distance = rng.random_range(0..1u64 << magnitude);
-    match most.map(|most| most.max(least)) {
-        Some(most) if rng.random_bool(UPPER_BOUND_SHARE) => most - distance % (most - least).saturating_add(1),
-        Some(most) => least + distance % (most - least).saturating_add(1),
-        None => least.saturating_add(distance),
-    }
-}
-
-/// A character for the inside of a token that is like `model`.
-pub(crate) fn filling_like(model: &str, rng: &mut ChaCha8Rng) -> char {
-    let range =
-        [b'a'..=b'z', b'A'..=b'Z'].into_iter().find(|letters| model.bytes().any(|byte| letters.contains(&byte)));
-    char::from(rng.random_range(range.unwrap_or(b'1'..=b'9')))
-}
-
 impl Shape {
-    /// A fill about `slack` bytes longer than the shortest at most, through `way` if that is given.
-    pub(crate) fn draw(&self, hole: &Hole, way: Option<ExprId>, slack: usize, rng: &mut ChaCha8Rng) -> Option<Draw> {
+    /// A fill about `slack` bytes longer than the shortest at most.
+    pub(crate) fn draw(&self, hole: &Hole, slack: usize, rng: &mut ChaCha8Rng) -> Option<String> {
         let (grammar, site, avoided) = (&*self.grammar, hole.site(), &hole.guide.avoided[..]);
         if let Some(bounds) = hole.restriction.bounds {
             let model = String::from_utf8_lossy(self.tree.text_of(site.node));
-            let text = bounds.of.spell(amount(bounds, rng), &model, || filling_like(&model, rng))?;
-            return Some(Draw { text, features: Vec::new() });
+            let text = bounds.draw(&model, rng)?;
+            return Some(text);
         }
         if let Some(token) = site.token(grammar) {
             // A name that happens to be in use would add a link.
             let is_taken = |text: &String| self.names.iter().any(|(_, name)| name == text);
             let text = (0..TRIES)
                 .find_map(|more| grammar.random(token, slack + more, rng, &()).filter(|text| !is_taken(text)))?;
-            return Some(Draw { text, features: Vec::new() });
+            return Some(text);
         }
         let is_barred = |one: ExprId| hole.restriction.except.contains(&one) || avoided.contains(&Feature::Takes(one));
         let open: Vec<ExprId> = site.alternatives(grammar).into_iter().filter(|&one| !is_barred(one)).collect();
         (0..TRIES).find_map(|_| {
             let route = match site.role {
                 Role::Surrounds => self.routes().to(grammar, site.rule, rng, is_barred)?,
-                _ => way.or(open.choose(rng).copied()).into_iter().collect(),
+                _ => open.choose(rng).copied().into_iter().collect(),
             };
             let steering = Steering { shape: self, avoided, route: &route, features: RefCell::default() };
             let text = match site.role {
@@ -121,7 +93,7 @@ impl Shape {
                 )?,
             };
             let features = steering.features.into_inner();
-            (!features.iter().any(|feature| avoided.contains(feature))).then_some(Draw { text, features })
+            (!features.iter().any(|feature| avoided.contains(feature))).then_some(text)
         })
     }
 }

@@ -1,7 +1,13 @@
 //! Checks a fix by running the instances of a pattern.
 
+mod remainder;
+pub(crate) mod selection;
+mod strays;
+
 use ddset_oracle::{Attempts, Stop, Verdict};
 
+use self::remainder::remainder;
+use self::selection::Selection;
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 
@@ -29,6 +35,7 @@ pub struct Validation {
     results: Vec<(Vec<u8>, Verdict)>,
     is_complete: bool,
     is_weak: bool,
+    remarks: Vec<String>,
     reduced: Vec<Vec<u8>>,
     /// How each kind of run ended that crashed otherwise or could not be done, and its smallest instance.
     oddities: Vec<(Verdict, String, Vec<u8>)>,
@@ -73,6 +80,11 @@ impl Validation {
         wanted.map(|(_, ending, instance)| (ending.as_str(), instance.as_slice()))
     }
 
+    /// Sentences for people: on what the fix has missed, and on what was left out or added.
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
+
     /// What follows for the fix.
     pub fn conclusion(&self) -> Conclusion {
         if self.count(Verdict::Fail) > 0 {
@@ -94,19 +106,21 @@ impl Validation {
     }
 }
 
-/// Runs the reduced input and further instances, `count` in all.
-pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, count: usize, seed: u64) -> (Validation, Option<Stop>) {
+pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, selection: &Selection) -> (Validation, Option<Stop>) {
     let mut attempts = Attempts::new(lab.oracle);
     loop {
-        let (mut seen, mut results) = (rustc_hash::FxHashSet::default(), Vec::new());
-        let instances = std::iter::once(pattern.reduced_input()).chain(pattern.instances(seed)).take(count);
-        let ran = lab.run_all("validate", instances.filter(|text| seen.insert(text.clone())), |text, verdict| {
+        let mut results = Vec::new();
+        let ran = lab.run_all("validate", selection.texts.iter().cloned(), |text, verdict| {
             results.push((text.to_vec(), verdict))
         });
+        let ran = ran.and_then(|()| strays::set_aside(pattern, lab, &mut results));
         if ran.is_err() || !attempts.must_repeat(lab.oracle) {
             let (is_complete, oddities) = (ran.is_ok() && !pattern.is_partial(), oddities(&results, lab));
+            let remainder = pattern.body().and_then(|body| remainder(body, &results));
+            let strays = ran.as_ref().ok().cloned().flatten();
+            let remarks = remainder.into_iter().chain(strays).chain(selection.remarks.clone()).collect();
             let validation =
-                Validation { results, is_complete, is_weak: pattern.is_weak(), reduced: Vec::new(), oddities };
+                Validation { results, is_complete, is_weak: pattern.is_weak(), remarks, reduced: Vec::new(), oddities };
             return (validation, ran.err());
         }
     }

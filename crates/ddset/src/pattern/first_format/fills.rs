@@ -7,7 +7,6 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::drawing::Draw;
 use super::guide::FULL_DARING;
 use super::hole::{Hole, Role};
 use super::shape::{Fills, Shape};
@@ -21,18 +20,9 @@ const LAST_FULL_TRY: usize = TRIES / 4;
 /// How often a list gets no further item. Neither case is the likelier to matter.
 const UNEXTENDED_SHARE: f64 = 0.5;
 
-/// An instance, and what it is made of.
-#[derive(Clone)]
-pub(crate) struct Filled {
-    pub(crate) text: Vec<u8>,
-    pub(crate) fills: Fills,
-    /// The hole that has a new fill.
-    pub(crate) risked: Option<(usize, Draw)>,
-}
-
 impl Shape {
-    fn draw_any(&self, hole: &Hole, rng: &mut ChaCha8Rng) -> Option<Draw> {
-        self.draw(hole, None, rng.random_range(0..=MAX_SLACK), rng)
+    fn draw_any(&self, hole: &Hole, rng: &mut ChaCha8Rng) -> Option<String> {
+        self.draw(hole, rng.random_range(0..=MAX_SLACK), rng)
     }
 
     /// Fills that are known to work, and new ones for tokens whose spelling has never mattered.
@@ -42,7 +32,7 @@ impl Shape {
             let is_token = hole.site().token(&self.grammar).is_some();
             let fill = match hole.role() {
                 Role::Extends(_) if rng.random_bool(UNEXTENDED_SHARE) => None,
-                _ if is_token && hole.guide.daring == FULL_DARING => self.draw_any(hole, rng).map(|draw| draw.text),
+                _ if is_token && hole.guide.daring == FULL_DARING => self.draw_any(hole, rng),
                 _ => hole.guide.failing.choose(rng).cloned(),
             };
             let is_repeat = is_token && fills.contains(&fill);
@@ -52,7 +42,7 @@ impl Shape {
     }
 
     /// An instance with a new fill in the hole `risked`, if that is given.
-    pub(crate) fn random_instance(&self, risked: Option<usize>, rng: &mut ChaCha8Rng) -> Option<Filled> {
+    pub(crate) fn random_instance(&self, risked: Option<usize>, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
         (0..TRIES).find_map(|attempt| {
             let mut fills = self.safe_fills(rng);
             for fill in &mut fills {
@@ -63,12 +53,12 @@ impl Shape {
             let risked = risked.and_then(|hole| Some((hole, self.draw_any(&self.holes[hole], rng)?)));
             if let Some((hole, draw)) = &risked {
                 let is_repeat =
-                    self.holes[*hole].site().token(&self.grammar).is_some() && fills.contains(&Some(draw.text.clone()));
+                    self.holes[*hole].site().token(&self.grammar).is_some() && fills.contains(&Some(draw.clone()));
                 if !is_repeat {
-                    fills[*hole] = Some(draw.text.clone());
+                    fills[*hole] = Some(draw.clone());
                 }
             }
-            Some(Filled { text: self.instance(&fills)?, fills, risked })
+            self.instance(&fills)
         })
     }
 
@@ -76,7 +66,7 @@ impl Shape {
     pub(crate) fn guided_instance(&self, rng: &mut ChaCha8Rng) -> Vec<u8> {
         let hole = (!self.holes.is_empty()).then(|| rng.random_range(0..self.holes.len()));
         let risked = hole.filter(|&hole| rng.random_range(0..FULL_DARING) < self.holes[hole].guide.daring);
-        self.random_instance(risked, rng).map_or_else(|| self.tree.text().to_vec(), |filled| filled.text)
+        self.random_instance(risked, rng).unwrap_or_else(|| self.tree.text().to_vec())
     }
 
     /// The instance with the shortest text in each hole that is known to work or has no reason not to.

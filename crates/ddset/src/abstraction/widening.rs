@@ -1,0 +1,215 @@
+//! Makes a family of a failing text, and adds clauses for the failing inputs that it does not match.
+
+use ddset_reducer::{Effort, Plan};
+
+use super::bench::Answer;
+use super::probes::lowest;
+use super::search::{Miss, Search};
+use super::siblings::Round;
+use super::study::{Kind, Study};
+use crate::pattern::stock::Maker;
+use crate::pattern::vicinity::Nearby;
+use crate::syntax::frames::Frames;
+use crate::syntax::neighbours::exchanges;
+use crate::syntax::parsed::Parsed;
+use crate::template::extraction::Skeleton;
+use crate::template::{Element, SetId};
+
+/// A longer pattern explains little.
+const MAX_CLAUSES: usize = 8;
+/// The holes, gaps and places of a small text take about so many runs. With less room, no clause is begun.
+const ROOM_FOR_A_CLAUSE: usize = 40;
+/// How many neighbours are made for each one that is run. Most are matched already, or are no text of the language.
+const TRIES_PER_NEIGHBOUR: usize = 6;
+/// So many clauses are added for the sake of one input.
+const MAX_CLAUSES_PER_INPUT: usize = 3;
+/// And so many clauses and wrappers together.
+const MAX_REPAIRS_PER_INPUT: usize = 8;
+/// A reduced input is small. In one that is not, looking at each node would be slow.
+const MAX_NODES_TO_WRAP: usize = 300;
+
+impl Search<'_, '_> {
+    /// Adds a clause for a failing text, with its holes, gaps and places.
+    pub(super) fn begin_clause(&mut self, text: &Parsed) -> Study {
+        let mut study = self.study(text);
+        self.find_places(&mut study);
+        study
+    }
+
+    /// Looks for the siblings of each level, from the leaves upwards.
+    pub(super) fn widen(&mut self, study: &mut Study, round: Round) {
+        self.bench.step = "siblings";
+        let (levels, syntax) = (study.upwards(), self.syntax.clone());
+        for &level in levels.iter().filter(|_| round == Round::First) {
+            let own = &study.levels[level];
+            match (own.kind, study.base.tree.rule(own.node)) {
+                (Kind::Token, _) => self.open_token(study, level),
+                (Kind::Word, Some(rule)) => {
+                    let texts = syntax.finite_texts(rule).unwrap_or_default();
+                    self.family.sets[own.set] = self.failing_words(&study.base, own.node, texts, Some(rule));
+                }
+                _ => {}
+            }
+        }
+        let enclosed =
+            |study: &Study, level: usize| study.fragments.iter().position(|&(_, enclosure)| enclosure == Some(level));
+        for &level in &levels {
+            match (enclosed(study, level), &Self::carriers(study, level)[..], round) {
+                (Some(fragment), _, Round::First) => self.find_enclosures(study, fragment),
+                (None, [], Round::First) if study.levels[level].kind != Kind::Link => self.find_forms(study, level),
+                (None, carriers @ [_, ..], _) => self.find_frames(study, level, carriers, round),
+                _ => {}
+            }
+        }
+        for level in levels {
+            // Around a word that must be just this one, wrappers cost many runs and say little.
+            let (own, is_fragment) = (&study.levels[level], study.fragments.iter().any(|&(core, _)| core == level));
+            if own.reach.is_none() && !is_fragment && enclosed(study, level).is_none() && !self.family.is_plain(own.set)
+            {
+                self.find_frames(study, level, &[level], round);
+            }
+        }
+    }
+
+    fn may_add_clause(&self) -> bool {
+        self.family.clauses.len() < MAX_CLAUSES && self.bench.room() >= ROOM_FOR_A_CLAUSE
+    }
+
+    /// The texts that fail with two operators of a study exchanged, each with its new clause.
+    pub(super) fn exchange_operators(&mut self, study: &Study) -> Vec<Study> {
+        let cores = study.fragments.iter().map(|&(core, _)| study.levels[core].top);
+        let probes: Vec<Parsed> = cores.flat_map(|core| exchanges(&self.syntax, &study.base, core)).collect();
+        let mut studies = Vec::new();
+        for probe in probes {
+            self.bench.step = "siblings";
+            if self.may_add_clause() && !self.matches(&probe) && self.run(&probe, Miss::Form) == Answer::Fails {
+                let mut study = self.begin_clause(&probe);
+                self.widen(&mut study, Round::First);
+                studies.push(study);
+            }
+        }
+        studies
+    }
+
+    /// The smallest text found that fails as this one does, and that the family still does not match.
+    fn reduce_unmatched(&mut self, plan: &Plan, text: &[u8]) -> Parsed {
+        let (syntax, family) = (&self.syntax, &self.family);
+        let is_unmatched = |text: &[u8]| family.find(syntax, &syntax.parse(text)).is_none();
+        syntax.parse(&self.bench.reduce(&syntax.grammar, plan, text, &is_unmatched))
+    }
+
+    /// Makes the family match a reduced input by one more wrapper, if that takes in nothing that is known to pass. That
+    /// finds the wrappers whose other parts must be of some kind, which plain fills are not.
+    fn add_wrapper_for(&mut self, missed: &Parsed) -> bool {
+        let (syntax, tree) = (self.syntax.clone(), &missed.tree);
+        let fragments: Vec<SetId> = self.family.fragments().map(|fragment| fragment.set).collect();
+        let sets: Vec<SetId> =
+            self.family.reached(fragments.clone()).into_iter().filter(|set| !fragments.contains(set)).collect();
+        let nodes = tree.nodes().rev().filter(|&node| tree.rule(node).is_some() && lowest(missed, node) == node);
+        for (inner, &set) in nodes.take(MAX_NODES_TO_WRAP).flat_map(|node| sets.iter().map(move |set| (node, set))) {
+            let Some((outer, _)) =
+                missed.owner(missed.outermost(inner)).filter(|_| self.family.has(&syntax, set, missed, inner))
+            else {
+                continue;
+            };
+            let mut wider = self.family.clone();
+            wider.sets[set]
+                .push(Skeleton::around(&syntax, missed, outer, inner, &Element::Set(set)).template(missed, &[]));
+            let is_taken_in = |parsed: &Parsed| wider.find(&syntax, parsed).is_some() && !self.matches(parsed);
+            if is_taken_in(missed) && !self.passing.values().any(is_taken_in) {
+                self.family = wider;
+                self.remember(missed, Answer::Fails);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether a neighbour fails, and its new part alone does not.
+    pub(super) fn fails_as_a_whole(&mut self, Nearby { parsed, control }: &Nearby) -> bool {
+        self.bench.ask(parsed.text()) == Answer::Fails
+            && control.as_ref().is_none_or(|control| self.bench.ask(control.text()) == Answer::Passes)
+    }
+
+    /// Runs up to `count` neighbours that the family does not match, and adds a clause for each that fails.
+    pub(super) fn try_neighbours(&mut self, frames: &Frames, plan: &Plan, count: usize) {
+        let (stock, quick) = (self.stock(), Plan { effort: Effort::Quick, ..plan.clone() });
+        let mut left = count;
+        for _ in 0..count * TRIES_PER_NEIGHBOUR {
+            if left == 0 || !self.may_add_clause() {
+                break;
+            }
+            let nearby = Maker { syntax: &self.syntax, family: &self.family }.nearby(frames, &stock, &mut self.rng);
+            let is_new = |nearby: &Nearby| !self.bench.has_asked(nearby.parsed.text()) && !self.matches(&nearby.parsed);
+            let Some(nearby) = nearby.filter(is_new) else { continue };
+            (left, self.bench.step) = (left - 1, "neighbours");
+            if self.fails_as_a_whole(&nearby) {
+                let reduced = self.reduce_unmatched(&quick, nearby.parsed.text());
+                if !self.add_wrapper_for(&reduced) {
+                    let mut study = self.begin_clause(&reduced);
+                    self.widen(&mut study, Round::First);
+                }
+            }
+        }
+    }
+
+    /// Adds clauses until the family matches each of `history`: ever smaller failing texts, from an input down.
+    pub(super) fn cover(&mut self, plan: &Plan, history: &[Parsed], room: usize) -> Vec<Study> {
+        let mut studies = Vec::new();
+        for _ in 0..MAX_REPAIRS_PER_INPUT {
+            let is_done =
+                studies.len() >= MAX_CLAUSES_PER_INPUT || self.bench.stop.is_some() || self.matches(&history[0]);
+            let Some(missed) = history.iter().rfind(|text| !is_done && !self.matches(text)) else { break };
+            let reduced = self.reduce_unmatched(plan, missed.text());
+            if self.add_wrapper_for(&reduced) {
+                continue;
+            }
+            self.bench.allow(usize::MAX);
+            let mut study = self.begin_clause(&reduced);
+            self.bench.allow(room);
+            self.widen(&mut study, Round::First);
+            studies.push(study);
+        }
+        studies
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn an_input_that_is_missed_gets_a_clause() {
+        check(
+            "x=~~1;",
+            r"~~|\[\]",
+            |search, input| {
+                search.begin_clause(input);
+                let other = search.syntax.parse(b"y=(1+[]);print ~2;");
+                search.cover(&Default::default(), &[other], 200);
+            },
+            expect![[r#"
+                ~~<expr>
+                or: []
+                (56 runs)"#]],
+        );
+    }
+
+    #[test]
+    fn exchanged_operators_get_a_clause() {
+        check(
+            "x=~#1;",
+            r"~#|#~",
+            |search, input| {
+                let study = search.begin_clause(input);
+                search.exchange_operators(&study);
+            },
+            expect![[r#"
+                ~#<expr>
+                or: #~<expr>
+                (71 runs)"#]],
+        );
+    }
+}

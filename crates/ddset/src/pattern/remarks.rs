@@ -1,0 +1,70 @@
+//! What is said about a pattern's places and evidence.
+
+use ddset_io::text::counted;
+
+use super::{Kind, Pattern};
+
+impl Pattern {
+    /// Sentences on the pattern's context and evidence, for people.
+    pub fn remarks(&self) -> Vec<String> {
+        let (evidence, unexplored) = (self.evidence(), self.findings.unexplored);
+        let mut remarks =
+            Vec::from_iter(self.context().map(|context| format!("It fails wherever it stands: as {context}.")));
+        if self.is_partial() {
+            remarks.push(
+                "The pattern is partial: the search was cut short, so it may be too narrow or too wide.".to_owned(),
+            );
+            return remarks;
+        }
+        if evidence.tried > 0 {
+            remarks.push(format!(
+                "Evidence: of {}, {} valid and {} failing; the precision is at least {:.0}% (95% confidence).",
+                counted(evidence.tried, "further instance"),
+                evidence.valid,
+                evidence.failing,
+                (100.0 * evidence.least_precision()).floor()
+            ));
+        }
+        if let Some(recall) = evidence.recall() {
+            remarks.push(format!(
+                "It matches {} of {} found near it, so its recall there is about {:.0}%.",
+                evidence.nearby_matched,
+                counted(evidence.nearby_failing, "other failing input"),
+                100.0 * recall
+            ));
+        }
+        if evidence.passing_matched > 0 {
+            remarks.push(format!(
+                "It is too wide in places: it matches {} that passed.",
+                counted(evidence.passing_matched, "input")
+            ));
+        }
+        let mut unknown = Vec::new();
+        if unexplored.untried > 0 {
+            unknown.push(format!("{} that a higher --effort would try", counted(unexplored.untried, "form")));
+        }
+        if unexplored.invalid > 0 {
+            unknown.push(format!("{} that the subject rejected", counted(unexplored.invalid, "form")));
+        }
+        if evidence.tried > 0 && matches!(self.kind, Kind::Current(_)) {
+            unknown.push("inputs that look quite different".to_owned());
+            remarks.push(format!("Not explored: {}.", unknown.join("; ")));
+        }
+        if let Kind::Current(body) = &self.kind
+            && !body.verbatim.is_empty()
+        {
+            let inputs = counted(body.verbatim.len(), "input");
+            remarks
+                .push(format!("The pattern is too narrow: of what it was made from, it knows {inputs} only by heart."));
+        }
+        if self.is_weak() {
+            let why = if self.hole_spans().is_empty() {
+                "no part of the input was found that can vary"
+            } else {
+                "too few of its instances are known to be valid and to fail"
+            };
+            remarks.push(format!("The pattern is weak: {why}."));
+        }
+        remarks
+    }
+}

@@ -1,0 +1,174 @@
+//! Makes a family shorter and easier to read, without changing what it matches.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Clause, Element, Family, Fragment, Hole, Limit, SetId, Template};
+use crate::syntax::Syntax;
+
+/// A fragment with more forms stays one fragment, with a set.
+const MAX_CLAUSES_OF_A_SET: usize = 4;
+/// A template this short is repeated, rather than given a name.
+const MAX_REPEATED_ELEMENTS: usize = 5;
+
+fn significant(template: &Template) -> Vec<&Element> {
+    template.iter().filter(|element| !element.is_layout()).collect()
+}
+
+impl Family {
+    pub(crate) fn tidy(&mut self, syntax: &Syntax) {
+        self.sets.iter_mut().for_each(|members| members.retain(|member| !member.is_empty()));
+        self.sets
+            .iter_mut()
+            .flatten()
+            .for_each(|member| member.retain(|element| *element != Element::Text(Vec::new())));
+        while self.join_equal_sets() {}
+        for set in self.reached(self.roots()) {
+            while self.merge_members(syntax, set) {}
+        }
+        while self.join_equal_sets() {}
+        self.split_clauses();
+        while self.inline_a_set() {}
+        self.renumber_links(syntax);
+        for member in self.sets.iter_mut().flatten() {
+            member.dedup_by(|next, last| matches!(last, Element::Gap(_)) && next == last);
+        }
+        for set in (0..self.sets.len()).filter(|_| syntax.skips_spaces) {
+            self.sets[set] = self.sets[set].iter().map(|member| super::spacing::spaced(self, member)).collect();
+        }
+    }
+
+    /// Numbers the links in the order in which they appear. A pair that must differ goes if one of them has.
+    fn renumber_links(&mut self, syntax: &Syntax) {
+        let mut names: IndexMap<String, String> = IndexMap::new();
+        for set in self.reached(self.roots()) {
+            for element in self.sets[set].iter_mut().flatten() {
+                if let Element::Hole(Hole { rule: Some(rule), link: Some(link), .. }) = element {
+                    let next = format!("{}{}", syntax.grammar.name(*rule), names.len() + 1);
+                    *link = names.entry(link.clone()).or_insert(next).clone();
+                }
+            }
+        }
+        let renamed = |[one, other]: &[String; 2]| Some([names.get(one)?.clone(), names.get(other)?.clone()]);
+        self.clauses.iter_mut().for_each(|clause| clause.differ = clause.differ.iter().filter_map(renamed).collect());
+    }
+
+    fn rename(&mut self, old: SetId, new: SetId) {
+        for set in self.sets.iter_mut().flatten().flatten().filter_map(Element::set_mut).filter(|set| **set == old) {
+            *set = new;
+        }
+    }
+
+    fn named_sets(&self) -> Vec<SetId> {
+        let used = self.reached(self.roots()).into_iter().flat_map(|set| self.sets[set].iter().flatten());
+        used.filter_map(Element::set).collect()
+    }
+
+    fn join_equal_sets(&mut self) -> bool {
+        let named = self.named_sets();
+        let includes = |one: SetId, other: SetId| {
+            let is_same = |ours: &Element, theirs: &Element| {
+                ours == theirs || (ours, theirs) == (&Element::Set(one), &Element::Set(other))
+            };
+            self.sets[other].iter().map(significant).all(|theirs| {
+                let mut all = self.sets[one].iter().map(significant);
+                all.any(|ours| {
+                    ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(ours, theirs)| is_same(ours, theirs))
+                })
+            })
+        };
+        let mut pairs = named.iter().flat_map(|&one| named.iter().map(move |&other| (one, other)));
+        let equal = pairs.find(|&(one, other)| one < other && includes(one, other) && includes(other, one));
+        equal.map(|(one, other)| self.rename(other, one)).is_some()
+    }
+
+    /// The texts that an element can be, if it is a word or a set of them.
+    fn words(&self, syntax: &Syntax, element: &Element) -> Option<Vec<Template>> {
+        match element {
+            Element::Text(text) if !b"()[]{}".contains(text.first()?) => Some(vec![vec![element.clone()]]),
+            Element::Set(set) if self.is_plain(*set) => Some(self.sets[*set].clone()),
+            Element::Hole(Hole { rule: Some(rule), link: None, limit: Limit::None }) => Some(
+                syntax.finite_texts(*rule)?.iter().map(|text| vec![Element::Text(text.clone().into_bytes())]).collect(),
+            ),
+            _ => None,
+        }
+    }
+
+    /// Makes one member of two that are the same, or that differ in one word, such as an operator.
+    fn merge_members(&mut self, syntax: &Syntax, set: SetId) -> bool {
+        let members: Vec<Vec<&Element>> = self.sets[set].iter().map(significant).collect();
+        let mut pairs = (0..members.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+        let found = pairs.find_map(|(earlier, later)| {
+            let (ours, theirs) = (&members[earlier], &members[later]);
+            let mut differences = (0..ours.len()).filter(|&index| theirs.get(index) != Some(&ours[index]));
+            match (differences.next(), differences.next()) {
+                _ if ours.len() != theirs.len() => None,
+                (None, _) => Some((earlier, later, None)),
+                (Some(index), None) if !self.is_plain(set) => Some((
+                    earlier,
+                    later,
+                    Some((index, [self.words(syntax, ours[index])?, self.words(syntax, theirs[index])?].concat())),
+                )),
+                _ => None,
+            }
+        });
+        let Some((earlier, later, difference)) = found else { return false };
+        if let Some((index, words)) = difference {
+            let merged = self.add_set(IndexSet::<Template>::from_iter(words).into_iter().collect());
+            if let Some(element) = self.sets[set][earlier].iter_mut().filter(|element| !element.is_layout()).nth(index)
+            {
+                *element = Element::Set(merged);
+            }
+        }
+        self.sets[set].remove(later);
+        true
+    }
+
+    /// Gives each form of a lone fragment a clause of its own.
+    fn split_clauses(&mut self) {
+        let named = self.named_sets();
+        for clause in std::mem::take(&mut self.clauses) {
+            let can_split = |fragment: &Fragment| {
+                (2..=MAX_CLAUSES_OF_A_SET).contains(&self.sets[fragment.set].len())
+                    && !named.contains(&fragment.set)
+                    && !self.is_plain(fragment.set)
+                    && fragment.conditions().iter().all(|&(_, set)| self.sets[set].is_empty())
+            };
+            match &clause.fragments[..] {
+                [fragment] if clause.differ.is_empty() && can_split(fragment) => {
+                    for member in self.sets[fragment.set].clone() {
+                        let set = self.add_set(vec![member]);
+                        self.clauses
+                            .push(Clause { fragments: vec![Fragment { set, ..fragment.clone() }], differ: Vec::new() });
+                    }
+                }
+                _ => self.clauses.push(clause),
+            }
+        }
+    }
+
+    /// Writes out a set of one member where it is named.
+    fn inline_a_set(&mut self) -> bool {
+        let used: Vec<SetId> = self.reached(self.roots()).into_iter().collect();
+        let uses = |set: SetId| {
+            used.iter()
+                .flat_map(|&user| self.sets[user].iter().flatten())
+                .filter(|element| **element == Element::Set(set))
+                .count()
+        };
+        let is_worth_it = |&set: &SetId| match &self.sets[set][..] {
+            [only] => {
+                let is_short = significant(only).len() <= MAX_REPEATED_ELEMENTS;
+                !only.contains(&Element::Set(set)) && (uses(set) == 1 || uses(set) > 1 && is_short)
+            }
+            _ => false,
+        };
+        let Some(set) = used.iter().copied().find(is_worth_it) else { return false };
+        let inner = self.sets[set][0].clone();
+        for member in self.sets.iter_mut().flatten() {
+            let spelt =
+                |element: &Element| if *element == Element::Set(set) { inner.clone() } else { vec![element.clone()] };
+            *member = member.iter().flat_map(spelt).collect();
+        }
+        true
+    }
+}
