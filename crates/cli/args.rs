@@ -51,6 +51,9 @@ pub(crate) enum Command {
     /// Tell which files belong to a pattern, with no test run
     #[command(before_help = "Example:\n  ddset match crash.pattern.yaml findings/*.js")]
     Match(Match),
+    /// Sort a fuzzer's findings into bugs, each with a reduced input and a pattern
+    #[command(before_help = "Example:\n  ddset triage fuzz/artifacts/parse --report bugs.html -- ./fuzzer {}")]
+    Triage(Triage),
     /// Show the tree of an input
     #[command(before_help = "Example:\n  ddset parse query.sql --grammar SQLiteParser.g4")]
     Parse(Parse),
@@ -282,6 +285,35 @@ pub(crate) struct Abstract {
     pub(crate) checks: u32,
     #[command(flatten)]
     pub(crate) job: JobArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct Triage {
+    /// Findings, and folders of them; they are never written
+    #[arg(required = true, value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// A pattern of a bug that is known already; its findings are set aside
+    #[arg(long, value_name = "PATTERN")]
+    pub(crate) known: Vec<PathBuf>,
+    /// Where the bugs go; a later run on it looks only at new findings
+    #[arg(long, value_name = "DIR", default_value = "bugs")]
+    pub(crate) out_dir: PathBuf,
+    /// Write one offline page with all bugs
+    #[arg(long, value_name = "FILE.html")]
+    pub(crate) report: Option<PathBuf>,
+    /// Also use the runs on the bug that was being worked on when an earlier run stopped
+    #[arg(long)]
+    pub(crate) resume: bool,
+    /// How many runs go to each bug: quick, normal or thorough
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    pub(crate) effort: Effort,
+    /// On how many instances each pattern is checked
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) checks: u32,
+    #[command(flatten)]
+    pub(crate) test: TestArgs,
+    #[command(flatten)]
+    pub(crate) grammar: GrammarArgs,
 }
 
 #[derive(Args)]

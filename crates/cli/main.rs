@@ -28,6 +28,7 @@ fn main() -> ExitCode {
         Command::Generate(args) => commands::generate::run(&args, common, &console),
         Command::Validate(args) => commands::validate::run(&args, common, &console),
         Command::Match(args) => commands::matching::run(&args, &console),
+        Command::Triage(args) => commands::triage::run(&args, common, &console),
         Command::Completions { shell } => commands::manual::completions(shell, &console),
         Command::Man { out_dir } => commands::manual::man(out_dir.as_deref(), &console),
         Command::Worker => ddset::serve_as_worker().map(|()| Status::Done).map_err(Into::into),

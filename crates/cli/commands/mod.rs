@@ -8,4 +8,5 @@ pub(crate) mod manual;
 pub(crate) mod matching;
 pub(crate) mod parse;
 pub(crate) mod reduce;
+pub(crate) mod triage;
 pub(crate) mod validate;

@@ -31,6 +31,7 @@ mod report;
 mod session;
 mod syntax;
 mod template;
+mod triage;
 mod validation;
 
 pub use ddset_grammar::Place;
@@ -49,4 +50,5 @@ pub use crate::session::options::{Files, Options};
 pub use crate::session::outcome::{Outcome, Reason};
 pub use crate::session::test::Test;
 pub use crate::session::{Session, serve_as_worker};
+pub use crate::triage::listing::{Bug, Triage};
 pub use crate::validation::{Conclusion, Validation};

@@ -11,6 +11,7 @@
 mod bench;
 mod bounding;
 mod checking;
+mod contrast;
 mod finishing;
 mod gaps;
 mod holes;
@@ -50,6 +51,8 @@ pub(crate) struct Task<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) seed: u64,
     pub(crate) checks: usize,
+    /// The test may fail for several bugs, so only what is plainly the same one joins the family.
+    pub(crate) is_strict: bool,
 }
 
 /// How many texts the steps may ask about.
@@ -84,6 +87,7 @@ pub(crate) fn generalize(task: &Task, lab: &mut Lab, keep: Keep) -> (Pattern, Op
     let mut attempts = Attempts::new(lab.oracle);
     loop {
         let mut search = Search::new(Bench::new(lab, task.known.encoding), task.syntax.clone(), task.seed);
+        search.is_strict = task.is_strict;
         let (pattern, stop) = (search.generalize(task, keep), search.bench.stop);
         if stop.is_some() || !attempts.must_repeat(lab.oracle) {
             return (pattern, stop);
@@ -122,7 +126,7 @@ impl Search<'_, '_> {
                 .for_each(|fragment| self.find_exclusions(study, fragment, places / studies.len()));
         }
         studies.iter_mut().for_each(|study| self.widen(study, Round::Second));
-        self.try_neighbours(&studies[0].frames, task.plan, neighbours);
+        self.try_neighbours(&studies[0].frames, task.plan, if task.is_strict { 0 } else { neighbours });
         self.prune();
         self.except_known_passes();
         save(self);

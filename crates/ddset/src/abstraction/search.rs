@@ -56,6 +56,7 @@ pub(super) struct Search<'a, 'l> {
     pub(super) unexplored: Unexplored,
     /// How many links have a name.
     pub(super) links: usize,
+    pub(super) is_strict: bool,
     fillings: [Filling; 2],
     retries: Retries,
 }
@@ -75,6 +76,7 @@ impl<'a, 'l> Search<'a, 'l> {
             near_misses,
             unexplored,
             links: 0,
+            is_strict: false,
             fillings,
             retries,
         }

@@ -273,6 +273,9 @@ impl Search<'_, '_> {
                     if wrapped.len() < CONTROLLED_WRAPPERS && self.has_own_fault(study, level, &probe) {
                         continue;
                     }
+                    if self.is_strict && !is_wrapper && !self.has_same_cause(study, step, &frames[index]) {
+                        continue;
+                    }
                     wrapped.extend(is_wrapper.then(|| probe.parsed.lifted(probe.outer)));
                     self.add_frame(study, level, carried, &probe);
                 }

@@ -4,6 +4,7 @@ mod chart;
 mod listing;
 mod pattern;
 mod survival;
+mod triage;
 
 use ddset_grammar::Encoding;
 use ddset_io::text::harmless;
@@ -16,6 +17,7 @@ use self::chart::Chart;
 use self::listing::Stretch;
 use self::pattern::PatternPart;
 use self::survival::Survival;
+pub(crate) use self::triage::triage_page;
 use crate::pattern::Pattern;
 
 const MAX_RESULT_BYTES: usize = 200_000;
@@ -101,7 +103,7 @@ impl Course {
         // The name's extension makes the template escape all values.
         minijinja::Environment::new().render_named_str(
             "page.html",
-            include_str!("page.html"),
+            concat!(include_str!("head.html"), include_str!("page.html")),
             minijinja::value::Serde(page),
         )
     }

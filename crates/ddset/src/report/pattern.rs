@@ -12,10 +12,16 @@ use crate::template::printing::Printer;
 const SHOWN_FILLS: usize = 40;
 
 #[derive(Serialize)]
-pub(super) struct PatternPart {
+pub(super) struct Headline {
     /// Each with whether it is notation.
     pieces: Vec<(String, bool)>,
     remarks: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct PatternPart {
+    #[serde(flatten)]
+    headline: Headline,
     /// An input for each member.
     forms: Vec<String>,
     /// What makes the difference, and the inputs that pass.
@@ -63,19 +69,22 @@ fn holes(body: &Body) -> Vec<HolePart> {
     fills.into_iter().map(part).collect()
 }
 
-pub(super) fn pattern_part(pattern: &Pattern) -> PatternPart {
+pub(super) fn headline(pattern: &Pattern) -> Headline {
     let (text, mut pieces, mut at) = (pattern.to_string().into_bytes(), Vec::new(), 0);
     for hole in pattern.hole_spans() {
         pieces.extend([(harmless(&text[at..hole.start]), false), (harmless(&text[hole.clone()]), true)]);
         at = hole.end;
     }
     pieces.push((harmless(&text[at..]), false));
+    Headline { pieces, remarks: shown(pattern.remarks().iter().map(String::as_bytes)) }
+}
+
+pub(super) fn pattern_part(pattern: &Pattern) -> PatternPart {
     let misses = &pattern.findings.near_misses;
     let kinds = [("Another form", &misses.forms), ("Another place", &misses.places), ("Out of bounds", &misses.bounds)];
     let kinds = kinds.into_iter().filter(|(_, texts)| !texts.is_empty());
     PatternPart {
-        pieces,
-        remarks: shown(pattern.remarks().iter().map(String::as_bytes)),
+        headline: headline(pattern),
         forms: pattern.body().map(forms).unwrap_or_default(),
         near_misses: kinds.map(|(kind, texts)| (kind, shown(texts.iter().map(Vec::as_slice)))).collect(),
         holes: pattern.body().map(holes).unwrap_or_default(),

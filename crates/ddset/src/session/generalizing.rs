@@ -7,12 +7,13 @@ use std::sync::Arc;
 use ddset_grammar::Encoding;
 use ddset_io::files;
 use ddset_io::text::counted;
-use ddset_oracle::{Candidate, Stop, Verdict};
+use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_reducer::{Plan, Progress};
 
 use super::events::Event;
 use super::job::{Job, live_output};
 use super::outcome::Outcome;
+use super::setup::Setup;
 use super::test::Kind;
 use crate::abstraction::{Task, generalize};
 use crate::error::Error;
@@ -32,17 +33,22 @@ fn text_of(candidate: &Candidate) -> Vec<u8> {
     Encoding::decode(candidate.bytes()).1.into_owned()
 }
 
+/// What a pattern remembers of its input and of its test.
+pub(super) fn findings_of(setup: &Setup, oracle: &Oracle, input: &Input) -> Findings {
+    let hang_seconds = setup.test.timeout.filter(|_| setup.test.timeout_is_failure).map(|time| time.as_secs_f64());
+    Findings {
+        input_name: input.name().to_string_lossy().into_owned(),
+        encoding: Encoding::decode(input.bytes()).0,
+        failure: oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
+        limits: Limits { hang_seconds, memory_bytes: setup.test.memory_limit },
+        ..Findings::default()
+    }
+}
+
 /// `others` are further inputs of the same bug.
 pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome<Pattern>, Error> {
-    let (syntax, test) = (Arc::new(Syntax::new(job.languages.given.grammar.clone())), &job.setup.test);
-    let hang_seconds = test.timeout.filter(|_| test.timeout_is_failure).map(|time| time.as_secs_f64());
-    let known = Findings {
-        input_name: job.input.name().to_string_lossy().into_owned(),
-        encoding: Encoding::decode(job.input.bytes()).0,
-        failure: job.oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
-        limits: Limits { hang_seconds, memory_bytes: test.memory_limit },
-        ..Findings::default()
-    };
+    let syntax = Arc::new(Syntax::new(job.languages.given.grammar.clone()));
+    let known = findings_of(job.setup, job.oracle, &job.input);
     expect_failures(&mut job, others)?;
     let originals: Vec<Vec<u8>> =
         std::iter::once(&job.input).chain(others).map(|input| text_of(&input.content)).collect();
@@ -71,7 +77,15 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
         let (known, options) = (&Findings { reduced: text_of(&job.best), ..known.clone() }, &job.setup.options);
         find_pattern(
             &mut job,
-            &Task { syntax: syntax.clone(), histories, known, plan, seed: options.seed, checks: options.checks },
+            &Task {
+                syntax: syntax.clone(),
+                histories,
+                known,
+                plan,
+                seed: options.seed,
+                checks: options.checks,
+                is_strict: false,
+            },
         )
     };
     if let Some(output) = job.final_output() {

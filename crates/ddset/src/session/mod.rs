@@ -11,8 +11,10 @@ mod reducing;
 mod setup;
 mod soundness;
 pub(crate) mod test;
+mod triaging;
 mod validating;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use ddset_oracle::{Oracle, Verdict};
@@ -29,6 +31,7 @@ use crate::input::Input;
 use crate::input::languages::Languages;
 use crate::language::Language;
 use crate::pattern::Pattern;
+use crate::triage::listing::Triage;
 use crate::validation::Validation;
 use crate::validation::selection::Selection;
 
@@ -135,19 +138,25 @@ impl Session {
         count: usize,
         before: &Test,
     ) -> Result<Outcome<Validation>, Error> {
-        let Setup { options, audience, canceller, .. } = &self.setup;
-        let (test, options, audience, canceller) =
-            (before.clone(), options.clone(), audience.clone(), canceller.clone());
-        let mut old = Self {
-            setup: Setup { test, options, audience, canceller },
-            oracle: None,
-            earlier_tests: 0,
-            diagnosis: None,
-        };
+        let setup = Setup { test: before.clone(), ..self.setup.clone() };
+        let mut old = Self { setup, oracle: None, earlier_tests: 0, diagnosis: None };
         let selection = old
             .with_pattern(pattern, |setup, oracle, input| validating::select(setup, oracle, (pattern, input), count));
         self.earlier_tests += old.tests();
         self.validation(pattern, count, validating::REDUCED_SURVIVORS, Some(selection?))
+    }
+
+    /// Sorts the findings in files and folders into bugs, and sets aside those of the `known` patterns.
+    ///
+    /// [`Files::result`](crate::Files::result) names the folder for the bugs. What an earlier run has left there is
+    /// not run again. Without a `language`, the extension of most findings tells it.
+    pub fn triage(
+        &mut self,
+        language: Option<&Language>,
+        paths: &[impl AsRef<Path>],
+        known: &[Pattern],
+    ) -> Result<Outcome<Triage>, Error> {
+        triaging::run(&self.setup, language, paths, known).inspect(|outcome| self.earlier_tests += outcome.counts.tests)
     }
 
     fn validation(

@@ -59,7 +59,7 @@ pub struct Options {
 #[non_exhaustive]
 pub struct Files {
     /// Holds the best result at all times: the reduced input, or the pattern. For a validation, it is the folder for the
-    /// instances that still fail.
+    /// instances that still fail, and for a triage that for the bugs.
     pub result: Option<PathBuf>,
     /// Records each test run, and is removed when the job has finished.
     pub journal: Option<PathBuf>,

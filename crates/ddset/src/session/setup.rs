@@ -20,6 +20,7 @@ use crate::pattern::findings::{Findings, Limits};
 const MAX_INTERESTING: usize = 100;
 
 /// All that the jobs of a session share.
+#[derive(Clone)]
 pub(super) struct Setup {
     pub(super) test: Test,
     pub(super) options: Options,

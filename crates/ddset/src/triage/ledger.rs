@@ -1,0 +1,161 @@
+//! What is known of each finding. It is kept in the output folder, so that a later run starts from there.
+
+use std::path::{Path, PathBuf};
+
+use ddset_io::files::{self, FileError};
+use ddset_oracle::{Build, Signature, Trace};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::findings::Findings;
+
+const FORMAT: u32 = 1;
+const FILE: &str = "ledger.json";
+/// That is over a million findings.
+const MAX_BYTES: usize = 256 << 20;
+
+/// Whose a failing finding is.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Owner {
+    /// An index into [`Ledger::bugs`].
+    Bug(usize),
+    /// The name of a pattern that was given.
+    Known(String),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Standing {
+    Passing,
+    Invalid,
+    Skipped(String),
+    /// `kind` is an index into [`Ledger::kinds`]. A presumed owner is only the likeliest one.
+    Failing {
+        kind: usize,
+        owner: Option<Owner>,
+        is_presumed: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) paths: Vec<String>,
+    pub(crate) standing: Standing,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct BugRecord {
+    /// Also that of its folder.
+    pub(crate) name: String,
+    pub(crate) kind: usize,
+    /// The name of the file with its reduced input.
+    pub(crate) reduced: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    format: u32,
+    /// The ways in which findings crash. A test that only says "fails" has one, with no trace.
+    pub(crate) kinds: Vec<Option<Trace>>,
+    pub(crate) bugs: Vec<BugRecord>,
+    /// By the hash of the content.
+    pub(crate) records: IndexMap<String, Record>,
+}
+
+fn is_same_crash(one: &Trace, other: &Trace) -> bool {
+    let both = one.signature.as_ref().zip(other.signature.as_ref());
+    one.status == other.status
+        && both.map_or(one.signature == other.signature, |(one, other)| one.recognizes(other, Build::Same))
+}
+
+impl BugRecord {
+    pub(crate) fn reduced_path(&self, out_dir: &Path) -> PathBuf {
+        out_dir.join(&self.name).join(&self.reduced)
+    }
+
+    pub(crate) fn pattern_path(&self, out_dir: &Path) -> PathBuf {
+        out_dir.join(&self.name).join("pattern.yaml")
+    }
+}
+
+impl Ledger {
+    pub(crate) fn path(out_dir: &Path) -> PathBuf {
+        out_dir.join(FILE)
+    }
+
+    /// The ledger of a folder, which is empty if there is none.
+    pub(crate) fn open(out_dir: &Path) -> Result<Self, FileError> {
+        let path = Self::path(out_dir);
+        if !path.exists() {
+            return Ok(Self { format: FORMAT, ..Self::default() });
+        }
+        let refusal = |why: String| {
+            FileError::new(&path, format!("{} {why}; give another --out-dir to start again", path.display()))
+        };
+        Self::read(&files::read(&path, MAX_BYTES)?).map_err(refusal)
+    }
+
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, String> {
+        let damage = |error: serde_json::Error| format!("is damaged: {error}");
+        let value: serde_json::Value = serde_json::from_str(&ddset_grammar::to_text(bytes)).map_err(damage)?;
+        if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            return Err(format!("has format {format}, which only a later ddset reads"));
+        }
+        let ledger: Self = serde_json::from_str(&ddset_grammar::to_text(bytes)).map_err(damage)?;
+        let is_name = |name: &String| Path::new(name).file_name().is_some_and(|own| own == name.as_str());
+        let is_sound = |record: &Record| match &record.standing {
+            Standing::Failing { kind, owner, .. } => {
+                *kind < ledger.kinds.len() && !matches!(owner, Some(Owner::Bug(bug)) if *bug >= ledger.bugs.len())
+            }
+            _ => true,
+        };
+        let has_sound_bugs =
+            ledger.bugs.iter().all(|bug| is_name(&bug.name) && is_name(&bug.reduced) && bug.kind < ledger.kinds.len());
+        (has_sound_bugs && ledger.records.values().all(is_sound))
+            .then_some(ledger)
+            .ok_or("is damaged: its parts do not fit".to_owned())
+    }
+
+    pub(crate) fn save(&self, out_dir: &Path) -> Result<(), FileError> {
+        let path = Self::path(out_dir);
+        files::write(&path, &serde_json::to_vec(self).map_err(FileError::while_trying("write", &path))?)
+    }
+
+    /// Gives each path to the content that it has now. Paths that were not looked at stay.
+    pub(crate) fn follow(&mut self, findings: &Findings) {
+        let present: FxHashSet<_> = findings.paths().map(Path::to_string_lossy).collect();
+        for (hash, record) in &mut self.records {
+            record.paths.retain(|path| !present.contains(path.as_str()));
+            let paths = findings.all.get(hash).into_iter().flat_map(|finding| &finding.paths);
+            record.paths.extend(paths.map(|path| path.to_string_lossy().into_owned()));
+        }
+    }
+
+    /// The index of a way to fail, which is added if it is new.
+    pub(crate) fn kind_of(&mut self, trace: Option<&Trace>) -> usize {
+        let is_it = |known: &Option<Trace>| {
+            known.as_ref().zip(trace).map_or(known.as_ref() == trace, |(known, trace)| is_same_crash(known, trace))
+        };
+        self.kinds.iter().position(is_it).unwrap_or_else(|| {
+            self.kinds.push(trace.cloned());
+            self.kinds.len() - 1
+        })
+    }
+
+    pub(crate) fn signature(&self, kind: usize) -> Option<&Signature> {
+        self.kinds[kind].as_ref()?.signature.as_ref()
+    }
+
+    /// The hashes of the findings of one kind that have no owner yet.
+    pub(crate) fn pending(&self, wanted: usize) -> Vec<String> {
+        let is_pending =
+            |record: &Record| matches!(record.standing, Standing::Failing { kind, owner: None, .. } if kind == wanted);
+        self.records.iter().filter(|(_, record)| is_pending(record)).map(|(hash, _)| hash.clone()).collect()
+    }
+
+    pub(crate) fn set(&mut self, hash: &str, standing: Standing) {
+        self.records.get_mut(hash).into_iter().for_each(|record| record.standing = standing.clone());
+    }
+}

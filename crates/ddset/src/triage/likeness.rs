@@ -1,0 +1,57 @@
+//! How alike texts are, for where patterns do not tell.
+
+use rustc_hash::FxHashSet;
+use similar::{Algorithm, capture_diff_slices, diff_ratio};
+
+/// Only so much of a text is compared, since that takes quadratic time.
+const MAX_COMPARED_BYTES: usize = 400;
+
+/// The share of their bytes that two short texts have in common, in order.
+pub(crate) fn likeness(one: &[u8], other: &[u8]) -> f32 {
+    let [one, other] = [one, other].map(|text| {
+        text.iter().filter(|byte| !byte.is_ascii_whitespace()).take(MAX_COMPARED_BYTES).collect::<Vec<_>>()
+    });
+    diff_ratio(&capture_diff_slices(Algorithm::Myers, &one, &other), one.len(), other.len())
+}
+
+/// The bytes of a text, and its pairs of bytes.
+pub(crate) struct Pieces(FxHashSet<(u8, Option<u8>)>);
+
+impl Pieces {
+    pub(crate) fn of(text: &[u8]) -> Self {
+        Self(
+            text.iter().map(|&byte| (byte, None)).chain(text.windows(2).map(|pair| (pair[0], Some(pair[1])))).collect(),
+        )
+    }
+
+    /// The share of the pieces of a reduced input that a finding has too.
+    pub(crate) fn share_in(&self, finding: &Self) -> f32 {
+        self.0.iter().filter(|piece| finding.0.contains(piece)).count() as f32 / self.0.len().max(1) as f32
+    }
+}
+
+/// Starts with the first of `items`, and goes on with the one that is least like any before it, as in "Taming Compiler
+/// Fuzzers".
+pub(crate) fn most_distinct_first<T>(items: Vec<T>, text: impl Fn(&T) -> Vec<u8>) -> Vec<T> {
+    let mut rest: Vec<(f32, Vec<u8>, T)> = items.into_iter().map(|item| (0.0, text(&item), item)).collect();
+    let mut ordered = Vec::new();
+    while let Some(next) = (0..rest.len()).min_by(|&one, &other| rest[one].0.total_cmp(&rest[other].0)) {
+        let (_, chosen, item) = rest.remove(next);
+        rest.iter_mut().for_each(|(nearest, other, _)| *nearest = nearest.max(likeness(&chosen, other)));
+        ordered.push(item);
+    }
+    ordered
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_odd_one_comes_second() {
+        assert_eq!(
+            most_distinct_first(vec!["a+b", "a+c", "[[[", "a-b"], |text| text.as_bytes().to_vec())[..2],
+            ["a+b", "[[["]
+        );
+    }
+}
