@@ -7,6 +7,6 @@ for seed in $(seq "${1:-100}"); do
   rm -rf seeds
   mkdir seeds
   # shellcheck disable=SC2016
-  printf 'size = 80 / 2; name = "x\\n"; list = [1, [[2]]]; copy = $s' >seeds/sample
+  printf 'size = 80 / 2; name = "x\\n"; list = [1, [[2]]]; copy = $s; table = {1}' >seeds/sample
   ./fuzzer seeds -seed="$seed" -max_len=96 -runs=2000000 -artifact_prefix=findings/ 2>fuzzer.log || true
 done

@@ -115,24 +115,28 @@ impl<'a, 'l> Bench<'a, 'l> {
         }
     }
 
-    /// Reduces a failing text, by way of texts that `admits` holds for. The allowance pays, but does not end it.
+    /// Reduces a failing text in up to `most` steps, by way of texts that `admits` holds for. The allowance pays for
+    /// that, but does not end it.
     pub(super) fn reduce(
         &mut self,
         grammar: &Grammar,
         plan: &Plan,
         text: &[u8],
         admits: &dyn Fn(&[u8]) -> bool,
+        most: usize,
     ) -> Vec<u8> {
+        let end = self.asked + most;
         if self.stop.is_some() {
             return text.to_vec();
         }
         let (input, Lab { oracle, observer, .. }) = (self.candidate(text), &mut *self.lab);
         let mut tell = |Progress { counts, .. }: Progress| {
             self.asked += 1;
-            observer(Progress { pass: "reduce", counts, best: None })
+            observer(Progress { pass: "reduce", counts, best: None })?;
+            if self.asked < end { Ok(()) } else { Err(Stop::OutOfTests) }
         };
         let reduction = ddset_reducer::reduce_among(&input, grammar, plan, admits, oracle, &mut tell);
-        self.stop = reduction.stop;
+        self.stop = reduction.stop.filter(|stop| self.asked < end || !matches!(stop, Stop::OutOfTests));
         Encoding::decode(reduction.best.bytes()).1.into_owned()
     }
 }

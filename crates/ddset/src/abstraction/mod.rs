@@ -3,7 +3,7 @@
 //! ```text
 //! holes → gaps → places     one clause, as wide as the reduced input shows it to be
 //! tokens → siblings         other constructs that fail in the place of its own
-//! widening                  clauses for the failing inputs that it still misses
+//! covering, widening        members and clauses for the failing inputs that it still misses
 //! checking → narrowing      exceptions for the instances that pass
 //! finishing                 the text, and the evidence
 //! ```
@@ -12,6 +12,7 @@ mod bench;
 mod bounding;
 mod checking;
 mod contrast;
+mod covering;
 mod finishing;
 mod gaps;
 mod holes;

@@ -6,7 +6,7 @@ use crate::template::Family;
 impl Search<'_, '_> {
     /// Takes `other` for the family, if it says the same of each known input.
     fn adopt_if_equal(&mut self, other: Family, verdicts: &[bool]) {
-        let known = self.inputs.iter().chain(self.failing.values()).chain(self.passing.values());
+        let known = self.failing.values().chain(self.passing.values()).chain(&self.inputs);
         if known.zip(verdicts).all(|(parsed, &matches)| other.find(&self.syntax, parsed).is_some() == matches) {
             self.family = other;
         }
@@ -14,7 +14,7 @@ impl Search<'_, '_> {
 
     /// A member is needless if its example failed for another's sake, as `await await (a + b)` does.
     pub(super) fn prune(&mut self) {
-        let known = self.inputs.iter().chain(self.failing.values()).chain(self.passing.values());
+        let known = self.failing.values().chain(self.passing.values()).chain(&self.inputs);
         let verdicts: Vec<bool> = known.map(|parsed| self.matches(parsed)).collect();
         for clause in (1..self.family.clauses.len()).chain([0]).rev() {
             let mut shorter = self.family.clone();

@@ -175,6 +175,10 @@ impl Search<'_, '_> {
         let Some(root) = Root::at(&syntax, &study.base, own.top) else { return };
         let (forms, mut passing, mut is_complete) = (self.forms(study, level, root), IndexSet::new(), true);
         for index in 0..forms.len() {
+            if self.bench.room() == 0 {
+                self.unexplored.untried += forms.len() - index;
+                return;
+            }
             let Some((Variant { parsed, node }, answer)) = self.try_form(study, own.top, &forms[index..]) else {
                 continue;
             };

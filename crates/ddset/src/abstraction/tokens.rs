@@ -100,6 +100,9 @@ impl Search<'_, '_> {
 
     fn fails_with(&mut self, Slot { base, node, rule }: Slot, pieces: &[Piece]) -> bool {
         let text = spelt(pieces);
+        if self.bench.room() == 0 {
+            return false;
+        }
         let probe =
             self.variant(base, node, text.as_bytes()).filter(|_| self.syntax.grammar.accepts(rule, text.as_bytes()));
         probe.is_some_and(|probe| {

@@ -1,9 +1,8 @@
-//! Makes a family of a failing text, and adds clauses for the failing inputs that it does not match.
+//! Makes a family of a failing text, and adds clauses for the failing texts near it that it does not match.
 
 use ddset_reducer::{Effort, Plan};
 
 use super::bench::Answer;
-use super::probes::lowest;
 use super::search::{Miss, Search};
 use super::siblings::Round;
 use super::study::{Kind, Study};
@@ -12,8 +11,6 @@ use crate::pattern::vicinity::Nearby;
 use crate::syntax::frames::Frames;
 use crate::syntax::neighbours::exchanges;
 use crate::syntax::parsed::Parsed;
-use crate::template::extraction::Skeleton;
-use crate::template::{Element, SetId};
 
 /// A longer pattern explains little.
 const MAX_CLAUSES: usize = 8;
@@ -21,12 +18,6 @@ const MAX_CLAUSES: usize = 8;
 const ROOM_FOR_A_CLAUSE: usize = 40;
 /// How many neighbours are made for each one that is run. Most are matched already, or are no text of the language.
 const TRIES_PER_NEIGHBOUR: usize = 6;
-/// So many clauses are added for the sake of one input.
-const MAX_CLAUSES_PER_INPUT: usize = 3;
-/// And so many clauses and wrappers together.
-const MAX_REPAIRS_PER_INPUT: usize = 8;
-/// A reduced input is small. In one that is not, looking at each node would be slow.
-const MAX_NODES_TO_WRAP: usize = 300;
 
 impl Search<'_, '_> {
     /// Adds a clause for a failing text, with its holes, gaps and places.
@@ -43,7 +34,7 @@ impl Search<'_, '_> {
         for &level in levels.iter().filter(|_| round == Round::First) {
             let own = &study.levels[level];
             match (own.kind, study.base.tree.rule(own.node)) {
-                (Kind::Token, _) => self.open_token(study, level),
+                (Kind::Token, _) if self.bench.room() > 0 => self.open_token(study, level),
                 (Kind::Word, Some(rule)) => {
                     let texts = syntax.finite_texts(rule).unwrap_or_default();
                     self.family.sets[own.set] = self.failing_words(&study.base, own.node, texts, Some(rule));
@@ -91,40 +82,6 @@ impl Search<'_, '_> {
         studies
     }
 
-    /// The smallest text found that fails as this one does, and that the family still does not match.
-    fn reduce_unmatched(&mut self, plan: &Plan, text: &[u8]) -> Parsed {
-        let (syntax, family) = (&self.syntax, &self.family);
-        let is_unmatched = |text: &[u8]| family.find(syntax, &syntax.parse(text)).is_none();
-        syntax.parse(&self.bench.reduce(&syntax.grammar, plan, text, &is_unmatched))
-    }
-
-    /// Makes the family match a reduced input by one more wrapper, if that takes in nothing that is known to pass. That
-    /// finds the wrappers whose other parts must be of some kind, which plain fills are not.
-    fn add_wrapper_for(&mut self, missed: &Parsed) -> bool {
-        let (syntax, tree) = (self.syntax.clone(), &missed.tree);
-        let fragments: Vec<SetId> = self.family.fragments().map(|fragment| fragment.set).collect();
-        let sets: Vec<SetId> =
-            self.family.reached(fragments.clone()).into_iter().filter(|set| !fragments.contains(set)).collect();
-        let nodes = tree.nodes().rev().filter(|&node| tree.rule(node).is_some() && lowest(missed, node) == node);
-        for (inner, &set) in nodes.take(MAX_NODES_TO_WRAP).flat_map(|node| sets.iter().map(move |set| (node, set))) {
-            let Some((outer, _)) =
-                missed.owner(missed.outermost(inner)).filter(|_| self.family.has(&syntax, set, missed, inner))
-            else {
-                continue;
-            };
-            let mut wider = self.family.clone();
-            wider.sets[set]
-                .push(Skeleton::around(&syntax, missed, outer, inner, &Element::Set(set)).template(missed, &[]));
-            let is_taken_in = |parsed: &Parsed| wider.find(&syntax, parsed).is_some() && !self.matches(parsed);
-            if is_taken_in(missed) && !self.passing.values().any(is_taken_in) {
-                self.family = wider;
-                self.remember(missed, Answer::Fails);
-                return true;
-            }
-        }
-        false
-    }
-
     /// Whether a neighbour fails, and its new part alone does not.
     pub(super) fn fails_as_a_whole(&mut self, Nearby { parsed, control }: &Nearby) -> bool {
         self.bench.ask(parsed.text()) == Answer::Fails
@@ -152,26 +109,6 @@ impl Search<'_, '_> {
             }
         }
     }
-
-    /// Adds clauses until the family matches each of `history`: ever smaller failing texts, from an input down.
-    pub(super) fn cover(&mut self, plan: &Plan, history: &[Parsed], room: usize) -> Vec<Study> {
-        let mut studies = Vec::new();
-        for _ in 0..MAX_REPAIRS_PER_INPUT {
-            let is_done =
-                studies.len() >= MAX_CLAUSES_PER_INPUT || self.bench.stop.is_some() || self.matches(&history[0]);
-            let Some(missed) = history.iter().rfind(|text| !is_done && !self.matches(text)) else { break };
-            let reduced = self.reduce_unmatched(plan, missed.text());
-            if self.add_wrapper_for(&reduced) {
-                continue;
-            }
-            self.bench.allow(usize::MAX);
-            let mut study = self.begin_clause(&reduced);
-            self.bench.allow(room);
-            self.widen(&mut study, Round::First);
-            studies.push(study);
-        }
-        studies
-    }
 }
 
 #[cfg(test)]
@@ -179,23 +116,6 @@ mod tests {
     use expect_test::expect;
 
     use super::super::testing::check;
-
-    #[test]
-    fn an_input_that_is_missed_gets_a_clause() {
-        check(
-            "x=~~1;",
-            r"~~|\[\]",
-            |search, input| {
-                search.begin_clause(input);
-                let other = search.syntax.parse(b"y=(1+[]);print ~2;");
-                search.cover(&Default::default(), &[other], 200);
-            },
-            expect![[r#"
-                ~~<expr>
-                or: []
-                (56 runs)"#]],
-        );
-    }
 
     #[test]
     fn exchanged_operators_get_a_clause() {

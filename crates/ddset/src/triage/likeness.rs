@@ -6,11 +6,17 @@ use similar::{Algorithm, capture_diff_slices, diff_ratio};
 /// Only so much of a text is compared, since that takes quadratic time.
 const MAX_COMPARED_BYTES: usize = 400;
 
+/// A text without its white space, and with one spelling for each word of one letter, which is mostly a name.
+fn outline(text: &[u8]) -> Vec<u8> {
+    let words = text.chunk_by(|left, right| left.is_ascii_alphabetic() && right.is_ascii_alphabetic());
+    let spelt =
+        words.flat_map(|word| if matches!(word, [letter] if letter.is_ascii_alphabetic()) { b"a" } else { word });
+    spelt.copied().filter(|byte| !byte.is_ascii_whitespace()).take(MAX_COMPARED_BYTES).collect()
+}
+
 /// The share of their bytes that two short texts have in common, in order.
 pub(crate) fn likeness(one: &[u8], other: &[u8]) -> f32 {
-    let [one, other] = [one, other].map(|text| {
-        text.iter().filter(|byte| !byte.is_ascii_whitespace()).take(MAX_COMPARED_BYTES).collect::<Vec<_>>()
-    });
+    let (one, other) = (outline(one), outline(other));
     diff_ratio(&capture_diff_slices(Algorithm::Myers, &one, &other), one.len(), other.len())
 }
 

@@ -6,6 +6,7 @@
 use ddset_grammar::Encoding;
 use ddset_io::files;
 use ddset_oracle::{Candidate, Oracle, Verdict};
+use ddset_reducer::{Algorithm, Plan, Unit};
 use indexmap::IndexMap;
 
 use super::desk::{Desk, Halt};
@@ -174,12 +175,17 @@ impl Grouping<'_, '_> {
         Ok(false)
     }
 
+    /// Whether no grammar describes a text.
+    fn is_shapeless(&self, bytes: &[u8]) -> bool {
+        let grammar = &self.desk.syntax.grammar;
+        grammar.definition().is_generic() || !grammar.is_valid(&Encoding::decode(bytes).1)
+    }
+
     /// The owner whose reduced inputs are much like this one. Without a crash, a likeness counts only where there is no
     /// syntax for a pattern to go by.
     fn akin(&self, reduced: &[u8]) -> Option<Owner> {
-        let grammar = &self.desk.syntax.grammar;
-        let is_shapeless = grammar.definition().is_generic() || !grammar.is_valid(&Encoding::decode(reduced).1);
-        let least = if is_shapeless || self.desk.ledger.signature(self.kind).is_some() { AKIN } else { 1.0 };
+        let least =
+            if self.is_shapeless(reduced) || self.desk.ledger.signature(self.kind).is_some() { AKIN } else { 1.0 };
         let scores = self.examples.iter().map(|(owner, known)| (likeness(known, reduced), owner));
         scores
             .filter(|(score, _)| *score >= least)
@@ -190,8 +196,13 @@ impl Grouping<'_, '_> {
     /// Reduces a failing text, and gives the finding that it is from to the bug that this shows.
     fn examine(&mut self, hash: &str, bytes: &[u8]) -> Result<(), Halt> {
         let (grammar, candidate) = (self.desk.syntax.grammar.clone(), self.base.with_bytes(0, bytes));
-        let reduction =
-            ddset_reducer::reduce(&candidate, &|_| &grammar, &self.desk.plan, self.oracle, &mut self.desk.observer());
+        let (mut plan, mut observer) = (self.desk.plan.clone(), self.desk.observer());
+        if self.is_shapeless(bytes) {
+            // Likeness must do the work of a pattern, so the result should be the same whichever finding it is from.
+            let algorithms = vec![Algorithm::Auto, Algorithm::Ddmin, Algorithm::Auto];
+            plan = Plan { algorithms, unit: Unit::Byte, effort: plan.effort, ..Plan::default() };
+        }
+        let reduction = ddset_reducer::reduce(&candidate, &|_| &grammar, &plan, self.oracle, &mut observer);
         reduction.stop.map_or(Ok(()), Err)?;
         let reduced = reduction.best.bytes();
         let known = self.desk.matching_owner(self.kind, reduced).or_else(|| self.akin(reduced));
@@ -214,8 +225,7 @@ impl Grouping<'_, '_> {
         let mut known = findings_of(setup, self.oracle, &self.desk.input(reduced)?);
         known.reduced = Encoding::decode(reduced).1.into_owned();
         // To cover a finding that leaves the grammar would cost many runs, and the clauses would match little else.
-        let original = Some(syntax.parse(&Encoding::decode(original).1))
-            .filter(|parsed| parsed.tree.errors().is_empty() && !syntax.grammar.definition().is_generic());
+        let original = (!self.is_shapeless(original)).then(|| syntax.parse(&Encoding::decode(original).1));
         let histories = vec![original.into_iter().chain([syntax.parse(&known.reduced)]).collect()];
         let (seed, checks) = (setup.options.seed, setup.options.checks);
         let task = Task { syntax: syntax.clone(), histories, known: &known, plan, seed, checks, is_strict: true };
