@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 to=fuzz/corpus
-mkdir -p $to/{antlr,pest,language,pattern,model,journal,protocol,parser,session}
+mkdir -p $to/{antlr,pest,language,pattern,model,journal,ledger,protocol,parser,session}
 
 # Copies the small files with names like $2 to the target $1.
 seed() {
@@ -16,6 +16,7 @@ seed pattern '*.pattern.yaml'
 printf 'format: 2\nlanguage: json\npattern: |\n  [..., <A>, <$value1>]\n  not in: [<_>]\n  where A = <NUMBER 3 to 7>\n    | [<... <A> ...>]\n' >$to/pattern/by-hand
 seed model '*.model.yaml'
 seed journal '*.journal'
+seed ledger ledger.json
 cp grammars/*.yaml $to/language
 
 printf '%s\0%s' 'a = { PUSH("x"+) ~ b{1,3} ~ (PEEK[0..1] | POP_ALL | DROP) } b = @{ !"\u{41}" ~ ^"y"? ~ ANY }' 'xyzx' >$to/pest/stack

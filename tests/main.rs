@@ -17,5 +17,6 @@ mod safety;
 mod sandbox;
 mod set_up;
 mod snapshots;
+mod triage;
 mod verdicts;
 mod workers;

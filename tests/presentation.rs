@@ -28,6 +28,7 @@ fn each_help_opens_with_an_example() {
         "generate",
         "validate",
         "match",
+        "triage",
         "parse",
         "grammar",
         "learn",

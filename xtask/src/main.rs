@@ -27,6 +27,8 @@ enum Task {
     BenchScale(bench::scale::Args),
     /// Measure the gain from parallel jobs, and ddset's cost for each test run
     BenchSpeed(bench::speed::Args),
+    /// Measure how `ddset triage` scales with the number of findings
+    BenchTriage(bench::triage::Args),
     /// Check the grammars of a checkout of antlr/grammars-v4 on their own examples
     Conformance { checkout: std::path::PathBuf },
     /// Build the release archive in dist/
@@ -49,6 +51,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::BenchPatterns(args) => bench::patterns::run(&args)?,
         Task::BenchScale(args) => bench::scale::run(&args)?,
         Task::BenchSpeed(args) => bench::speed::run(&args)?,
+        Task::BenchTriage(args) => bench::triage::run(&args)?,
         Task::Conformance { checkout } => conformance::run(&checkout)?,
         Task::Dist => dist::run()?,
         Task::Slurm(args) => return slurm::run(&args),

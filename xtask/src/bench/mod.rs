@@ -4,6 +4,7 @@ pub(crate) mod patterns;
 pub(crate) mod reduction;
 pub(crate) mod scale;
 pub(crate) mod speed;
+pub(crate) mod triage;
 
 mod binary;
 mod case;

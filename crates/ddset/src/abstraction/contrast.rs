@@ -56,6 +56,8 @@ mod tests {
             search.is_strict = true;
             with_siblings(search, input);
         };
-        check("x=!#1;", r##"[!~]#|&[#(\["]"##, strictly, expect![[""]]);
+        check("x=!#1;", r##"[!~]#|&[#(\["]"##, strictly, expect![[r#"
+            <`!` | `~`>#<expr>
+            (74 runs)"#]]);
     }
 }

@@ -143,7 +143,7 @@ mod tests {
             expect![[r#"
                 ~~<expr>
                 or: []
-                (56 runs)"#]],
+                (58 runs)"#]],
         );
     }
 
@@ -154,6 +154,9 @@ mod tests {
             let other = search.syntax.parse(b"y=~(7+#1);");
             search.cover(&Default::default(), &[other], 200);
         };
-        check("x=~#1;", r"~(\(7.)?#", steps, expect![[""]]);
+        check("x=~#1;", r"~(\(7.)?#", steps, expect![[r#"
+            ~#<expr>
+            or: ~(7 <op>#<expr>)
+            (126 runs)"#]]);
     }
 }

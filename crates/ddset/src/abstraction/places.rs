@@ -217,8 +217,8 @@ mod tests {
             r"~!",
             one_clause,
             expect![[r#"
-            ~!<expr>
-            (29 runs)"#]],
+                ~!<expr>
+                (30 runs)"#]],
         );
     }
 
@@ -229,9 +229,9 @@ mod tests {
             r"print[^;]*~",
             one_clause,
             expect![[r#"
-            ~<expr>
-            inside: print <_>;
-            (22 runs)"#]],
+                ~<expr>
+                inside: print <_>;
+                (24 runs)"#]],
         );
     }
 
@@ -242,9 +242,9 @@ mod tests {
             r"~.*#|#.*~",
             one_clause,
             expect![[r#"
-            ~<expr>
-            and: #<expr>
-            (49 runs)"#]],
+                ~<expr>
+                and: #<expr>
+                (51 runs)"#]],
         );
     }
 
@@ -255,9 +255,9 @@ mod tests {
             r"~.*;.*#",
             one_clause,
             expect![[r#"
-            ... <... ~<expr> ...> ... <... #<expr> ...> ...
-            as: whole input
-            (49 runs)"#]],
+                ... <... ~<expr> ...> ... <... #<expr> ...> ...
+                as: whole input
+                (51 runs)"#]],
         );
     }
 }

@@ -53,7 +53,7 @@ mod tests {
             },
             expect![[r#"
                 ~~<expr>
-                (36 runs)"#]],
+                (37 runs)"#]],
         );
     }
 }

@@ -359,8 +359,8 @@ mod tests {
             r"[!~][#&]",
             with_siblings,
             expect![[r#"
-            <`!` | `~`> <`#` | `&`> <expr>
-            (45 runs)"#]],
+                <`!` | `~`> <`#` | `&`> <expr>
+                (46 runs)"#]],
         );
     }
 
@@ -371,10 +371,10 @@ mod tests {
             r"~!*#",
             with_siblings,
             expect![[r#"
-            ~<A>
-            where A = #<expr>
-                    | !<A>
-            (45 runs)"#]],
+                ~<A>
+                where A = #<expr>
+                        | !<A>
+                (47 runs)"#]],
         );
     }
 
@@ -385,13 +385,11 @@ mod tests {
             r"~[^!\[]",
             with_siblings,
             expect![[r#"
-            <A>
-            inside: ~<_>
-            where A = <`#` | `~` | `&`> <expr>
-                    | <NUMBER>
-                    | <STRING>
-                    | (<expr> <op> <expr>)
-            (47 runs)"#]],
+                ~<expr except A>
+                where A = [...]
+                        | !<expr>
+                        | [... <expr> ...]
+                (47 runs)"#]],
         );
     }
 }

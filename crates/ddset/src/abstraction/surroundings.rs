@@ -113,9 +113,9 @@ mod tests {
             r"(loop|twice)[^}]*~",
             with_siblings,
             expect![[r#"
-            ~<expr>
-            inside: <`loop` | `twice`> <_>
-            (39 runs)"#]],
+                ~<expr>
+                inside: <`loop` | `twice`> <_>
+                (41 runs)"#]],
         );
     }
 
@@ -132,7 +132,7 @@ mod tests {
             expect![[r#"
                 ~<expr>
                 not in: #<_>
-                (32 runs)"#]],
+                (33 runs)"#]],
         );
     }
 }

@@ -257,8 +257,8 @@ mod tests {
             r#",""#,
             with_siblings,
             expect![[r#"
-            <STRING /".*,"/>
-            (31 runs)"#]],
+                <STRING /".*,"/>
+                (32 runs)"#]],
         );
     }
 

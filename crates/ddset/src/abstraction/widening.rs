@@ -129,7 +129,7 @@ mod tests {
             expect![[r#"
                 ~#<expr>
                 or: #~<expr>
-                (71 runs)"#]],
+                (73 runs)"#]],
         );
     }
 }

@@ -1,0 +1,125 @@
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, repository};
+
+/// Two bugs of a calculator, which the test does not tell apart: doubled parentheses, and a division by a lone zero.
+const TEST: &str = r#"printf . >>"$HERE/calls"; tr -d ' \n' <"$1" | grep -qE '\(\([^()]*\)\)|/0($|[^0-9.])'"#;
+const TRIAGE: &str = "triage found --grammar expr --test test.sh --checks 10";
+
+fn calculator() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.script("test.sh", TEST).write("found/passes", "1 + 2");
+    sandbox.write("found/parens-1", "1 + ((2))").write("found/parens-2", "((3 * 4)) - 5");
+    sandbox
+}
+
+fn list(sandbox: &Sandbox) -> Value {
+    serde_json::from_str(&sandbox.read("bugs/bugs.json")).unwrap()
+}
+
+/// Each bug's name, with the names of its members' files.
+fn groups(sandbox: &Sandbox) -> Vec<String> {
+    let line = |bug: &Value| {
+        let members = bug["members"].as_array().unwrap().iter();
+        let mut names: Vec<_> = members.map(|path| path.as_str().unwrap().rsplit('/').next().unwrap()).collect();
+        names.sort_unstable();
+        format!("{}: {}", bug["name"].as_str().unwrap(), names.join(" "))
+    };
+    let mut lines: Vec<String> = list(sandbox)["bugs"].as_array().unwrap().iter().map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn a_later_run_spends_runs_on_new_files_only_and_keeps_the_names() {
+    let sandbox = calculator();
+    sandbox.run(TRIAGE, 0).says("1 passing");
+    assert_eq!(groups(&sandbox), ["bug-1: parens-1 parens-2"]);
+    assert_eq!(list(&sandbox)["passing"][0], "found/passes");
+    let calls = sandbox.calls();
+    sandbox.run(TRIAGE, 0);
+    assert_eq!(sandbox.calls(), calls);
+
+    sandbox.write("found/zero-1", "7 / 0").write("found/zero-2", "(1 + 8) / 0 * 2").write("found/parens-3", "((9))");
+    assert!(sandbox.run(TRIAGE, 0).stdout.contains("bug-2 (new)"));
+    assert_eq!(groups(&sandbox), ["bug-1: parens-1 parens-2 parens-3", "bug-2: zero-1 zero-2"]);
+    assert_eq!(sandbox.read("found/zero-2"), "(1 + 8) / 0 * 2");
+}
+
+#[test]
+fn a_bug_that_only_occurs_beside_another_is_found() {
+    let sandbox = calculator();
+    sandbox.write("found/both", "((1)) + 22 * 3 / 0").run(TRIAGE, 0);
+    assert_eq!(groups(&sandbox).len(), 2);
+}
+
+#[test]
+fn known_bugs_are_set_aside() {
+    let sandbox = calculator();
+    sandbox.write("found/zero", "7 / 0").write("old.yaml", "format: 2\nlanguage: expr\npattern: ((<expr>))\n");
+    sandbox.run(&format!("{TRIAGE} --known old.yaml"), 0).says("2 known");
+    assert_eq!(groups(&sandbox), ["bug-1: zero"]);
+}
+
+#[test]
+fn a_stopped_run_goes_on_where_it_was() {
+    let (whole, parted) = (calculator(), calculator());
+    whole.run(&format!("{TRIAGE} --jobs 1"), 0);
+    parted.run(&format!("{TRIAGE} --jobs 1 --max-tests 60"), 0).says("2 not looked at yet");
+    parted.run(&format!("{TRIAGE} --jobs 1 --resume"), 0);
+    assert_eq!(groups(&parted), groups(&whole));
+    assert!(parted.calls() < whole.calls() + 20, "{} against {}", parted.calls(), whole.calls());
+}
+
+#[test]
+fn crashes_in_a_folder_of_afl_are_told_apart_by_their_signatures() {
+    let sandbox = Sandbox::new();
+    sandbox.script(
+        "subject",
+        r#"grep -q A "$1" && { echo "p: lex.c:7: next: Assertion \`at < end' failed." >&2; kill -ABRT $$; }
+           grep -q B "$1" && { echo "p: run.c:9: call: Assertion \`depth > 0' failed." >&2; kill -ABRT $$; }
+           exit 0"#,
+    );
+    sandbox.write("out/default/fuzzer_stats", "A").write("out/default/queue/id:000000", "A");
+    sandbox.write("out/default/crashes/README.txt", "A").write("out/default/crashes/id:0,sig:06", b"\xff\0xA");
+    sandbox.write("out/default/crashes/id:1,sig:06", b"\xff\0xA").write("out/default/crashes/id:2,sig:06", "yB\n");
+    std::os::unix::fs::symlink("gone", sandbox.path("out/default/crashes/id:3")).unwrap();
+    let run = sandbox.run("triage out --checks 5 -- ./subject {}", 0);
+    assert!(run.says("skipped a file").stdout.contains("depth > 0"));
+    let mut members: Vec<String> = groups(&sandbox).iter().map(|line| line["bug-1: ".len()..].to_owned()).collect();
+    members.sort();
+    assert_eq!(members, ["id:0,sig:06 id:1,sig:06", "id:2,sig:06"]);
+}
+
+#[test]
+fn the_report_keeps_names_and_inputs_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("found/<img>", "a <script> b").script("test.sh", "grep -q '<script>'");
+    sandbox.run("triage found --test test.sh --checks 5 --report page.html", 0);
+    let page = sandbox.read("page.html");
+    assert!(page.contains("&lt;script&gt;") && page.contains("&lt;img&gt;"));
+    assert!(!page.contains("<script") && !page.contains("<img"));
+}
+
+#[test]
+fn a_ledger_of_format_1_opens_and_a_damaged_one_is_kept() {
+    let sandbox = calculator();
+    for name in ["ledger.json", "bug-1/pattern.yaml"] {
+        let content = std::fs::read(repository("tests/formats/1/bugs").join(name)).unwrap();
+        sandbox.write(&format!("bugs/{name}"), content);
+    }
+    sandbox.run(TRIAGE, 0);
+    assert_eq!((groups(&sandbox), sandbox.calls()), (vec!["bug-1: parens-1 parens-2".to_owned()], 0));
+
+    sandbox.write("bugs/ledger.json", "{\"format\": 1, ").run(TRIAGE, 2).says("ledger.json is damaged");
+    assert_eq!(sandbox.read("bugs/ledger.json"), "{\"format\": 1, ");
+    sandbox.write("bugs/ledger.json", "{\"format\": 99}").run(TRIAGE, 2).says("only a later ddset");
+}
+
+#[test]
+fn findings_are_not_written_over() {
+    let sandbox = calculator();
+    sandbox.run(&format!("{TRIAGE} --out-dir found"), 2).says("it holds findings");
+    sandbox.run(&format!("{TRIAGE} --report found/passes"), 2);
+    assert_eq!(sandbox.list("found"), ["parens-1", "parens-2", "passes"]);
+}
