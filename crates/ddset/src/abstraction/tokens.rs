@@ -21,6 +21,8 @@ const SAMPLES: usize = 200;
 const LEAST_SAMPLED: usize = 5;
 /// What is put between two pieces, and the expression for anything there.
 const FILLERS: [(&str, &str); 2] = [("x", ".*"), ("7", r"\d*")];
+/// Words that no language reserves.
+const OTHER_WORDS: [&str; 2] = ["q", "zw"];
 
 /// A run of letters, a run of digits, or any other character.
 #[derive(Clone)]
@@ -162,7 +164,7 @@ impl Search<'_, '_> {
             let own = pieces[index].text.clone();
             let (others, like) = match own.chars().next() {
                 Some(first) if first.is_ascii_digit() => (["7", "38"], r"\d+"),
-                Some(first) if first.is_alphabetic() => (["q", "zw"], r"\w+"),
+                Some(first) if first.is_alphabetic() => (OTHER_WORDS, r"\w+"),
                 _ => continue,
             };
             let fails_as = |search: &mut Self, text: &str| {
@@ -180,8 +182,17 @@ impl Search<'_, '_> {
         }
     }
 
+    /// Whether the token is one word in small letters, and others fail too. Its own letters then mean nothing.
+    fn is_any_small_word(&mut self, slot: Slot, pieces: &[Piece]) -> bool {
+        matches!(pieces, [word] if word.text.bytes().all(|byte| byte.is_ascii_lowercase()))
+            && OTHER_WORDS.iter().all(|other| self.fails_with(slot, &[literal((*other).to_owned())]))
+    }
+
     /// The regular expressions for the tokens that fail as this one does. There are none if no other was found to.
     fn spellings(&mut self, slot: Slot, mut pieces: Vec<Piece>) -> Vec<Like> {
+        if self.is_any_small_word(slot, &pieces) {
+            return Like::new("[a-z]+").into_iter().collect();
+        }
         self.vary_runs(slot, &mut pieces);
         let with = |fillers: &[(usize, Piece)], pieces: &[Piece]| {
             let mut all = pieces.to_vec();
