@@ -87,7 +87,8 @@ impl Search<'_, '_> {
         let per_exception = if may_be_fragment { 1 } else { FAILING_PER_EXCEPTION };
         // The frames right around a level are tried in any case, as its wrappers. Above, each is a run of its own.
         let patience = if step.place == step.level { 2 } else { 1 };
-        let (mut failing, mut enclosed, mut passing, mut invalid) = (0, 0, 0, 0);
+        let (mut failing, mut passing, mut invalid) = (0, 0, 0);
+        let (mut enclosure, mut misfits) = (None, Vec::new());
         let (own_rules, mut blamed) = (study.rules(step.place), Vec::new());
         let own_slot = study.base.tree.slot(study.levels[step.level].top);
         for (index, frame) in frames.iter().enumerate() {
@@ -102,7 +103,7 @@ impl Search<'_, '_> {
                 Some(Answer::Fails) if failing < CONTROLS && self.fails_without(study, step, frame) => return None,
                 Some(Answer::Fails) => {
                     failing += 1;
-                    enclosed += usize::from(frame.side() == Side::Enclosed);
+                    enclosure = enclosure.or((frame.side() == Side::Enclosed).then_some(frame));
                 }
                 Some(Answer::Passes) if passing < MAX_PASSING && passing <= failing + patience => {
                     passing += 1;
@@ -110,14 +111,27 @@ impl Search<'_, '_> {
                 }
                 Some(Answer::Passes | Answer::Unknown) => return None,
                 Some(Answer::Invalid) => invalid += 1,
-                None => {}
+                None => misfits.push(frame),
             }
             if failing >= wanted + passing * per_exception || invalid >= patience * MAX_INVALID_FRAMES + failing {
                 break;
             }
         }
         let has_no_evidence = failing == 0 && invalid > 0 && evidence < LEAST_FRAMES;
-        ((passing == 0 || failing > passing * per_exception) && !has_no_evidence).then_some(failing + enclosed.min(1))
+        let mut count = failing + usize::from(enclosure.is_some());
+        if let Some(enclosure) = enclosure.filter(|_| passing == 0 && evidence + count < LEAST_FRAMES) {
+            count += usize::from(self.fails_enclosed(study, step, enclosure, &misfits));
+        }
+        ((passing == 0 || failing > passing * per_exception) && !has_no_evidence).then_some(count)
+    }
+
+    /// Whether the first of some frames that precedence keeps out of a place fails inside another, such as parentheses.
+    fn fails_enclosed(&mut self, study: &Study, step: Move, enclosure: &Frame, misfits: &[&Frame]) -> bool {
+        let probe = misfits.iter().find_map(|frame| {
+            let inner = frame.put(&self.syntax, b"", 0..0, &study.text(step.level), self.filling()).text;
+            self.if_new(self.framed(study, step.place, enclosure, &inner, self.filling())?)
+        });
+        probe.is_some_and(|probe| self.run(&probe.parsed, Miss::Place) == Answer::Fails)
     }
 
     /// Lets a level stand at any depth in the place of the highest level for which that holds.

@@ -287,6 +287,11 @@ mod tests {
     }
 
     #[test]
+    fn the_letters_of_a_small_word_mean_nothing_if_other_words_fail() {
+        check("x=a;", r"^x=[a-z]{1,2};$", with_siblings, expect![[]]);
+    }
+
+    #[test]
     fn a_name_whose_whole_spelling_matters_stays() {
         check(
             "x=foo;",

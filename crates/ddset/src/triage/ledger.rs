@@ -99,11 +99,12 @@ impl Ledger {
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, String> {
         let damage = |error: serde_json::Error| format!("is damaged: {error}");
-        let value: serde_json::Value = serde_json::from_str(&ddset_grammar::to_text(bytes)).map_err(damage)?;
+        let text = ddset_grammar::to_text(bytes);
+        let value: serde_json::Value = serde_json::from_str(&text).map_err(damage)?;
         if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(format!("has format {format}, which only a later ddset reads"));
         }
-        let ledger: Self = serde_json::from_str(&ddset_grammar::to_text(bytes)).map_err(damage)?;
+        let ledger: Self = serde_json::from_str(&text).map_err(damage)?;
         let is_name = |name: &String| Path::new(name).file_name().is_some_and(|own| own == name.as_str());
         let is_sound = |record: &Record| match &record.standing {
             Standing::Failing { kind, owner, .. } => {
