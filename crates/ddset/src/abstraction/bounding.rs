@@ -91,9 +91,9 @@ mod tests {
             fails,
             with_siblings,
             expect![[r#"
-            x=<NUMBER 256 to 1000>;
-            as: whole input
-            (56 runs)"#]],
+                x=<NUMBER 256 to 1000>;
+                as: whole input
+                (57 runs)"#]],
         );
     }
 
@@ -109,9 +109,9 @@ mod tests {
             fails,
             with_siblings,
             expect![[r#"
-            x=<NUMBER 7 to 4294967295>;
-            as: whole input
-            (68 runs)"#]],
+                x=<NUMBER 7 to 4294967295>;
+                as: whole input
+                (69 runs)"#]],
         );
     }
 
@@ -122,9 +122,9 @@ mod tests {
             r"^x=42;$",
             with_siblings,
             expect![[r#"
-            x=42;
-            as: whole input
-            (27 runs)"#]],
+                x=42;
+                as: whole input
+                (28 runs)"#]],
         );
     }
 
@@ -135,9 +135,9 @@ mod tests {
             r"^x=[a-z]{12,};$",
             with_siblings,
             expect![[r#"
-            x=<NAME of length ≥ 12>;
-            as: whole input
-            (38 runs)"#]],
+                x=<NAME of length ≥ 12>;
+                as: whole input
+                (39 runs)"#]],
         );
     }
 }

@@ -346,9 +346,9 @@ mod tests {
             r"^x=\(1[-+]2\);$",
             with_siblings,
             expect![[r#"
-            x=(1 <`+` | `-`> 2);
-            as: whole input
-            (54 runs)"#]],
+                x=(1 <`+` | `-`> 2);
+                as: whole input
+                (55 runs)"#]],
         );
     }
 

@@ -280,9 +280,9 @@ mod tests {
             r"^x=[a-z]*foo[a-z]*;$",
             with_siblings,
             expect![[r#"
-            x=<NAME /.*foo.*/>;
-            as: whole input
-            (39 runs)"#]],
+                x=<NAME /.*foo.*/>;
+                as: whole input
+                (41 runs)"#]],
         );
     }
 
@@ -298,9 +298,9 @@ mod tests {
             r"^x=foo;$",
             with_siblings,
             expect![[r#"
-            x=foo;
-            as: whole input
-            (31 runs)"#]],
+                x=foo;
+                as: whole input
+                (33 runs)"#]],
         );
     }
 }
