@@ -26,7 +26,7 @@ fn a_fix_for_the_form_that_was_reported_is_caught() {
     sandbox.run("abstract in.js --test bug.sh --checks 20", 0).says("recall");
     sandbox.write("other.js", "if (x) g(typeof (c ?? d))").write("sound.js", "typeof (a + b)");
     assert_eq!(sandbox.run("match in.pattern.yaml in.js other.js sound.js", 0).stdout, "in.js\nother.js\n");
-    sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh", 1).says("Fixed for &&; still fails for");
+    sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh", 1).says("Fixed for &&; still fails for ||, ??.");
     sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh --before bug.sh", 1).says("On the old build");
     sandbox.run("validate in.pattern.yaml -n 40 --test fixed.sh --before bug.sh", 0);
     sandbox

@@ -56,8 +56,13 @@ mod tests {
             search.is_strict = true;
             with_siblings(search, input);
         };
-        check("x=!#1;", r##"[!~]#|&[#(\["]"##, strictly, expect![[r#"
+        check(
+            "x=!#1;",
+            r##"[!~]#|&[#(\["]"##,
+            strictly,
+            expect![[r#"
             <`!` | `~`>#<expr>
-            (74 runs)"#]]);
+            (74 runs)"#]],
+        );
     }
 }

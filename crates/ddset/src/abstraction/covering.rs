@@ -72,19 +72,22 @@ impl Search<'_, '_> {
         false
     }
 
-    /// Makes the family match an input by taking known wrappers for examples of any depth: around the uses of names,
-    /// or else around one set, or else around all.
+    /// Makes the family match an input by taking the wrappers of one set, or else of all, for examples of any depth.
+    /// A use of a name counts as wrapped.
     fn deepen_for(&mut self, missed: &Parsed) -> bool {
-        let is_use = |member: &Template| matches!(&member[..], [Element::Hole(Hole { link: Some(_), .. })]);
-        let has_use = |&set: &SetId| self.family.sets[set].iter().any(is_use);
-        let is_wrapped = |&set: &SetId| self.family.sets[set].iter().any(|member| member.contains(&Element::Set(set)));
-        let reached = self.family.reached(self.family.fragments().map(|fragment| fragment.set));
-        let sets: Vec<SetId> = reached.into_iter().filter(|set| has_use(set) || is_wrapped(set)).collect();
-        let uses: Vec<SetId> = sets.iter().copied().filter(has_use).collect();
+        let may_be_deep = |set: SetId, member: &Template| {
+            member.contains(&Element::Set(set)) || matches!(&member[..], [Element::Hole(Hole { link: Some(_), .. })])
+        };
+        let is_wrapped = |&set: &SetId| self.family.sets[set].iter().any(|member| may_be_deep(set, member));
+        let sets: Vec<SetId> = self
+            .family
+            .reached(self.family.fragments().map(|fragment| fragment.set))
+            .into_iter()
+            .filter(is_wrapped)
+            .collect();
         let taken_in =
             |deep: &Family| self.passing.values().filter(|parsed| deep.find(&self.syntax, parsed).is_some()).count();
-        let choices = [&uses[..]].into_iter().chain(sets.chunks(1)).chain([&sets[..]]);
-        let all = choices.map(|sets| deepened(&self.family, sets));
+        let all = sets.chunks(1).chain([&sets[..]]).map(|sets| deepened(&self.family, sets));
         let best = all.filter(|deep| deep.find(&self.syntax, missed).is_some()).min_by_key(taken_in);
         best.map(|deep| self.family = deep).is_some()
     }
@@ -151,9 +154,14 @@ mod tests {
             let other = search.syntax.parse(b"y=~(7+#1);");
             search.cover(&Default::default(), &[other], 200);
         };
-        check("x=~#1;", r"~(\(7.)?#", steps, expect![[r#"
+        check(
+            "x=~#1;",
+            r"~(\(7.)?#",
+            steps,
+            expect![[r#"
             ~#<expr>
             or: ~(7 <op>#<expr>)
-            (126 runs)"#]]);
+            (126 runs)"#]],
+        );
     }
 }

@@ -288,7 +288,15 @@ mod tests {
 
     #[test]
     fn the_letters_of_a_small_word_mean_nothing_if_other_words_fail() {
-        check("x=a;", r"^x=[a-z]{1,2};$", with_siblings, expect![[]]);
+        check(
+            "x=a;",
+            r"^x=[a-z]{1,2};$",
+            with_siblings,
+            expect![[r#"
+                x=<NAME /[a-z]+/>;
+                as: whole input
+                (34 runs)"#]],
+        );
     }
 
     #[test]

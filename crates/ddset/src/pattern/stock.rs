@@ -131,10 +131,17 @@ impl Stock {
         Some(&self.examples[*examples.choose(rng)?])
     }
 
-    /// For each feature the first example that has it, each once. Those for the members come first.
+    /// For each feature the first example that has it, each once. Those for the members come first, with the sets in
+    /// turns, so that a short check does not spend all its runs on one large set.
     pub(crate) fn covering(&self) -> impl Iterator<Item = &Example> {
         let mut features: Vec<_> = self.features.iter().collect();
-        features.sort_by_key(|(feature, _)| !matches!(feature, Feature::Member(..) | Feature::Form(..)));
+        let mut turns: IndexMap<Part, usize> = IndexMap::new();
+        let mut next_turn = |part| *turns.entry(part).and_modify(|turn| *turn += 1).or_default();
+        features.sort_by_cached_key(|(feature, _)| match **feature {
+            Feature::Member(set, _) => next_turn(Part::Set(set)),
+            Feature::Form(site, _) => next_turn(Part::Site(site)),
+            Feature::Place(..) | Feature::Filled(_) => usize::MAX,
+        });
         let firsts: IndexSet<usize> = features.into_iter().map(|(_, examples)| examples[0]).collect();
         firsts.into_iter().map(|index| &self.examples[index])
     }

@@ -93,7 +93,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
     }
     if let Kind::Script { is_persistent, .. } = job.setup.test.kind
         && job.oracle.counts().invalid == 0
-        && is_narrow(&pattern)
+        && is_poor(&pattern)
     {
         let how = if is_persistent { "answer `invalid`" } else { "exit with 125" };
         job.setup.audience.warn(format_args!(
@@ -110,11 +110,12 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
     job.finish(pattern.clone(), &summary, Some(&pattern))
 }
 
-/// Whether a finished pattern is known to miss much.
-fn is_narrow(pattern: &Pattern) -> bool {
+/// Whether a finished pattern is known to miss much, or to match inputs that pass.
+fn is_poor(pattern: &Pattern) -> bool {
     let misses_an_input = pattern.body().is_some_and(|body| !body.verbatim.is_empty());
     let misses_neighbours = pattern.evidence().recall().is_some_and(|recall| recall < FAIR_RECALL);
-    !pattern.is_partial() && (pattern.is_weak() || misses_an_input || misses_neighbours)
+    let matches_passes = pattern.evidence().passing_matched > 0;
+    !pattern.is_partial() && (pattern.is_weak() || misses_an_input || misses_neighbours || matches_passes)
 }
 
 /// Each further input must show the failure of the first, under its name.

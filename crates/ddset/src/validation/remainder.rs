@@ -6,8 +6,8 @@ use ddset_oracle::Verdict;
 use indexmap::IndexMap;
 
 use crate::pattern::body::Body;
-use crate::template::SetId;
 use crate::template::printing::Printer;
+use crate::template::{Element, SetId};
 
 /// So many forms are named. The others are counted.
 const NAMED_FORMS: usize = 3;
@@ -64,9 +64,14 @@ pub(super) fn remainder(body: &Body, results: &[(Vec<u8>, Verdict)]) -> Option<S
     // One or two instances of a member may pass for a reason that lies elsewhere.
     let passing = results.iter().filter(|(_, verdict)| *verdict == Verdict::Pass).count();
     let printer = Printer::new(&body.syntax, family);
+    // A sentence is not read back, so a plain word such as `||` needs no quoting.
+    let form = |set: SetId, member: usize| match &family.sets[set][member][..] {
+        [Element::Text(text)] => String::from_utf8_lossy(text).into_owned(),
+        _ => printer.template(&family.sets[set][member]).text,
+    };
     let forms = |wanted: &dyn Fn(&Tally) -> bool| {
         let members = best.iter().filter(|(_, tally)| wanted(tally));
-        listed(&members.map(|(&(set, member), _)| printer.template(&family.sets[set][member]).text).collect::<Vec<_>>())
+        listed(&members.map(|(&(set, member), _)| form(set, member)).collect::<Vec<_>>())
     };
     (2 * explained(best) > passing)
         .then(|| format!("Fixed for {}; still fails for {}.", forms(&is_fixed), forms(&|tally| tally.failing > 0)))

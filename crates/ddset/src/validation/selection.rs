@@ -28,7 +28,7 @@ impl Selection {
             .chain(covering.map(|example| pattern.encoded(example.text())))
             .collect();
         let remark = (first.len() > count)
-            .then(|| format!("To try each form and place of the pattern takes --count {}.", first.len()));
+            .then(|| format!("Some forms and places of the pattern were not tried; all take --count {}.", first.len()));
         let texts: IndexSet<Vec<u8>> = first.into_iter().chain(pattern.instances(seed)).take(count).collect();
         Self { texts: texts.into_iter().collect(), remarks: Vec::from_iter(remark) }
     }
