@@ -159,7 +159,7 @@ impl Search<'_, '_> {
     }
 
     /// Lets each run be any other of its kind, or else any of the rule's own words with which the token fails.
-    fn vary_runs(&mut self, slot: Slot, pieces: &mut Vec<Piece>) {
+    fn vary_runs(&mut self, slot: Slot, pieces: &mut [Piece]) {
         for index in (0..pieces.len()).filter(|_| pieces.len() > 1).collect::<Vec<_>>() {
             let own = pieces[index].text.clone();
             let (others, like) = match own.chars().next() {
@@ -168,7 +168,7 @@ impl Search<'_, '_> {
                 _ => continue,
             };
             let fails_as = |search: &mut Self, text: &str| {
-                search.change(slot, &mut pieces.clone(), index, Some(literal(text.to_owned())))
+                search.change(slot, &mut pieces.to_vec(), index, Some(literal(text.to_owned())))
             };
             let like = if others.iter().all(|other| fails_as(self, other)) {
                 like.to_owned()
