@@ -20,19 +20,38 @@ pub(crate) fn likeness(one: &[u8], other: &[u8]) -> f32 {
     diff_ratio(&capture_diff_slices(Algorithm::Myers, &one, &other), one.len(), other.len())
 }
 
-/// The bytes of a text, and its pairs of bytes.
-pub(crate) struct Pieces(FxHashSet<(u8, Option<u8>)>);
+/// A byte, or a pair of bytes.
+type Piece = (u8, Option<u8>);
+
+/// The pieces of a text without its white space.
+pub(crate) struct Pieces(FxHashSet<Piece>);
 
 impl Pieces {
     pub(crate) fn of(text: &[u8]) -> Self {
-        Self(
-            text.iter().map(|&byte| (byte, None)).chain(text.windows(2).map(|pair| (pair[0], Some(pair[1])))).collect(),
-        )
+        let text: Vec<u8> = text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        let pairs = text.windows(2).map(|pair| (pair[0], Some(pair[1])));
+        Self(text.iter().map(|&byte| (byte, None)).chain(pairs).collect())
     }
 
     /// The share of the pieces of a reduced input that a finding has too.
     pub(crate) fn share_in(&self, finding: &Self) -> f32 {
         self.0.iter().filter(|piece| finding.0.contains(piece)).count() as f32 / self.0.len().max(1) as f32
+    }
+}
+
+/// The pieces of a reduced input, each with the number of its bug's reduced inputs that have it. A name that just
+/// happens to be in one thus counts for little.
+pub(crate) struct Profile(Vec<(Piece, usize)>);
+
+impl Profile {
+    pub(crate) fn of(reduced: &[u8], of_same_bug: &[Pieces]) -> Self {
+        let count = |piece: &Piece| of_same_bug.iter().filter(|other| other.0.contains(piece)).count();
+        Self(Pieces::of(reduced).0.iter().map(|piece| (*piece, count(piece))).collect())
+    }
+
+    pub(crate) fn share_in(&self, finding: &Pieces) -> f32 {
+        let present: usize = self.0.iter().filter(|(piece, _)| finding.0.contains(piece)).map(|(_, count)| count).sum();
+        present as f32 / self.0.iter().map(|(_, count)| count).sum::<usize>().max(1) as f32
     }
 }
 
@@ -52,6 +71,12 @@ pub(crate) fn most_distinct_first<T>(items: Vec<T>, text: impl Fn(&T) -> Vec<u8>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_all_inputs_of_a_bug_have_outweighs_what_one_has() {
+        let profile = Profile::of(b"a=$s", &["a=$s", "b=$t", "c=$u"].map(|text| Pieces::of(text.as_bytes())));
+        assert!(profile.share_in(&Pieces::of(b"x = $y")) > profile.share_in(&Pieces::of(b"a=s")));
+    }
 
     #[test]
     fn the_odd_one_comes_second() {

@@ -16,7 +16,7 @@ use crate::pattern::Pattern;
 use crate::session::generalizing::findings_of;
 use crate::session::setup::Expectation;
 use crate::triage::ledger::{BugRecord, Owner, Standing};
-use crate::triage::likeness::{Pieces, likeness};
+use crate::triage::likeness::{Pieces, Profile, likeness};
 
 /// After so many findings in a row that show no new bug, the rest are presumed. A signature is evidence of its own.
 const QUIET_WITH_SIGNATURE: usize = 12;
@@ -41,8 +41,8 @@ struct Grouping<'d, 'a> {
     base: Candidate,
     /// The reduced inputs so far, each with its owner.
     examples: Vec<(Owner, Vec<u8>)>,
-    /// For each pending finding, the owner that it is most like, and how much.
-    pending: IndexMap<String, (f32, Option<Owner>)>,
+    /// For each pending finding, how much it is like the nearest of those.
+    pending: IndexMap<String, f32>,
     /// Claims that are to be confirmed, and those that are only if that finds a bug.
     unconfirmed: Vec<String>,
     trusted: Vec<String>,
@@ -95,7 +95,7 @@ impl Grouping<'_, '_> {
             self.desk.owners(self.kind).map(|(owner, pattern)| (owner.clone(), pattern.reduced_input())).collect();
         let present =
             self.desk.ledger.pending(self.kind).into_iter().filter(|hash| self.desk.findings.all.contains_key(hash));
-        self.pending = present.map(|hash| (hash, (0.0, None))).collect();
+        self.pending = present.map(|hash| (hash, 0.0)).collect();
         owners.iter().for_each(|(owner, _)| self.claim(owner));
         owners.into_iter().for_each(|(owner, reduced)| self.add_example(owner, reduced));
         let patience =
@@ -115,10 +115,25 @@ impl Grouping<'_, '_> {
             }
             quiet = if self.desk.ledger.bugs.len() > bugs { 0 } else { quiet + 1 };
         }
-        for (hash, (_, owner)) in self.pending.drain(..).filter(|_| depth == Depth::All) {
-            self.desk.ledger.set(&hash, Standing::Failing { kind: self.kind, owner, is_presumed: true });
+        if depth == Depth::All {
+            self.presume_the_rest();
         }
         Ok(())
+    }
+
+    /// Gives each pending finding to the bug that it is most like.
+    fn presume_the_rest(&mut self) {
+        let profile = |(owner, reduced): &(Owner, Vec<u8>)| {
+            let of_same_bug = self.examples.iter().filter(|(other, _)| other == owner);
+            (owner.clone(), Profile::of(reduced, &of_same_bug.map(|(_, text)| Pieces::of(text)).collect::<Vec<_>>()))
+        };
+        let profiles: Vec<(Owner, Profile)> = self.examples.iter().map(profile).collect();
+        for (hash, _) in self.pending.drain(..) {
+            let pieces = Pieces::of(&self.desk.findings.read(&hash).unwrap_or_default());
+            let shares = profiles.iter().map(|(owner, profile)| (profile.share_in(&pieces), owner));
+            let owner = shares.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, owner)| owner.clone());
+            self.desk.ledger.set(&hash, Standing::Failing { kind: self.kind, owner, is_presumed: true });
+        }
     }
 
     fn fails(&mut self, bytes: &[u8]) -> Result<bool, Halt> {
@@ -128,10 +143,8 @@ impl Grouping<'_, '_> {
     /// Of findings that are equally unlike what is known, that is the smallest.
     fn least_familiar(&self) -> Option<String> {
         let place = |hash: &String| self.desk.findings.all.get_index_of(hash);
-        let least = self
-            .pending
-            .iter()
-            .min_by(|one, other| one.1.0.total_cmp(&other.1.0).then(place(one.0).cmp(&place(other.0))));
+        let least =
+            self.pending.iter().min_by(|one, other| one.1.total_cmp(other.1).then(place(one.0).cmp(&place(other.0))));
         least.map(|(hash, _)| hash.clone())
     }
 
@@ -150,9 +163,7 @@ impl Grouping<'_, '_> {
         let pieces = Pieces::of(&reduced);
         for (hash, nearest) in &mut self.pending {
             let share = self.desk.findings.read(hash).map_or(0.0, |bytes| pieces.share_in(&Pieces::of(&bytes)));
-            if share > nearest.0 || nearest.1.is_none() {
-                *nearest = (share, Some(owner.clone()));
-            }
+            *nearest = nearest.max(share);
         }
         self.examples.push((owner, reduced));
     }
