@@ -85,7 +85,9 @@ fn a_false_alarm_before_the_end_of_a_budget_is_not_the_result() {
 #[test]
 fn runs_that_disturb_each_other_are_noticed() {
     let sandbox = lines();
-    sandbox.script("test.sh", &format!(r#"mkdir "$HERE/lock" || exit 1; trap 'rmdir "$HERE/lock"' EXIT; trap exit TERM; sleep 0.02; {NEEDS_THREE_LINES}"#));
+    // The kernel frees this lock however a cancelled run ends.
+    let takes_lock = r#"exec 9>"$HERE/lock"; flock -n 9 || exit 1; sleep 0.02"#;
+    sandbox.script("test.sh", &format!("{takes_lock}; {NEEDS_THREE_LINES}"));
     let run = sandbox.run("reduce in.txt --algorithm ddmin --test test.sh -j 3", 0);
     assert_eq!(run.says("--jobs 1").stdout, "line 3\nline 17\nline 30\n");
 }
