@@ -44,6 +44,13 @@ fn the_old_build_finds_what_a_narrow_pattern_misses() {
 }
 
 #[test]
+fn instances_are_made_as_they_are_run() {
+    let sandbox = with_pattern("typeof <expression>");
+    sandbox.script("fixed.sh", "exit 1");
+    sandbox.run("validate p.yaml -n 4000000000 --max-tests 20 --test fixed.sh", 2).says("20 ");
+}
+
+#[test]
 fn a_fill_with_a_fault_of_its_own_is_no_survivor() {
     let sandbox = with_pattern("typeof <expression>");
     let instances = sandbox.run("generate p.yaml -n 30", 0).stdout;

@@ -2,6 +2,7 @@
 
 use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_reducer::{Observer, Progress};
+use indexmap::IndexMap;
 
 /// Runs texts.
 pub(crate) struct Lab<'a> {
@@ -20,6 +21,17 @@ impl Lab<'_> {
 
     pub(crate) fn report(&mut self, phase: &'static str) -> Result<(), Stop> {
         (self.observer)(Progress { pass: phase, counts: self.oracle.counts(), best: None })
+    }
+
+    /// The verdict on each different input, in order.
+    pub(crate) fn verdicts(
+        &mut self,
+        phase: &'static str,
+        inputs: impl Iterator<Item = Vec<u8>>,
+    ) -> Result<IndexMap<Vec<u8>, Verdict>, Stop> {
+        let mut verdicts = IndexMap::new();
+        self.run_all(phase, inputs, |text, verdict| _ = verdicts.insert(text.to_vec(), verdict))?;
+        Ok(verdicts)
     }
 
     /// Hands the verdicts on `inputs` to `take`, in order.

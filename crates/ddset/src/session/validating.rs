@@ -58,7 +58,7 @@ pub(super) fn select(
 ) -> Result<Selection, Error> {
     let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut telling(setup) };
     let selection = Selection::failing_in(&mut lab, pattern, count, setup.options.seed)?;
-    if selection.texts.is_empty() {
+    if selection.chosen.is_empty() {
         return Err(Error::Test("no instance fails on the old build, so --before does not show this bug".to_owned()));
     }
     Ok(selection)

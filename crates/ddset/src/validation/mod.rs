@@ -5,6 +5,7 @@ pub(crate) mod selection;
 mod strays;
 
 use ddset_oracle::{Attempts, Stop, Verdict};
+use indexmap::IndexMap;
 
 use self::remainder::remainder;
 use self::selection::Selection;
@@ -109,10 +110,10 @@ impl Validation {
 pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, selection: &Selection) -> (Validation, Option<Stop>) {
     let mut attempts = Attempts::new(lab.oracle);
     loop {
-        let mut results = Vec::new();
-        let ran = lab.run_all("validate", selection.texts.iter().cloned(), |text, verdict| {
-            results.push((text.to_vec(), verdict))
-        });
+        let mut results = IndexMap::new();
+        let ran = lab
+            .run_all("validate", selection.texts(pattern), |text, verdict| _ = results.insert(text.to_vec(), verdict));
+        let mut results = Vec::from_iter(results);
         let ran = ran.and_then(|()| strays::set_aside(pattern, lab, &mut results));
         if ran.is_err() || !attempts.must_repeat(lab.oracle) {
             let (is_complete, oddities) = (ran.is_ok() && !pattern.is_partial(), oddities(&results, lab));
