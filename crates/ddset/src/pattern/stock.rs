@@ -134,15 +134,16 @@ impl Stock {
     /// For each feature the first example that has it, each once. Those for the members come first, with the sets in
     /// turns, so that a short check does not spend all its runs on one large set.
     pub(crate) fn covering(&self) -> impl Iterator<Item = &Example> {
-        let mut features: Vec<_> = self.features.iter().collect();
         let mut turns: IndexMap<Part, usize> = IndexMap::new();
         let mut next_turn = |part| *turns.entry(part).and_modify(|turn| *turn += 1).or_default();
-        features.sort_by_cached_key(|(feature, _)| match **feature {
+        let mut turn_of = |feature: &Feature| match *feature {
             Feature::Member(set, _) => next_turn(Part::Set(set)),
             Feature::Form(site, _) => next_turn(Part::Site(site)),
             Feature::Place(..) | Feature::Filled(_) => usize::MAX,
-        });
-        let firsts: IndexSet<usize> = features.into_iter().map(|(_, examples)| examples[0]).collect();
+        };
+        let mut ranked: Vec<_> = self.features.iter().map(|(feature, all)| (turn_of(feature), all[0])).collect();
+        ranked.sort_by_key(|&(turn, _)| turn);
+        let firsts: IndexSet<usize> = ranked.into_iter().map(|(_, first)| first).collect();
         firsts.into_iter().map(|index| &self.examples[index])
     }
 }
