@@ -392,6 +392,9 @@ pub(crate) struct Parse {
     /// Refuse an input that leaves the grammar, with exit status 1
     #[arg(long)]
     pub(crate) strict: bool,
+    /// Show the names instead of the tree: each definition and use, and what it refers to
+    #[arg(long)]
+    pub(crate) names: bool,
     /// How the tree is printed
     #[arg(long, value_enum, default_value_t = Format::Tree)]
     pub(crate) format: Format,

@@ -7,6 +7,7 @@ mod ending;
 mod hints;
 mod input;
 mod junit;
+mod names;
 mod progress;
 mod session;
 mod status;

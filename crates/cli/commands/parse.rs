@@ -9,6 +9,7 @@ use ddset_grammar::{Encoding, Grammar, Kind, NodeId, Tree};
 use crate::args::{Format, Parse};
 use crate::console::Console;
 use crate::input::{load_grammar, read_input, telling_path};
+use crate::names;
 use crate::status::Status;
 
 /// Deeper nodes are printed at this depth, so that the output grows only as the input does.
@@ -33,6 +34,8 @@ pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
         console.warn(warning);
     }
     console.output(|out| match args.format {
+        Format::Tree if args.names => names::write_table(out, grammar, &tree),
+        Format::Json if args.names => names::write_json(out, grammar, &tree),
         Format::Tree => write_outline(out, grammar, &tree),
         Format::Json => write_json(out, grammar, &tree),
     })?;

@@ -11,9 +11,6 @@ use crate::notation::{antlr, pest};
 use crate::predicate::{Context, Predicate};
 use crate::rule_set::{Expr, RuleId, RuleKind, RuleSet};
 
-/// The characters of a name that are compared for a hint, since the edit distance takes quadratic time.
-const MAX_COMPARED: usize = 64;
-
 pub(crate) struct Assembled {
     pub(crate) compiled: Compiled,
     pub(crate) start: RuleId,
@@ -150,13 +147,7 @@ impl<'a> Assembly<'a> {
     }
 
     fn find(&self, part: usize, name: &str) -> Result<RuleId, Error> {
-        self.rule_set.find(part, name).ok_or_else(|| {
-            let names = self.rule_set.parts[part].rule_ids().map(|rule| self.rule_set[rule].name.as_str());
-            let start_of = |name: &str| name.chars().take(MAX_COMPARED).collect::<String>().to_lowercase();
-            let wanted = start_of(name);
-            let closest = names.min_by_key(|known| strsim::levenshtein(&start_of(known), &wanted));
-            let hint = closest.map(|closest| format!("; the closest is `{closest}`")).unwrap_or_default();
-            Error::grammar(format!("the grammar {} has no rule `{name}`{hint}", self.definitions[part].name))
-        })
+        let grammar = &self.definitions[part].name;
+        self.rule_set.named(part, name).map_err(|why| Error::grammar(format!("the grammar {grammar} {why}")))
     }
 }

@@ -8,6 +8,7 @@ use crate::lexer::{DeadEnds, Match};
 use crate::limits::MAX_ELEMENTS;
 use crate::parser::{Parser, Request};
 use crate::rule_set::{Lexeme, Mode, Role, RuleId, RuleSet, Terminals};
+use crate::tree::{Kind, NodeId, Tree};
 
 /// How much of the text after a seam is scanned. Tokens that fuse do so at once, and the text may be long.
 const SEAM_BYTES: usize = 16;
@@ -54,6 +55,14 @@ impl Compiled {
 
     pub(crate) fn constant(&self, rule: RuleId) -> Option<&str> {
         self.constants.get_or_init(|| shape::constants(&self.rule_set))[rule.index()].as_deref()
+    }
+
+    /// Whether a leaf is a keyword or a punctuation mark.
+    pub(crate) fn is_fixed(&self, tree: &Tree, leaf: NodeId) -> bool {
+        match tree.kind(leaf) {
+            Kind::Token(token) => self.constant(token).is_some(),
+            kind => kind == Kind::Text,
+        }
     }
 
     /// The lexemes that yield `token` for the parser.

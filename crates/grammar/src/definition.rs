@@ -6,8 +6,14 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind};
-use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS, MAX_REPLACED_RULES, MAX_RULE_NESTING};
+use crate::limits::{
+    MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS, MAX_REPLACED_RULES, MAX_RULE_NESTING, MAX_SELECTORS,
+};
+use crate::names::NamesSource;
 use crate::predicate::Predicate;
+use crate::punctuation::PunctuationSource;
+use crate::rewrite::RewriteSource;
+use crate::slip::LanguageFiles;
 
 /// The grammar files of a language, with all that its language file adds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,8 +38,16 @@ pub struct Definition {
     pub(crate) indentation: Option<Indentation>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) islands: IndexMap<String, Definition>,
+    #[serde(skip_serializing_if = "NamesSource::is_empty")]
+    pub(crate) names: NamesSource,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rewrites: Vec<RewriteSource>,
+    #[serde(skip_serializing_if = "PunctuationSource::is_empty")]
+    pub(crate) punctuation: PunctuationSource,
     /// Without any, this is the generic language.
     pub(crate) files: Vec<SourceFile>,
+    #[serde(skip)]
+    pub(crate) language_files: LanguageFiles,
 }
 
 /// The names of the tokens that the indentation layer keeps and adds.
@@ -98,6 +112,8 @@ impl Definition {
                 return refuse(MAX_GRAMMAR_FILES, "files in one grammar");
             } else if part.rules.len() > MAX_REPLACED_RULES {
                 return refuse(MAX_REPLACED_RULES, "replaced rules");
+            } else if part.names.size() + part.rewrites.iter().map(RewriteSource::size).sum::<usize>() > MAX_SELECTORS {
+                return refuse(MAX_SELECTORS, "selectors and templates");
             } else if bytes > MAX_GRAMMAR_BYTES {
                 return refuse(MAX_GRAMMAR_BYTES >> 20, "MiB of grammars");
             }

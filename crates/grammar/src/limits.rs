@@ -32,6 +32,14 @@ pub(crate) const MAX_TOKEN_STACK: usize = 512 << 20;
 pub(crate) const MAX_MINIMAL_BYTES: u64 = 1 << 16;
 /// The most steps and bytes of one derivation. A rule that needs more is treated as one that cannot end.
 pub(crate) const MAX_DERIVATION: usize = 1 << 19;
+/// The longest selector or template of a language file, in bytes.
+pub(crate) const MAX_SELECTOR_BYTES: usize = 2000;
+/// How deeply the parentheses of a selector may nest.
+pub(crate) const MAX_SELECTOR_NESTING: usize = 16;
+/// The most memory for one regular expression in a selector, in bytes.
+pub(crate) const MAX_SELECTOR_REGEX_BYTES: usize = 1 << 20;
+/// The most selectors and templates in the `names` and `rewrites` of a language.
+pub(crate) const MAX_SELECTORS: usize = 2000;
 /// The largest pattern or model file, in bytes.
 pub(crate) const MAX_YAML_BYTES: usize = 64 << 20;
 /// The most scalars, lists and maps in a YAML file.

@@ -9,8 +9,11 @@ use serde::Deserialize;
 use crate::definition::{Definition, Indentation, SourceFile};
 use crate::error::Error;
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS};
+use crate::names::NamesSource;
 use crate::notation::antlr;
 use crate::predicate::Predicate;
+use crate::punctuation::PunctuationSource;
+use crate::rewrite::RewriteSource;
 
 /// Only ends the reading: an island takes several reads, and the exact limit is checked afterwards.
 const MAX_LANGUAGES_READ: usize = 4 * MAX_ISLANDS;
@@ -34,6 +37,9 @@ struct LanguageFile {
     indentation: Option<Indentation>,
     /// From a token to a language file, a grammar file or a built-in's name.
     islands: IndexMap<String, PathBuf>,
+    names: NamesSource,
+    rewrites: Vec<RewriteSource>,
+    punctuation: PunctuationSource,
 }
 
 /// Where a file was found. Files that it names are looked for there.
@@ -138,6 +144,10 @@ impl Loader<'_> {
         language.predicates.extend(file.predicates);
         language.repeated.extend(file.repeated);
         language.words.extend(file.words);
+        language.names.extend(file.names);
+        language.rewrites.extend(file.rewrites);
+        language.punctuation = file.punctuation.over(language.punctuation);
+        language.language_files.0.push((source.name.clone(), source.text.clone()));
         for (token, island) in file.islands {
             language.islands.insert(token, self.language(&[&island], home)?);
         }

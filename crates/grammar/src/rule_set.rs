@@ -9,6 +9,8 @@ use crate::limits::{MAX_ELEMENTS, MAX_RULES};
 
 /// So many character ranges count as one element, since one Unicode class has hundreds.
 const RANGES_PER_ELEMENT: usize = 64;
+/// The characters of a name that are compared for a hint, since the edit distance takes quadratic time.
+const MAX_COMPARED: usize = 64;
 
 /// A rule or a token of a grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -173,12 +175,21 @@ pub(crate) struct IndentTokens {
     pub(crate) dedent: RuleId,
 }
 
+/// A name that the grammar gives to an element or to an alternative.
+#[derive(Debug)]
+pub(crate) struct Label {
+    pub(crate) name: String,
+    pub(crate) place: ExprId,
+    pub(crate) is_alternative: bool,
+}
+
 /// Rules and expressions in arenas. An expression has a higher id than those inside it.
 #[derive(Debug, Default)]
 pub(crate) struct RuleSet {
     pub(crate) rules: Vec<Rule>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) parts: Vec<Part>,
+    pub(crate) labels: Vec<Label>,
     parents: Vec<ExprId>,
     /// In all classes. One Unicode property has hundreds.
     ranges: usize,
@@ -274,6 +285,22 @@ impl RuleSet {
 
     pub(crate) fn find(&self, part: usize, name: &str) -> Option<RuleId> {
         self.parts[part].rule_ids().find(|&rule| self[rule].name == name)
+    }
+
+    /// The rule with this name, or else what to say of the grammar, with the closest name.
+    pub(crate) fn named(&self, part: usize, name: &str) -> Result<RuleId, String> {
+        self.find(part, name).ok_or_else(|| {
+            let names = self.parts[part].rule_ids().map(|rule| self[rule].name.as_str());
+            let start_of = |name: &str| name.chars().take(MAX_COMPARED).collect::<String>().to_lowercase();
+            let wanted = start_of(name);
+            let closest = names.min_by_key(|known| strsim::levenshtein(&start_of(known), &wanted));
+            let hint = closest.map(|closest| format!("; the closest is `{closest}`")).unwrap_or_default();
+            format!("has no rule `{name}`{hint}")
+        })
+    }
+
+    pub(crate) fn label(&mut self, place: ExprId, name: &str, is_alternative: bool) {
+        self.labels.push(Label { name: name.to_owned(), place, is_alternative });
     }
 
     /// The expressions around `expr`, innermost first.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use ddset_grammar::{Grammar, NodeId, Tree, is_word_byte};
+use ddset_grammar::{Bracket, Grammar, NodeId, Tree, is_word_byte};
 
 /// Replaces a range of the tree's text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +64,7 @@ fn is_blank(byte: u8) -> bool {
 }
 
 /// Up to this size a candidate is parsed again, which costs less than the quickest test.
-const RECHECKED_BYTES: usize = 4096;
+pub(crate) const RECHECKED_BYTES: usize = 4096;
 
 #[derive(Clone)]
 pub(crate) struct Draft<'a> {
@@ -186,20 +186,21 @@ impl<'a> Draft<'a> {
         let starts_line = line_start == 0 || source[line_start - 1] == b'\n';
         let space_after = after.len() - after.trim_ascii_start().len();
         let to_next_line = after[..space_after].rfind_byte(b'\n').map(|newline| newline + 1);
+        let (marks, rest) = (self.grammar.punctuation(), &source[range.end..]);
+        let follows_opener = || {
+            marks.brackets().any(|(kind, opener, _)| kind != Bracket::Angle && source[..range.start].ends_with(opener))
+        };
+        let ends_phrase = || {
+            matches!(rest, [] | [b'\r' | b'\n', ..])
+                || marks.starts_with_stop(rest)
+                || marks.brackets().any(|(.., closer)| rest.starts_with(closer))
+        };
         match (starts_line, to_next_line) {
             (true, Some(length)) => line_start..range.end + length,
             (true, None) if source[..range.end].ends_with(b"\n") => line_start..range.end,
             (true, None) => range.start..range.end + blanks_after,
-            (false, None)
-                if blanks_before == 0 && source[..range.start].last().is_some_and(|byte| b"([{".contains(byte)) =>
-            {
-                range.start..range.end + blanks_after
-            }
-            (false, None)
-                if blanks_after == 0 && source.get(range.end).is_some_and(|byte| !b",;)]}>\r\n".contains(byte)) =>
-            {
-                range
-            }
+            (false, None) if blanks_before == 0 && follows_opener() => range.start..range.end + blanks_after,
+            (false, None) if blanks_after == 0 && !ends_phrase() => range,
             (false, _) => line_start..range.end,
         }
     }

@@ -56,14 +56,6 @@ pub(crate) fn nearest_below(tree: &Tree, node: NodeId, is_wanted: impl Fn(NodeId
     found
 }
 
-/// Whether a leaf is a keyword or a punctuation mark.
-pub(crate) fn is_fixed(grammar: &Grammar, tree: &Tree, leaf: NodeId) -> bool {
-    match tree.kind(leaf) {
-        Kind::Token(token) => grammar.constant(token).is_some(),
-        kind => kind == Kind::Text,
-    }
-}
-
 /// The shortest text that can take the node's place.
 pub(crate) fn minimal_text(grammar: &Grammar, tree: &Tree, node: NodeId) -> Option<String> {
     match tree.kind(node) {
@@ -130,6 +122,10 @@ impl Sequence {
         let elements =
             head.into_iter().chain(tree.children(list).filter(|&item| !tree.span(item).is_empty())).collect();
         Self { elements, least: least + usize::from(head.is_some()), has_head: head.is_some() }
+    }
+
+    pub(crate) fn is_separated(&self) -> bool {
+        self.has_head
     }
 
     /// The edits that delete the elements at the sorted `indices`, unless too few would stay in `draft`.

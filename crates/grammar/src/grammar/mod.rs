@@ -1,5 +1,6 @@
 //! A loaded language: what its rules are, and what can stand where.
 
+mod knowledge;
 mod parsing;
 mod sentences;
 
@@ -13,8 +14,11 @@ use crate::compiled::Compiled;
 use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Generator;
+use crate::names::Vocabulary;
 use crate::notation::antlr::Embedded;
 use crate::notation::display::display;
+use crate::punctuation::Punctuation;
+use crate::rewrite::Rewrite;
 use crate::rule_set::{Expr, ExprId, RuleId, RuleKind, RuleSet};
 
 /// A language, ready to parse and to generate.
@@ -24,6 +28,9 @@ pub struct Grammar {
     start: RuleId,
     generator: Generator,
     embedded: Embedded,
+    vocabulary: Vocabulary,
+    rewrites: Vec<Rewrite>,
+    punctuation: Punctuation,
     /// For each expression, the rules that can take its place.
     stand_ins: Vec<OnceLock<Box<IndexSet<RuleId>>>>,
 }
@@ -33,7 +40,12 @@ impl Grammar {
     pub fn new(definition: Definition) -> Result<Self, Error> {
         let Assembled { compiled, start, hints, embedded } = assemble(&definition)?;
         let stand_ins = compiled.rule_set.exprs.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { generator: Generator::new(&compiled, hints), definition, compiled, start, stand_ins, embedded })
+        let (generator, punctuation) = (Generator::new(&compiled, hints), knowledge::read_punctuation(&definition)?);
+        let (vocabulary, rewrites) = Default::default();
+        let mut grammar =
+            Self { definition, compiled, start, generator, embedded, vocabulary, rewrites, punctuation, stand_ins };
+        (grammar.vocabulary, grammar.rewrites) = grammar.read_names_and_rewrites()?;
+        Ok(grammar)
     }
 
     fn rule_set(&self) -> &RuleSet {

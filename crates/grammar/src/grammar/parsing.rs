@@ -37,7 +37,7 @@ impl Grammar {
         )
     }
 
-    fn build(&self, request: &Request) -> Result<Tree, Rejection> {
+    pub(super) fn build(&self, request: &Request) -> Result<Tree, Rejection> {
         let mut builder = Builder::default();
         self.parse_into(request, Some(&mut builder))?;
         Ok(builder.finish(request.text.to_vec()))
@@ -125,7 +125,7 @@ impl Grammar {
         self.compiled.separator(rule_set[innermost].part, mode, left, right)
     }
 
-    fn explain(&self, rejection: &Rejection) -> String {
+    pub(super) fn explain(&self, rejection: &Rejection) -> String {
         if rejection.gave_up {
             return "the parser gave up here: the input nests too deeply, or the grammar reads it in too many ways"
                 .to_owned();

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::moves::{Move, hash};
 use super::odds::Class;
@@ -16,6 +16,8 @@ use crate::draft::Edit;
 #[derive(Clone, Default)]
 pub(super) struct Memory {
     refusals: FxHashMap<MoveId, Refusal>,
+    /// Moves that count as refused, but have not been run.
+    postponed: FxHashSet<MoveId>,
     /// The first and the last leaf of regions that could not be removed.
     needed: BTreeSet<(Origin, Origin)>,
     /// The number of accepted moves.
@@ -66,6 +68,20 @@ impl Memory {
     pub(super) fn note_refusal(&mut self, id: MoveId, is_retry: bool) {
         let retried_in = is_retry.then_some(self.round);
         self.refusals.insert(id, Refusal { generation: self.generation, retried_in });
+    }
+
+    pub(super) fn postpone(&mut self, id: MoveId) {
+        if self.is_new(id) {
+            self.postponed.insert(id);
+        }
+    }
+
+    pub(super) fn is_postponed(&self, id: MoveId) -> bool {
+        self.postponed.contains(&id)
+    }
+
+    pub(super) fn note_run(&mut self, id: MoveId) {
+        self.postponed.remove(&id);
     }
 
     pub(super) fn note_acceptance(&mut self) {

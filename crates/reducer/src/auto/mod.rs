@@ -6,12 +6,12 @@
 mod forms;
 mod memory;
 mod moves;
-mod names;
 mod odds;
 mod order;
 mod origins;
 mod pass_input;
 mod passes;
+mod reach;
 mod scheduler;
 #[cfg(test)]
 mod testing;

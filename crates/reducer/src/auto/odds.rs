@@ -21,8 +21,13 @@ const REMOVES_NEEDED: f32 = 0.05;
 const REMOVES_NEEDED_BUT_UNUSED: f32 = 0.2;
 /// Two reasons to be refused: about the product of their factors.
 const REMOVES_NEEDED_AND_BREAKS_USES: f32 = 0.01;
+/// What is still defined may have lost its value or its body.
+const REMOVES_REDEFINITION: f32 = 0.6;
 /// Most changes to the text leave the reason for a refusal in place.
 const RETRY: f32 = 0.3;
+
+/// The key of the tally for all moves that leave a name undefined.
+const UNDEFINED_KEY: u64 = 0;
 
 /// A definition opens with its name, or with a type and then its name.
 const OPENING_NAMES: usize = 2;
@@ -35,6 +40,10 @@ pub(super) enum Effect {
     RemovesUnused,
     /// It takes a definition, in this context, from its uses.
     BreaksUses(u64),
+    /// The same, and not by a guess.
+    Undefines(u64),
+    /// It takes one of several definitions from their uses.
+    RemovesRedefinition,
 }
 
 /// What the chance of a move depends on.
@@ -64,12 +73,21 @@ pub(super) struct Odds {
 impl Odds {
     /// The broad tally corrects the prior, and the narrow one corrects that.
     pub(super) fn chance(&self, class: &Class) -> f32 {
-        let broad = self.tally(class.broad_key()).estimate(class.first_guess(), BROAD_PRIOR_TRIES);
+        let tolerance = if class.effect.undefines() { self.tolerance() / BREAKS_USES } else { 1.0 };
+        let first_guess = (class.first_guess() * tolerance).min(class.prior);
+        let broad = self.tally(class.broad_key()).estimate(first_guess, BROAD_PRIOR_TRIES);
         self.tally(class.narrow_key()).estimate(broad, NARROW_PRIOR_TRIES)
     }
 
+    /// The chance that the test accepts a text with an undefined name. All passes share what they learn of that.
+    pub(super) fn tolerance(&self) -> f32 {
+        self.tally(UNDEFINED_KEY).estimate(BREAKS_USES, NARROW_PRIOR_TRIES)
+    }
+
     pub(super) fn count(&mut self, class: &Class, is_accepted: bool) {
-        for key in [class.broad_key(), class.narrow_key()] {
+        for key in
+            [class.broad_key(), class.narrow_key()].into_iter().chain(class.effect.undefines().then_some(UNDEFINED_KEY))
+        {
             let tally = self.tallies.entry(key).or_default();
             tally.accepted = tally.accepted * FADING + f32::from(is_accepted);
             tally.tries = tally.tries * FADING + 1.0;
@@ -93,10 +111,11 @@ impl Class {
     fn first_guess(&self) -> f32 {
         let risk = match (self.effect, self.removes_needed) {
             (Effect::Plain | Effect::RemovesUnused, false) => 1.0,
-            (Effect::BreaksUses(_), false) => BREAKS_USES,
-            (Effect::Plain, true) => REMOVES_NEEDED,
+            (Effect::RemovesRedefinition, false) => REMOVES_REDEFINITION,
+            (Effect::BreaksUses(_) | Effect::Undefines(_), false) => BREAKS_USES,
+            (Effect::Plain | Effect::RemovesRedefinition, true) => REMOVES_NEEDED,
             (Effect::RemovesUnused, true) => REMOVES_NEEDED_BUT_UNUSED,
-            (Effect::BreaksUses(_), true) => REMOVES_NEEDED_AND_BREAKS_USES,
+            (Effect::BreaksUses(_) | Effect::Undefines(_), true) => REMOVES_NEEDED_AND_BREAKS_USES,
         };
         self.prior * risk * if self.is_retry { RETRY } else { 1.0 }
     }
@@ -114,22 +133,41 @@ impl Class {
 
 impl Effect {
     pub(super) fn of(view: &View, removal: &Move) -> Self {
-        let names = &view.names;
+        let (names, mut removes_redefinition) = (&view.names, false);
+        let stays = |&index: &usize| !removal.touches(names.occurrences[index].range.start);
         for edit in &removal.edits {
-            for binding in names.defined_in(edit.range.clone()) {
+            for index in names.within(edit.range.clone()).filter(|&index| names.defines(index)) {
+                let binding = &names.bindings[names.occurrences[index].binding];
+                if binding.definition != index {
+                    removes_redefinition = removes_redefinition || binding.uses.last().is_some_and(stays);
                 // The last use is the likeliest to lie outside.
-                if names.uses(binding).rev().any(|used| !removal.touches(used.range.start)) {
-                    return Self::BreaksUses(hash((binding.is_weak, names.definition(binding).context)));
+                } else if binding.uses.iter().rev().any(stays) {
+                    let context = hash((binding.is_weak, names.definition(binding).context));
+                    let first = |indices: &[usize]| indices.iter().copied().find(stays);
+                    match first(&binding.redefinitions) {
+                        None if binding.is_certain() => return Self::Undefines(context),
+                        Some(next) if Some(next) < first(&binding.uses) => {}
+                        _ => return Self::BreaksUses(context),
+                    }
                 }
             }
         }
         let opening = removal.edits.first().map_or(0..0, |edit| names.within(edit.range.clone()));
-        let is_definition = |index: usize| names.bindings[names.occurrences[index].binding].definition == index;
-        if opening.take(OPENING_NAMES).any(is_definition) { Self::RemovesUnused } else { Self::Plain }
+        if removes_redefinition {
+            Self::RemovesRedefinition
+        } else if opening.take(OPENING_NAMES).any(|index| names.defines(index)) {
+            Self::RemovesUnused
+        } else {
+            Self::Plain
+        }
     }
 
     pub(super) fn breaks_uses(self) -> bool {
-        matches!(self, Self::BreaksUses(_))
+        matches!(self, Self::BreaksUses(_) | Self::Undefines(_))
+    }
+
+    pub(super) fn undefines(self) -> bool {
+        matches!(self, Self::Undefines(_))
     }
 }
 

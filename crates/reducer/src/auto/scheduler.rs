@@ -17,27 +17,30 @@ use super::origins::Origins;
 use super::pass_input::PassInput;
 use super::passes::{DELETE, PASSES, Pass, Tier};
 use super::view::View;
-use crate::draft::{Draft, Edit};
+use crate::draft::{Draft, Edit, RECHECKED_BYTES};
 use crate::engine::{Outlook, Proposal, Search};
 use crate::plan::{Effort, Plan};
 
-/// The new moves of a tier, or those that were refused before the text last changed.
-#[derive(Clone, Copy)]
-struct Stage {
-    tier: Tier,
-    is_retry: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    New,
+    /// Those that were refused before the text last changed.
+    Retries,
+    /// Those that leave a name undefined, for a test that seems to mind. The names may be wrong, so these come last.
+    Postponed,
 }
 
-const STAGES: [Stage; 9] = [
-    Stage { tier: Tier::Structure, is_retry: false },
-    Stage { tier: Tier::Coupled, is_retry: false },
-    Stage { tier: Tier::Structure, is_retry: true },
-    Stage { tier: Tier::Tokens, is_retry: false },
-    Stage { tier: Tier::Spelling, is_retry: false },
-    Stage { tier: Tier::Coupled, is_retry: true },
-    Stage { tier: Tier::Tokens, is_retry: true },
-    Stage { tier: Tier::Spelling, is_retry: true },
-    Stage { tier: Tier::Layout, is_retry: false },
+const STAGES: [(Tier, Wanted); 10] = [
+    (Tier::Structure, Wanted::New),
+    (Tier::Coupled, Wanted::New),
+    (Tier::Structure, Wanted::Retries),
+    (Tier::Tokens, Wanted::New),
+    (Tier::Spelling, Wanted::New),
+    (Tier::Coupled, Wanted::Retries),
+    (Tier::Tokens, Wanted::Retries),
+    (Tier::Spelling, Wanted::Retries),
+    (Tier::Structure, Wanted::Postponed),
+    (Tier::Layout, Wanted::New),
 ];
 
 /// A text is parsed again after one accepted move for so many bytes, so the cost of parsing per move is bounded.
@@ -52,6 +55,8 @@ const UNLISTED_CHANCE: f32 = 0.25;
 const MIN_CHANCE_FOR_EVIDENCE: f32 = 0.15;
 /// Below this chance a move is not worth a run: one gain would cost over sixty.
 const MIN_CHANCE_FOR_RUN: f32 = 0.015;
+/// Below this chance that the test accepts an undefined name, moves that leave one are postponed.
+const MIN_TOLERANCE: f32 = 0.06;
 
 #[derive(Clone)]
 pub(super) struct Scheduler<'g> {
@@ -86,6 +91,8 @@ struct Prospect {
 #[derive(Clone)]
 struct Pending<'g> {
     prospect: usize,
+    /// With what the candidate's own names show.
+    class: Class,
     draft: Draft<'g>,
     result: Measured,
 }
@@ -99,8 +106,13 @@ impl Search for Scheduler<'_> {
             let text = draft.text();
             let result = Measured::new(&text);
             if result.is_smaller_than(&self.best) && draft.allows(&text) {
-                self.pending = Some(Pending { prospect: index, draft, result });
-                return Some(Proposal::text(text, prospect.pass.name).with(Outlook::Chance(self.chance(prospect))));
+                let class = self.class_for(prospect, &text);
+                if !self.must_wait(&class) {
+                    self.pending = Some(Pending { prospect: index, class, draft, result });
+                    let chance = self.odds.chance(&class);
+                    return Some(Proposal::text(text, prospect.pass.name).with(Outlook::Chance(chance)));
+                }
+                self.memory.postpone(prospect.id);
             }
             self.memory.note_refusal(prospect.id, prospect.class.is_retry);
         }
@@ -108,7 +120,7 @@ impl Search for Scheduler<'_> {
 
     fn advance(&mut self, fails: bool) {
         let Some(pending) = self.pending.take() else { return };
-        if fails { self.accept(pending) } else { self.refuse(pending.prospect) }
+        if fails { self.accept(pending) } else { self.refuse(pending.prospect, pending.class) }
     }
 }
 
@@ -169,6 +181,9 @@ impl<'g> Scheduler<'g> {
             let score = self.score(prospect).to_bits();
             if score < queued_score {
                 self.queue.push((score, index));
+            } else if self.must_wait(&prospect.class) {
+                self.memory.postpone(prospect.id);
+                self.memory.note_refusal(prospect.id, prospect.class.is_retry);
             } else if self.is_worth_a_run(prospect) {
                 return Some(index);
             } else {
@@ -179,7 +194,7 @@ impl<'g> Scheduler<'g> {
     }
 
     fn list_prospects(&mut self) {
-        let Stage { tier, is_retry } = STAGES[self.stage];
+        let (tier, wanted) = STAGES[self.stage];
         let input = PassInput { view: &self.view, memory: &self.memory, min_bytes: self.min_bytes };
         let mut prospects = Vec::new();
         for pass in PASSES.iter().filter(|pass| pass.tier == tier && pass.is_allowed(self.view.plan)) {
@@ -187,7 +202,7 @@ impl<'g> Scheduler<'g> {
                 if proposed.edits.is_empty() {
                     continue;
                 }
-                let prospect = Prospect::new(&self.view, pass, proposed, is_retry);
+                let prospect = Prospect::new(&self.view, pass, proposed, wanted == Wanted::Retries);
                 if self.is_due(&prospect) {
                     prospects.push(prospect);
                 }
@@ -198,8 +213,7 @@ impl<'g> Scheduler<'g> {
     }
 
     fn accept(&mut self, pending: Pending<'g>) {
-        let class = self.current_class(&self.prospects[pending.prospect]);
-        self.odds.count(&class, true);
+        self.odds.count(&pending.class, true);
         self.memory.note_acceptance();
         self.draft = pending.draft;
         self.best = pending.result;
@@ -210,9 +224,9 @@ impl<'g> Scheduler<'g> {
         }
     }
 
-    fn refuse(&mut self, index: usize) {
+    fn refuse(&mut self, index: usize, class: Class) {
         let prospect = &self.prospects[index];
-        let class = self.current_class(prospect);
+        self.memory.note_run(prospect.id);
         let has_other_cause = self.odds.chance(&class) < MIN_CHANCE_FOR_EVIDENCE || class.effect.breaks_uses();
         // Of several edits, any one may be to blame.
         if let [only] = &prospect.proposed.edits[..]
@@ -235,7 +249,29 @@ impl<'g> Scheduler<'g> {
     }
 
     fn is_due(&self, prospect: &Prospect) -> bool {
-        if prospect.class.is_retry { self.memory.may_retry(prospect.id) } else { self.memory.is_new(prospect.id) }
+        match STAGES[self.stage].1 {
+            Wanted::New => self.memory.is_new(prospect.id),
+            Wanted::Retries => self.memory.may_retry(prospect.id),
+            Wanted::Postponed => prospect.pass.name == DELETE && self.memory.is_postponed(prospect.id),
+        }
+    }
+
+    fn must_wait(&self, class: &Class) -> bool {
+        class.effect.undefines()
+            && self.odds.tolerance() < MIN_TOLERANCE
+            && STAGES[self.stage].1 != Wanted::Postponed
+            && self.view.plan.effort != Effort::Thorough
+    }
+
+    /// Of a pass that puts new text in, only the candidate shows whether a name is left undefined.
+    fn class_for(&self, prospect: &Prospect, text: &[u8]) -> Class {
+        let class = self.current_class(prospect);
+        let is_checked = !prospect.pass.removes && text.len() <= RECHECKED_BYTES && self.view.grammar.knows_names();
+        if is_checked && self.view.is_undefined_in(text) {
+            Class { effect: Effect::Undefines(0), ..class }
+        } else {
+            class
+        }
     }
 
     /// Whether one of its edits starts in text that an accepted move has replaced.
@@ -340,7 +376,7 @@ mod tests {
             for _ in 0..10 {
                 scheduler.odds.count(&scheduler.prospects[index].class, true);
             }
-            scheduler.refuse(index);
+            scheduler.refuse(index, scheduler.prospects[index].class);
             scheduler.memory.is_needed(&scheduler.view, range)
         };
         assert!(is_marked("-a;"));

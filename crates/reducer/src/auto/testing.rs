@@ -35,8 +35,28 @@ const TINY_SOURCE: &str = r#"grammar Tiny;
     COMMENT : '/*' .*? '*/' -> channel(HIDDEN) ;
     SPACE : [ \n]+ -> skip ;"#;
 
+const TAUGHT_SOURCE: &str = r#"
+grammars: [Tiny.g4]
+names:
+  scopes: {block: [function, block]}
+  roots: "'main'"
+  occurrences:
+    - {define: function > NAME, owner: function}
+    - {define: parameter > NAME}
+    - {define: statement > NAME, owner: statement, value: value, visible: after-name}
+    - {use: NAME}
+rewrites:
+  - {rule: value, from: <NAME>(<$value>), to: (<$value>)}
+  - {rule: value, from: -<$value1> + (<$value2>), to: <$value2> + -<$value1>}
+"#;
+
 pub(super) static TINY: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(Definition::from_text("Tiny.g4", TINY_SOURCE)).unwrap());
+/// The same, with a language file.
+pub(super) static TAUGHT: LazyLock<Grammar> = LazyLock::new(|| {
+    let definition = Definition::from_language_file(TAUGHT_SOURCE, &|name| (name == "Tiny.g4").then_some(TINY_SOURCE));
+    Grammar::new(definition.unwrap()).unwrap()
+});
 pub(super) static GENERIC: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(Definition::generic()).unwrap());
 static PLAN: LazyLock<Plan> = LazyLock::new(Plan::default);
 
@@ -70,7 +90,7 @@ pub(super) fn view(text: &str) -> View<'static> {
 }
 
 #[track_caller]
-fn view_in(grammar: &'static Grammar, text: &str) -> View<'static> {
+pub(super) fn view_in(grammar: &'static Grammar, text: &str) -> View<'static> {
     assert!(grammar.is_valid(text.as_bytes()), "{text:?} does not parse");
     View::new(&PLAN, Rc::new(Forms::new(grammar)), text.as_bytes(), Origins::new())
 }

@@ -1,16 +1,17 @@
 //! The current text as passes see it: its tree, its names, and what can be removed.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ddset_grammar::{Grammar, Kind, NodeId, RuleId, Tree, is_word_byte};
-use rustc_hash::FxHashMap;
+use ddset_grammar::{
+    Binding, Bindings, Bracket, Grammar, Kind, NodeId, Occurrence, Punctuation, RuleId, Tree, is_word_byte,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::forms::Forms;
-use super::names::Names;
 use super::origins::{Origin, Origins};
 use crate::draft::{Draft, Edit};
 use crate::plan::Plan;
@@ -20,7 +21,7 @@ pub(super) struct View<'g> {
     pub(super) grammar: &'g Grammar,
     pub(super) plan: &'g Plan,
     pub(super) tree: Arc<Tree>,
-    pub(super) names: Names,
+    pub(super) names: Bindings,
     pub(super) origins: Origins,
     pub(super) forms: Rc<Forms<'g>>,
     /// The tree with no edits.
@@ -28,18 +29,21 @@ pub(super) struct View<'g> {
     /// The tokens that names are.
     name_tokens: Vec<RuleId>,
     sequences: RefCell<FxHashMap<NodeId, Rc<Sequence>>>,
+    /// The spellings that the language file shows to be defined wherever they are used.
+    always_defined: OnceCell<FxHashSet<Vec<u8>>>,
 }
 
 impl<'g> View<'g> {
     pub(super) fn new(plan: &'g Plan, forms: Rc<Forms<'g>>, text: &[u8], origins: Origins) -> Self {
         let (grammar, mut name_tokens) = (forms.grammar, Vec::new());
         let tree = Arc::new(grammar.parse(text));
-        let names = Names::new(grammar, &tree);
+        let names = grammar.bindings(&tree);
         for token in names.by_name.iter().filter_map(|all| tree.rule(names.occurrences[all[0]].leaf)) {
             name_tokens.extend((!name_tokens.contains(&token)).then_some(token));
         }
         let blank = Draft::new(grammar, tree.clone());
-        Self { grammar, plan, tree, names, origins, forms, blank, name_tokens, sequences: RefCell::default() }
+        let (sequences, always_defined) = Default::default();
+        Self { grammar, plan, tree, names, origins, forms, blank, name_tokens, sequences, always_defined }
     }
 
     /// The view of the text of `draft`, whose edits lie over this view's tree.
@@ -55,6 +59,20 @@ impl<'g> View<'g> {
 
     pub(super) fn text(&self, range: Range<usize>) -> &[u8] {
         &self.tree.text()[range]
+    }
+
+    pub(super) fn marks(&self) -> &'g Punctuation {
+        self.grammar.punctuation()
+    }
+
+    /// The text of the leaf with this index, which is empty past the end.
+    pub(super) fn word(&self, leaf: usize) -> &[u8] {
+        self.tree.leaves().get(leaf).map_or(&[], |&leaf| self.tree.text_of(leaf))
+    }
+
+    /// The kind of bracket that the leaf with this index opens.
+    pub(super) fn opens(&self, leaf: usize) -> Option<Bracket> {
+        self.marks().opened_by(self.word(leaf)).map(|(kind, _)| kind)
     }
 
     pub(super) fn origin(&self, leaf: NodeId) -> Origin {
@@ -136,6 +154,45 @@ impl<'g> View<'g> {
             .filter(move |&above| self.list_of(above).is_some() && !is_in_row(above))
     }
 
+    /// The element that goes with a definition.
+    pub(super) fn owner(&self, definition: &Occurrence) -> Option<NodeId> {
+        let stated = definition.declared.as_ref().and_then(|declared| declared.owner);
+        self.elements_around(stated.unwrap_or(definition.leaf)).next()
+    }
+
+    /// The elements that go with all definitions of a binding, in the order of the text.
+    pub(super) fn owners(&self, binding: &Binding) -> Option<Vec<NodeId>> {
+        binding.definitions().map(|index| self.owner(&self.names.occurrences[index])).collect()
+    }
+
+    /// Whether an occurrence is in one of these elements, which are in the order of the text.
+    pub(super) fn is_inside(&self, elements: &[NodeId], occurrence: &Occurrence) -> bool {
+        let before = &elements[..elements.partition_point(|&element| element <= occurrence.leaf)];
+        before.last().is_some_and(|&element| self.tree.contains(element, occurrence.leaf))
+    }
+
+    /// The bindings that the text defines, or may, and that have uses.
+    pub(super) fn used_bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.names.bindings.iter().filter(|binding| !binding.uses.is_empty() && !binding.is_foreign)
+    }
+
+    /// Whether `text` uses a name without a definition, which this view's text defines.
+    pub(super) fn is_undefined_in(&self, text: &[u8]) -> bool {
+        let names = self.grammar.stated_bindings(&self.grammar.parse(text));
+        let mut foreign = names.bindings.iter().filter(|binding| binding.is_foreign);
+        foreign.any(|binding| self.always_defined().contains(&text[names.definition(binding).range.clone()]))
+    }
+
+    fn always_defined(&self) -> &FxHashSet<Vec<u8>> {
+        self.always_defined.get_or_init(|| {
+            let spelling = |binding: &Binding| self.text(self.names.definition(binding).range.clone()).to_vec();
+            let all = self.names.bindings.iter();
+            let mut defined: FxHashSet<_> = all.clone().filter(|one| one.is_certain()).map(spelling).collect();
+            all.filter(|one| one.is_foreign).for_each(|foreign| _ = defined.remove(&spelling(foreign)));
+            defined
+        })
+    }
+
     /// The edits that delete these elements. Where a list may not get that short, the element around it goes.
     pub(super) fn deleting(&self, elements: impl IntoIterator<Item = NodeId>) -> Option<Vec<Edit>> {
         let mut by_list: BTreeMap<NodeId, Vec<NodeId>> = BTreeMap::new();
@@ -163,13 +220,7 @@ impl<'g> View<'g> {
     /// The end of the bracket that opens with the leaf of this index, as the index of the leaf that closes it.
     pub(super) fn closing(&self, open: usize) -> Option<usize> {
         let leaves = self.tree.leaves();
-        let (opener, closer): (&[u8], &[u8]) = match self.tree.text_of(*leaves.get(open)?) {
-            b"(" => (b"(", b")"),
-            b"[" => (b"[", b"]"),
-            b"{" => (b"{", b"}"),
-            b"<" => (b"<", b">"),
-            _ => return None,
-        };
+        let (opener, (_, closer)) = (self.word(open), self.marks().opened_by(self.word(open))?);
         let (mut depth, parent) = (0, self.tree.parent(leaves[open])?);
         let inside = leaves[open..].iter().take_while(|&&leaf| self.tree.contains(parent, leaf));
         let length = inside.map(|&leaf| self.tree.text_of(leaf)).position(|text| {
@@ -184,11 +235,11 @@ impl<'g> View<'g> {
         self.span(self.tree.leaves()[indices.start]).start..self.span(self.tree.leaves()[indices.end - 1]).end
     }
 
-    /// The parts between the commas of a bracket, as ranges of leaves.
+    /// The parts between the separators of a bracket, as ranges of leaves.
     pub(super) fn arguments(&self, open: usize) -> Option<Vec<Range<usize>>> {
         let (close, mut parts, mut at, mut start) = (self.closing(open)?, Vec::new(), open + 1, open + 1);
         while at < close {
-            if self.tree.text_of(self.tree.leaves()[at]) == b"," {
+            if self.word(at) == self.marks().separator.as_bytes() {
                 parts.push(start..at);
                 start = at + 1;
             }

@@ -49,6 +49,10 @@ pub(super) fn is_right_associative(sequence: &Pair<Syntax>) -> bool {
     list.is_some_and(|list| options(list).any(|option| option == ("assoc", "right")))
 }
 
+fn label_of<'a>(source: &Pair<'a, Syntax>) -> Option<&'a str> {
+    source.clone().into_inner().find(|part| part.as_rule() == Syntax::label).map(|label| label.as_str())
+}
+
 impl Body<'_> {
     /// The whole choice, and each of its alternatives.
     pub(super) fn choice(&mut self, choice: Pair<Syntax>, depth: usize) -> Result<(ExprId, Vec<ExprId>), Fault> {
@@ -67,22 +71,24 @@ impl Body<'_> {
 
     fn sequence(&mut self, sequence: Pair<Syntax>, depth: usize) -> Result<ExprId, Fault> {
         self.rule_set.check_size().or_else(|why| fault(&sequence, why))?;
-        let mut elements = Vec::new();
+        let (label, mut elements) = (label_of(&sequence), Vec::new());
         for element in
             sequence.into_inner().filter(|part| matches!(part.as_rule(), Syntax::element | Syntax::lexer_element))
         {
             elements.extend(self.element(element, depth)?);
         }
         // A group that is a whole alternative keeps a level of its own, so that it is never taken for an operator.
-        Ok(match elements[..] {
+        let lowered = match elements[..] {
             [only] if depth > 0 || !matches!(self.rule_set[only], Expr::Choice(_) | Expr::Seq(_)) => only,
             _ => self.rule_set.add(Expr::Seq(elements)),
-        })
+        };
+        label.into_iter().for_each(|label| self.rule_set.label(lowered, label, true));
+        Ok(lowered)
     }
 
     fn element(&mut self, element: Pair<Syntax>, depth: usize) -> Result<Option<ExprId>, Fault> {
         self.rule_set.check_size().or_else(|why| fault(&element, why))?;
-        let mut lowered = None;
+        let (label, mut lowered) = (label_of(&element), None);
         for part in element.into_inner() {
             let expr = match part.as_rule() {
                 Syntax::action => {
@@ -106,6 +112,7 @@ impl Body<'_> {
             };
             lowered = Some(self.rule_set.add(expr));
         }
+        lowered.zip(label).into_iter().for_each(|(lowered, label)| self.rule_set.label(lowered, label, false));
         Ok(lowered)
     }
 

@@ -210,7 +210,11 @@ impl Lowering<'_> {
             Pest::RepMinMax(body, min, max) => self.repeat(body, *min.min(max), Some(*max), true),
             Pest::Push(body) => Expr::Push(self.expr(body)),
             Pest::PushLiteral(text) => Expr::Stack(StackOp::PushLiteral(text.clone())),
-            Pest::NodeTag(body, _) => return self.expr(body),
+            Pest::NodeTag(body, tag) => {
+                let tagged = self.expr(body);
+                self.rule_set.label(tagged, tag, false);
+                return tagged;
+            }
             // Only pest's optimizer, which is not run, makes these.
             Pest::Skip(_) => Expr::Seq(Vec::new()),
         };

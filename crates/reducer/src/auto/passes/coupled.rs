@@ -10,11 +10,10 @@
 
 use std::ops::Range;
 
-use ddset_grammar::{Kind, NodeId};
-use indexmap::IndexMap;
+use ddset_grammar::{Binding, Bracket, Kind, NodeId, Occurrence};
+use indexmap::{IndexMap, IndexSet};
 
 use crate::auto::moves::Move;
-use crate::auto::names::Occurrence;
 use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
@@ -25,7 +24,7 @@ fn neutralizing(view: &View, used: &Occurrence) -> Option<Edit> {
     /// Further up, the node is far more than the use.
     const MAX_CLIMB: usize = 8;
     let (tree, mut last) = (&*view.tree, view.leaves_before(used.range.start));
-    while let Some(close) = view.closing(last + 1).filter(|_| tree.text_of(tree.leaves()[last + 1]) != b"{") {
+    while let Some(close) = view.closing(last + 1).filter(|_| view.opens(last + 1) != Some(Bracket::Body)) {
         last = close;
     }
     let end = tree.span(tree.leaves()[last]).end;
@@ -39,6 +38,22 @@ fn neutralizing(view: &View, used: &Occurrence) -> Option<Edit> {
     })
 }
 
+/// These elements, with those that use what they are known to define, and so on.
+fn with_dependents(view: &View, elements: impl Iterator<Item = NodeId>) -> IndexSet<NodeId> {
+    /// Beyond so many, little of the text would be left, and the search would be quadratic.
+    const MAX_ELEMENTS: usize = 64;
+    let (names, mut going, mut next) = (&view.names, elements.collect::<IndexSet<_>>(), 0);
+    while let Some(&element) = going.get_index(next).filter(|_| going.len() <= MAX_ELEMENTS) {
+        let defined = names.defined_in(view.span(element));
+        for binding in defined.filter(|binding| binding.is_certain() && binding.redefinitions.is_empty()) {
+            let outside = names.uses(binding).filter(|used| !view.tree.contains(element, used.leaf));
+            going.extend(outside.filter_map(|used| view.elements_around(used.leaf).next()));
+        }
+        next += 1;
+    }
+    going
+}
+
 /// Deletes a definition, and makes each use a constant or deletes an element around it.
 pub(super) fn undefine(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     /// A reference in quotes is often a part that its element must have, so the element around that is tried too.
@@ -46,19 +61,20 @@ pub(super) fn undefine(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     /// Deleting what is around a use loses more than making it a constant.
     const DELETING_SCALE: f32 = 0.5;
     let (names, mut moves) = (&view.names, Vec::new());
-    for binding in names.bindings.iter().filter(|binding| !binding.uses.is_empty()) {
+    for binding in view.used_bindings() {
         let definition = names.definition(binding);
-        let Some(owner) = view.elements_around(definition.leaf).next() else { continue };
-        let uses = names.uses(binding).filter(|used| !view.tree.contains(owner, used.leaf));
+        let Some(owners) = view.owners(binding) else { continue };
+        let uses = names.uses(binding).filter(|used| !view.is_inside(&owners, used));
         let constants: Option<Vec<Edit>> = uses.clone().map(|used| neutralizing(view, used)).collect();
-        let edits = view.deleting([owner]).zip(constants).map(|(owner, uses)| [owner, uses].concat());
+        let edits = view.deleting(owners.iter().copied()).zip(constants).map(|(owner, uses)| [owner, uses].concat());
         moves.extend(edits.map(|edits| Move::new((definition.context, "constant"), edits)));
         let levels = if view.span(definition.leaf) == definition.range { 1 } else { QUOTED_LEVELS };
         for level in 0..levels {
             let around: Option<Vec<NodeId>> =
                 uses.clone().map(|used| view.elements_around(used.leaf).nth(level)).collect();
-            let owner = view.elements_around(definition.leaf).nth(level);
-            let edits = around.and_then(|around| view.deleting(around.into_iter().chain(owner)));
+            let owners = owners.iter().filter_map(|&owner| view.elements_around(owner).nth(level));
+            let edits =
+                around.and_then(|around| view.deleting(with_dependents(view, around.into_iter().chain(owners))));
             moves.extend(edits.map(|edits| Move::new((definition.context, level), edits).scaled(DELETING_SCALE)));
         }
     }
@@ -74,6 +90,16 @@ fn without_part(view: &View, parts: &[Range<usize>], index: usize) -> Option<Edi
     }))
 }
 
+/// The occurrences of each binding that is certain, and the others of each spelling, if there are several.
+fn namesakes(view: &View) -> Vec<Vec<usize>> {
+    let (names, mut groups) = (&view.names, IndexMap::<_, Vec<usize>>::new());
+    for &index in names.by_name.iter().flatten() {
+        let Occurrence { name, binding, .. } = names.occurrences[index];
+        groups.entry((name, names.bindings[binding].is_certain().then_some(binding))).or_default().push(index);
+    }
+    groups.into_values().filter(|group| group.len() > 1).collect()
+}
+
 /// Deletes the same thing beside each occurrence of a name: a parameter and its arguments, a column and its values,
 /// a dimension of an array, or the sign before it.
 pub(super) fn arguments(PassInput { view, .. }: &PassInput) -> Vec<Move> {
@@ -82,8 +108,9 @@ pub(super) fn arguments(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     /// Arrays rarely have more dimensions.
     const MAX_BRACKETS: usize = 3;
     let (tree, leaves, mut moves) = (&*view.tree, view.tree.leaves(), Vec::new());
-    for name in (0..view.names.by_name.len()).filter(|&name| view.names.by_name[name].len() > 1) {
-        let at: Vec<usize> = view.names.of_name(name).map(|one| view.leaves_before(one.range.start)).collect();
+    for group in namesakes(view) {
+        let at: Vec<usize> =
+            group.iter().map(|&one| view.leaves_before(view.names.occurrences[one].range.start)).collect();
         // A row may follow the name, another bracket, a comma or one word.
         let brackets_after = |name: usize, gap: usize| {
             let next =
@@ -103,7 +130,7 @@ pub(super) fn arguments(PassInput { view, .. }: &PassInput) -> Vec<Move> {
         for nth in 0..MAX_BRACKETS {
             let brackets = at.iter().filter_map(|&name| brackets_after(name, 0).nth(nth));
             let edits: Vec<Edit> = brackets
-                .filter(|&(open, _)| tree.text_of(leaves[open]) != b"{")
+                .filter(|&(open, _)| view.opens(open) != Some(Bracket::Body))
                 .map(|(open, close)| Edit::delete(view.span_of_leaves(open..close + 1)))
                 .collect();
             moves.extend((edits.len() > 1).then(|| Move::new("bracket", edits)));
@@ -179,9 +206,10 @@ pub(super) fn join(PassInput { view, .. }: &PassInput) -> Vec<Move> {
 /// Puts a later definition in the place of an earlier one, as a function in that of its prototype.
 pub(super) fn advance(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let (names, mut moves) = (&view.names, Vec::new());
-    for pair in names.bindings.windows(2) {
-        let [early, late] = [names.definition(&pair[0]), names.definition(&pair[1])];
-        let owners = view.elements_around(early.leaf).next().zip(view.elements_around(late.leaf).next());
+    let definitions: Vec<usize> = names.bindings.iter().flat_map(Binding::definitions).collect();
+    for pair in definitions.windows(2) {
+        let [early, late] = [&names.occurrences[pair[0]], &names.occurrences[pair[1]]];
+        let owners = view.owner(early).zip(view.owner(late));
         let is_pair = |&(first, second): &(NodeId, NodeId)| {
             first != second && view.tree.parent(first) == view.tree.parent(second)
         };

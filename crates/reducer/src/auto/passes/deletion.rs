@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use ddset_grammar::{Kind, NodeId};
+use ddset_grammar::{Bracket, Kind, NodeId};
 use indexmap::IndexMap;
 
 use crate::auto::moves::Move;
@@ -115,6 +115,8 @@ pub(super) fn elements(input: &PassInput) -> Vec<Move> {
 pub(super) fn unused(input: &PassInput) -> Vec<Move> {
     /// One element, or a whole chunk, is a plain deletion.
     const MIN_GOING: usize = 2;
+    /// Enough for a prototype and its function. A name with many more would make the search quadratic.
+    const MAX_DEFINITIONS: usize = 4;
     let (view, names, mut moves) = (input.view, &input.view.names, Vec::new());
     for (list, elements, chunks) in chunked_lists(input) {
         let is_needed: Vec<bool> = match chunks.iter().any(|chunk| chunk.len() > MIN_GOING) {
@@ -134,7 +136,9 @@ pub(super) fn unused(input: &PassInput) -> Vec<Move> {
             while let Some(index) = pending.pop() {
                 if !std::mem::replace(&mut stays[index], true) {
                     let mentioned = names.occurrences[names.within(view.span(elements[index]))].iter();
-                    let definitions = mentioned.map(|used| names.definition(&names.bindings[used.binding]).range.start);
+                    let definitions =
+                        mentioned.flat_map(|used| names.bindings[used.binding].definitions().take(MAX_DEFINITIONS));
+                    let definitions = definitions.map(|definition| names.occurrences[definition].range.start);
                     pending.extend(definitions.filter(|offset| range.contains(offset)).map(index_at));
                 }
             }
@@ -157,11 +161,14 @@ pub(super) fn alike(input: &PassInput) -> Vec<Move> {
     /// Deleting fewer one by one costs hardly more.
     const MIN_GROUP: usize = 4;
     let (view, tree) = (input.view, &input.view.tree);
+    let is_mark = |text: &[u8]| {
+        text == view.marks().separator.as_bytes() || matches!(view.marks().opened_by(text), Some((Bracket::Angle, _)))
+    };
     let mut groups: IndexMap<_, Vec<NodeId>> = IndexMap::new();
     for element in view.nodes(input.min_bytes / FINENESS) {
         let Some(list) = view.list_of(element) else { continue };
         let opening = tree.leaves_in(tree.span(element)).iter().take(OPENING_LEAVES).map(|&leaf| tree.text_of(leaf));
-        let word = opening.into_iter().find(|text| !matches!(*text, b"," | b"<"));
+        let word = opening.into_iter().find(|text| !is_mark(text));
         groups.entry((tree.slot(list), word)).or_default().push(element);
     }
     let is_large = |group: &[NodeId]| {

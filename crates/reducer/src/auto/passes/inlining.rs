@@ -7,10 +7,9 @@
 
 use std::ops::Range;
 
-use ddset_grammar::NodeId;
+use ddset_grammar::{Binding, Bracket, NodeId, Occurrence};
 
 use crate::auto::moves::Move;
-use crate::auto::names::{Binding, Occurrence};
 use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
@@ -29,19 +28,23 @@ const MIN_WORTH: f32 = 4.0;
 const MAX_CLIMB: usize = 12;
 /// The name, and the `=` or the keyword after it.
 const LEAVES_BEFORE_VALUE: usize = 2;
+/// No brackets.
+const BARE: [&[u8]; 2] = [b"", b""];
 
 pub(super) fn inline(PassInput { view, .. }: &PassInput) -> Vec<Move> {
-    let bindings = view.names.bindings.iter().filter(|binding| (1..=MAX_USES).contains(&binding.uses.len()));
+    let bindings = view.used_bindings().filter(|binding| binding.uses.len() <= MAX_USES);
     bindings.filter_map(|binding| inlinings(view, binding)).flatten().collect()
 }
 
 fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
-    let (tree, definition) = (&*view.tree, view.names.definition(binding));
-    let owner = view.elements_around(definition.leaf).next()?;
-    let uses: Vec<&Occurrence> = view.names.uses(binding).filter(|used| !tree.contains(owner, used.leaf)).collect();
-    let (deletion, first_use) = (view.deleting([owner])?, *uses.first()?);
+    let (tree, owners) = (&*view.tree, view.owners(binding)?);
+    // Of a prototype and its function, the longer one.
+    let (definition, &owner) = binding.definitions().zip(&owners).max_by_key(|&(_, &owner)| tree.span(owner).len())?;
+    let definition = &view.names.occurrences[definition];
+    let uses: Vec<&Occurrence> = view.names.uses(binding).filter(|used| !view.is_inside(&owners, used)).collect();
+    let (deletion, first_use) = (view.deleting(owners)?, *uses.first()?);
     let index = |one: &Occurrence| view.leaves_before(one.range.start);
-    let is_call = |at: usize| tree.leaves().get(at + 1).is_some_and(|&next| tree.text_of(next) == b"(");
+    let is_call = |at: usize| view.opens(at + 1) == Some(Bracket::Call);
     let (name, owned) =
         (index(definition), view.leaves_before(tree.span(owner).start)..view.leaves_before(tree.span(owner).end));
     let parameters = view.arguments(name + 1).filter(|_| is_call(name));
@@ -53,15 +56,22 @@ fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
         view.span_of_leaves(index(used)..last + 1)
     };
     let element = |used: &Occurrence| view.elements_around(used.leaf).next();
-    let moving = |kind: &str, part: Range<usize>, is_whole: bool, brackets: [&str; 2]| {
+    let moving = |kind: (&str, bool), part: Range<usize>, is_whole: bool, brackets: [&[u8]; 2]| {
         let replace = |used: &&Occurrence| {
             let target = element(used).filter(|_| is_whole).map_or_else(|| call(used), |element| tree.span(element));
             let text = substituted(view, part.clone(), parameters.as_ref().zip(view.arguments(index(used) + 1)));
-            Edit::replace(target, [brackets[0].as_bytes(), &text, brackets[1].as_bytes()].concat())
+            Edit::replace(target, [brackets[0], &text, brackets[1]].concat())
         };
         let all = Move::new((definition.context, kind), uses.iter().map(replace).chain(deletion.clone()));
         Move { worth: all.worth.max(MIN_WORTH), ..all }
     };
+
+    let grouping = view.marks().brackets().find(|&(kind, ..)| kind == Bracket::Call);
+    let wrappings = || [Some(BARE), grouping.map(|(_, opener, closer)| [opener, closer])].into_iter().flatten();
+    if let Some(value) = definition.declared.as_ref().and_then(|declared| declared.value) {
+        let wrappings = wrappings().take(if weight(tree, value) > 1 { 2 } else { 1 });
+        return Some(wrappings.map(|pair| moving(("value", pair == BARE), tree.span(value), false, pair)).collect());
+    }
 
     let is_in_body = |node: NodeId| view.leaves_before(tree.span(node).start) >= body_start;
     let places: Vec<NodeId> =
@@ -71,23 +81,23 @@ fn inlinings(view: &View, binding: &Binding) -> Option<Vec<Move>> {
     });
     values.sort_by_key(|&node| std::cmp::Reverse(weight(tree, node)));
     let mut moves: Vec<Move> =
-        values.iter().take(MAX_PARTS).map(|&node| moving("value", tree.span(node), false, ["", ""])).collect();
+        values.iter().take(MAX_PARTS).map(|&node| moving(("value", true), tree.span(node), false, BARE)).collect();
     if let Some(place) = element(first_use).filter(|_| parameters.is_some()) {
         let is_body = |node: NodeId| {
             is_in_body(node) && (fits(view.grammar, tree, place, node) || fits_as_list(view.grammar, tree, place, node))
         };
         moves.extend(
-            nearest_below(tree, owner, is_body).last().map(|&node| moving("body", tree.span(node), true, ["", ""])),
+            nearest_below(tree, owner, is_body).last().map(|&node| moving(("body", true), tree.span(node), true, BARE)),
         );
     }
     if parameters.is_none() && values.is_empty() {
         // As in `typedef TYPE name;`, `using name = TYPE;` and `CREATE VIEW name AS QUERY;`.
-        let ends_with_mark = matches!(tree.text_of(tree.leaves()[owned.end - 1]), b";" | b"\n");
+        let ends_with_mark = [view.marks().terminator.as_bytes(), b"\n"].contains(&view.word(owned.end - 1));
         let (before, after) =
             (owned.start + 1..name, name + LEAVES_BEFORE_VALUE..owned.end - usize::from(ends_with_mark));
-        moves.extend((!before.is_empty()).then(|| moving("before", view.span_of_leaves(before), false, ["", ""])));
-        for brackets in [["", ""], ["(", ")"]].into_iter().filter(|_| !after.is_empty()) {
-            moves.push(moving(brackets[0], view.span_of_leaves(after.clone()), false, brackets));
+        moves.extend((!before.is_empty()).then(|| moving(("before", true), view.span_of_leaves(before), false, BARE)));
+        for brackets in wrappings().filter(|_| !after.is_empty()) {
+            moves.push(moving(("after", brackets == BARE), view.span_of_leaves(after.clone()), false, brackets));
         }
     }
     Some(moves)

@@ -27,9 +27,9 @@ pub(super) fn tidy(PassInput { view, .. }: &PassInput) -> Vec<Move> {
             empty.push(Edit::exact(start..start + line.len(), ""));
         } else {
             spaces.push(Edit::exact(last..start + body.len(), ""));
-            let runs =
-                text[first..last].windows(2).enumerate().filter(|(_, pair)| matches!(pair, [b' ', b' ' | b',' | b';']));
-            spaces.extend(runs.map(|(at, _)| Edit::exact(first + at..first + at + 1, "")));
+            let is_needless = |&at: &usize| text[at + 1] == b' ' || view.marks().starts_with_stop(&text[at + 1..]);
+            let runs = (first..last - 1).filter(|&at| text[at] == b' ').filter(is_needless);
+            spaces.extend(runs.map(|at| Edit::exact(at..at + 1, "")));
             while levels.pop_if(|level| *level > first - start).is_some() {}
             levels.extend((levels.last() != Some(&(first - start))).then_some(first - start));
             let depth = levels.len() - 1;

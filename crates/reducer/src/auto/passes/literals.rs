@@ -16,14 +16,12 @@ use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;
-use crate::structure::is_fixed;
 
 /// Into how many parts a token is cut at most. As it shrinks, the parts get down to characters.
 const MAX_PARTS: usize = 64;
 
 /// Cuts of `text`: halves, quarters and so on of what is inside its quotes, or of its words.
-fn cuts(text: &[u8], is_fine: bool) -> Vec<(Range<usize>, usize)> {
-    let is_quoted = matches!(text, [b'"' | b'\'', .., b'"' | b'\'']);
+fn cuts(text: &[u8], is_quoted: bool, is_fine: bool) -> Vec<(Range<usize>, usize)> {
     let inside = if is_quoted { 1..text.len() - 1 } else { 0..text.len() };
     let mut bounds: Vec<usize> =
         text[inside.clone()].char_indices().map(|(start, ..)| inside.start + start).chain([inside.end]).collect();
@@ -53,11 +51,11 @@ fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
     let mut found: Vec<(usize, Vec<u8>)> =
         token.and_then(|token| view.grammar.minimal(token)).map(|text| (0, text.into())).into_iter().collect();
     if text[0].is_ascii_digit() {
-        let digits = text.strip_prefix(b"0x").or(text.strip_prefix(b"0X")).unwrap_or_default();
+        let (radix, digits) = view.marks().radix_of(text).unwrap_or((10, &[]));
         let value = digits
             .iter()
-            .map_while(|&byte| char::from(byte).to_digit(16))
-            .try_fold(0u64, |sum, digit| sum.checked_mul(16)?.checked_add(digit.into()));
+            .map_while(|&byte| char::from(byte).to_digit(radix))
+            .try_fold(0u64, |sum, digit| sum.checked_mul(radix.into())?.checked_add(digit.into()));
         found.extend(
             ["1".to_owned(), "9".to_owned()]
                 .into_iter()
@@ -65,7 +63,7 @@ fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
                 .map(|text| (0, text.into_bytes())),
         );
     }
-    let cuts = cuts(text, is_thorough || !is_name).into_iter();
+    let cuts = cuts(text, view.marks().is_quoted(text), is_thorough || !is_name).into_iter();
     found.extend(cuts.map(|(cut, parts)| (parts, [&text[..cut.start], &text[cut.end..]].concat())));
     found.retain(|(_, new)| {
         !new.is_empty() && new.len() < text.len() && token.is_none_or(|token| view.grammar.accepts(token, new))
@@ -81,8 +79,7 @@ pub(super) fn shrink(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     const ALONE_SCALE: f32 = 0.3;
     let (tree, mut moves) = (&*view.tree, Vec::new());
     let mut groups: IndexMap<&[u8], Vec<NodeId>> = IndexMap::new();
-    let is_literal =
-        |&&leaf: &&NodeId| !is_fixed(view.grammar, tree, leaf) && tree.text_of(leaf).trim_ascii().len() > 1;
+    let is_literal = |&&leaf: &&NodeId| !view.grammar.is_fixed(tree, leaf) && tree.text_of(leaf).trim_ascii().len() > 1;
     for &leaf in tree.leaves().iter().filter(is_literal) {
         groups.entry(tree.text_of(leaf)).or_default().push(leaf);
     }

@@ -1,5 +1,6 @@
 //! The passes: short functions that propose moves.
 
+mod columns;
 mod coupled;
 mod deletion;
 mod inlining;
@@ -7,7 +8,9 @@ mod layout;
 mod literals;
 mod renaming;
 mod replacement;
+mod rewriting;
 mod tokens;
+mod unreachable;
 
 use super::moves::Move;
 use super::pass_input::PassInput;
@@ -39,11 +42,13 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 25] = [
+pub(super) static PASSES: [Pass; 28] = [
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
     Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
     Pass::new("delete-alike", Tier::Structure, 0.2, deletion::alike).at(Effort::Quick).removing(),
+    Pass::new("unreachable", Tier::Structure, 0.7, unreachable::unreachable).at(Effort::Quick).removing(),
+    Pass::new("columns", Tier::Structure, 0.3, columns::columns).at(Effort::Quick),
     Pass::new("minimal", Tier::Structure, 0.3, replacement::minimal).at(Effort::Quick).removing(),
     Pass::new("hoist", Tier::Structure, 0.5, replacement::hoist).at(Effort::Quick).removing(),
     Pass::new("undefine", Tier::Coupled, 0.3, coupled::undefine),
@@ -53,6 +58,7 @@ pub(super) static PASSES: [Pass; 25] = [
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),
     Pass::new("join", Tier::Coupled, 0.2, coupled::join),
     Pass::new("advance", Tier::Coupled, 0.4, coupled::advance),
+    Pass::new("rewrite", Tier::Coupled, 0.25, rewriting::rewrite),
     Pass::new("rows", Tier::Coupled, 0.1, tokens::rows).removing(),
     Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far).at(Effort::Thorough),
     Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),

@@ -8,11 +8,10 @@
 //! | `rename` | `int one; f("the one", one);` | `int a; f("the a", a);` |
 
 use bstr::ByteSlice;
-use ddset_grammar::{NodeId, is_word_byte};
+use ddset_grammar::{Binding, Bracket, NodeId, Occurrence, is_word_byte};
 use rustc_hash::FxHashSet;
 
 use crate::auto::moves::Move;
-use crate::auto::names::{Binding, Occurrence};
 use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
@@ -46,8 +45,10 @@ fn handing_over(view: &View, from: NodeId, to: NodeId) -> Option<Edit> {
         })
     };
     let (members, place) = (view.span_of_leaves(last_bracket(from)?), view.span_of_leaves(last_bracket(to)?));
-    let separator: &[u8] = if matches!(view.text(place.clone()), [.., b';' | b'}']) { b" " } else { b", " };
-    Some(Edit::exact(place.end..place.end, [separator, view.text(members)].concat()))
+    let (marks, last) = (view.marks(), view.word(last_bracket(to)?.end - 1));
+    let is_ended = last == marks.terminator.as_bytes() || marks.closed_by(last) == Some(Bracket::Body);
+    let separator = if is_ended { "" } else { &marks.separator };
+    Some(Edit::exact(place.end..place.end, [separator.as_bytes(), b" ", view.text(members)].concat()))
 }
 
 /// Deletes a definition, and hands its uses to a name that is defined in the same way.
@@ -55,18 +56,26 @@ pub(super) fn merge(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     /// Only so many bindings on either side are looked at, so that the search stays linear.
     const REACH: usize = 48;
     let (names, mut moves) = (&view.names, Vec::new());
-    let owner = |binding: &Binding| view.elements_around(names.definition(binding).leaf).next();
+    let owner = |binding: &Binding| view.owner(names.definition(binding));
     for (index, binding) in names.bindings.iter().enumerate().filter(|(_, binding)| !binding.uses.is_empty()) {
         let definition = names.definition(binding);
-        let Some((own, deletion)) = owner(binding).and_then(|own| Some((own, view.deleting([own])?))) else { continue };
+        let deletion = view.owners(binding).and_then(|owners| view.deleting(owners));
+        let Some((own, deletion)) = owner(binding).zip(deletion).filter(|_| !binding.is_foreign) else { continue };
         let near = &names.bindings[index.saturating_sub(REACH)..names.bindings.len().min(index + REACH)];
         let is_rival = |other: &&Binding| {
-            let other = names.definition(other);
-            other.name != definition.name && !view.tree.contains(own, other.leaf)
+            let rival = names.definition(other);
+            let could_be_meant = || {
+                view.grammar.are_alike(definition, rival)
+                    && names.uses(binding).all(|used| names.is_visible(other, used))
+            };
+            rival.name != definition.name
+                && !view.tree.contains(own, rival.leaf)
+                && (!binding.is_certain() || could_be_meant())
         };
         let mut others: Vec<&Binding> = near.iter().filter(is_rival).collect();
         others.retain(|other| {
-            names.definition(other).context == definition.context
+            binding.is_certain()
+                || names.definition(other).context == definition.context
                 || !other.is_weak && !other.uses.is_empty() && other.definition < binding.uses[0]
         });
         others.sort_by_key(|other| {
@@ -111,9 +120,12 @@ fn first_of<'a>(view: &'a View, name: usize) -> &'a Occurrence {
     &view.names.occurrences[view.names.by_name[name][0]]
 }
 
-/// Whether a name occurs in more than one way, and so is probably defined in the text.
+/// Whether a name is the text's own: by the language file, or probably, as it occurs in more than one way.
 fn is_defined(view: &View, name: usize) -> bool {
-    view.names.of_name(name).any(|one| one.context != first_of(view, name).context)
+    let binding = |one: &Occurrence| &view.names.bindings[one.binding];
+    let mut all = view.names.of_name(name);
+    !all.clone().any(|one| binding(one).is_foreign || one.declared.as_ref().is_some_and(|declared| declared.is_root))
+        && all.any(|one| binding(one).is_certain() || one.context != first_of(view, name).context)
 }
 
 /// The spellings in use, in lower case, since some languages ignore case.
@@ -188,7 +200,7 @@ pub(super) fn rename(PassInput { view, .. }: &PassInput) -> Vec<Move> {
             moves.push(Move::new((), mentions.into_iter().map(|at| Edit::exact(at..at + old.len(), &new))).anonymous());
         }
         for one in names.of_name(name).take(MAX_SPLITS).filter(|_| all.len() > 1) {
-            let is_alone = names.bindings[one.binding].is_weak;
+            let is_alone = names.bindings[one.binding].is_weak && !names.bindings[one.binding].is_foreign;
             let part = names
                 .of_name(name)
                 .filter(|other| if is_alone { other.leaf == one.leaf } else { other.binding == one.binding });

@@ -9,7 +9,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use ddset_grammar::{Kind, NodeId, is_word_byte};
+use bstr::ByteSlice;
+use ddset_grammar::{Bracket, Kind, NodeId, is_word_byte};
 use indexmap::IndexMap;
 
 use crate::auto::moves::Move;
@@ -17,27 +18,21 @@ use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::plan::Effort;
-use crate::structure::is_fixed;
 
 /// How far each leaf opens or closes brackets.
 fn nesting(view: &View, leaf: usize) -> i32 {
-    match view.tree.text_of(view.tree.leaves()[leaf]) {
-        b"(" | b"[" | b"{" => 1,
-        b")" | b"]" | b"}" => -1,
-        _ => 0,
-    }
+    let is_sure = |kind: Option<Bracket>| i32::from(kind.is_some_and(|kind| kind != Bracket::Angle));
+    is_sure(view.opens(leaf)) - is_sure(view.marks().closed_by(view.word(leaf)))
 }
 
 /// Whether each bracket in a run of leaves has its partner there.
 fn is_balanced(view: &View, run: Range<usize>) -> bool {
     let is_generic = view.grammar.definition().is_generic();
     let depths = run.scan(0, |depth, leaf| {
-        let angle = view
-            .tree
-            .text_of(view.tree.leaves()[leaf])
-            .iter()
-            .map(|&byte| i32::from(byte == b'<') - i32::from(byte == b'>'));
-        *depth += nesting(view, leaf) + if is_generic { angle.sum() } else { 0 };
+        // The generic language joins angle brackets with the marks beside them.
+        let angles = view.marks().brackets().filter(|&(kind, ..)| is_generic && kind == Bracket::Angle);
+        let count = |mark: &[u8]| view.word(leaf).find_iter(mark).count() as i32;
+        *depth += nesting(view, leaf) + angles.map(|(_, opener, closer)| count(opener) - count(closer)).sum::<i32>();
         Some(*depth)
     });
     let depths: Vec<i32> = depths.collect();
@@ -69,7 +64,7 @@ pub(super) fn runs(PassInput { view, .. }: &PassInput) -> Vec<Move> {
         }
         let choice = tree
             .slot(leaf)
-            .filter(|_| is_fixed(grammar, tree, leaf))
+            .filter(|_| grammar.is_fixed(tree, leaf))
             .and_then(|slot| grammar.places_around(slot).nth(1));
         let others = choice
             .into_iter()

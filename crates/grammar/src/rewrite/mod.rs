@@ -1,0 +1,142 @@
+//! Rewrites: pairs of templates in the language's own syntax, such as a loop and its body.
+
+mod read;
+
+use std::cell::Cell;
+use std::ops::Range;
+
+pub(crate) use self::read::{Language, RewriteSource};
+use crate::rule_set::RuleId;
+use crate::selector::{Selector, relatives};
+use crate::tree::{Kind, NodeId, Tree};
+
+/// The most ways of filling the holes that are tried at one node, since several lists in a row multiply them.
+const MAX_TRIES: usize = 4096;
+
+/// A template that nodes are compared with, and those that may take their place.
+#[derive(Debug)]
+pub struct Rewrite {
+    rule: RuleId,
+    at: Selector,
+    from: Vec<Element>,
+    to: Vec<Vec<Output>>,
+    holes: usize,
+    any_case: bool,
+}
+
+#[derive(Debug)]
+enum Element {
+    Word(Vec<u8>),
+    /// A match of the rule or, for a list, any number of them with their separators.
+    Hole {
+        rule: RuleId,
+        number: usize,
+        is_list: bool,
+    },
+}
+
+#[derive(Debug)]
+enum Output {
+    Text(String),
+    Hole(usize),
+}
+
+/// A part of what a rewrite puts in the place of a node.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stretch<'a> {
+    /// Text of the template.
+    New(&'a str),
+    /// Text of the tree, which a hole has matched.
+    Kept(Range<usize>),
+}
+
+impl Rewrite {
+    /// The rule whose matches it replaces.
+    pub fn rule(&self) -> RuleId {
+        self.rule
+    }
+
+    /// What may take the place of a node, if that matches.
+    pub fn results(&self, tree: &Tree, node: NodeId) -> Vec<Vec<Stretch<'_>>> {
+        if tree.rule(node) != Some(self.rule) {
+            return Vec::new();
+        }
+        let (leaves, mut fills) = (tree.leaves_in(tree.span(node)), vec![None; self.holes]);
+        let matcher = Matcher { tree, node, any_case: self.any_case, tries_left: Cell::new(MAX_TRIES) };
+        if !matcher.matches(&self.from, leaves, &mut fills) || !self.at.is_empty() && !self.at.matches(tree, node) {
+            return Vec::new();
+        }
+        let stretch = |output| match output {
+            &Output::Hole(number) => fills[number].clone().filter(|fill| !fill.is_empty()).map(Stretch::Kept),
+            Output::Text(text) => Some(Stretch::New(text.as_str())),
+        };
+        self.to.iter().map(|outputs| outputs.iter().filter_map(stretch).collect()).collect()
+    }
+}
+
+/// A template is compared with a node's words, and each hole must be a node, which settles the grouping.
+struct Matcher<'a> {
+    tree: &'a Tree,
+    node: NodeId,
+    any_case: bool,
+    tries_left: Cell<usize>,
+}
+
+impl Matcher<'_> {
+    fn is_blank(&self, leaf: NodeId) -> bool {
+        self.tree.text_of(leaf).trim_ascii().is_empty()
+    }
+
+    fn matches(&self, elements: &[Element], leaves: &[NodeId], fills: &mut [Option<Range<usize>>]) -> bool {
+        let words = &leaves[leaves.iter().take_while(|&&leaf| self.is_blank(leaf)).count()..];
+        let (rule, number, is_list, rest) = match elements {
+            [] => return words.is_empty(),
+            [Element::Word(word), rest @ ..] => {
+                let is_same = |text: &[u8]| text == word || self.any_case && text.eq_ignore_ascii_case(word);
+                return words.first().is_some_and(|&leaf| is_same(self.tree.text_of(leaf).trim_ascii()))
+                    && self.matches(rest, &words[1..], fills);
+            }
+            &[Element::Hole { rule, number, is_list }, ref rest @ ..] => (rule, number, is_list, rest),
+        };
+        let known = fills[number].clone();
+        for fill in self.fills(rule, is_list, words.first().copied()) {
+            if self.tries_left.replace(self.tries_left.get().saturating_sub(1)) == 0 {
+                break;
+            }
+            let after = &words[words.partition_point(|&leaf| self.tree.span(leaf).start < fill.end)..];
+            let agrees = known.as_ref().is_none_or(|known| self.words_in(known).eq(self.words_in(&fill)));
+            fills[number] = known.clone().or(Some(fill));
+            if agrees && self.matches(rest, after, fills) {
+                return true;
+            }
+        }
+        fills[number] = known;
+        false
+    }
+
+    fn words_in(&self, range: &Range<usize>) -> impl Iterator<Item = &[u8]> {
+        self.tree.leaves_in(range.clone()).iter().map(|&leaf| self.tree.text_of(leaf).trim_ascii())
+    }
+
+    /// What a hole can take from this word on, the longest first.
+    fn fills(&self, rule: RuleId, is_list: bool, first: Option<NodeId>) -> Vec<Range<usize>> {
+        let (tree, mut fills) = (self.tree, Vec::new());
+        fills.extend(is_list.then_some(0..0));
+        let Some(first) = first else { return fills };
+        let opens_with_it = |&above: &NodeId| {
+            let before = tree.leaves_in(tree.span(above).start..tree.span(first).start);
+            above > self.node && before.iter().all(|&leaf| self.is_blank(leaf))
+        };
+        let starting = std::iter::once(first).chain(tree.ancestors(first)).take_while(opens_with_it);
+        for head in starting.filter(|&above| tree.rule(above) == Some(rule)) {
+            let is_in_row = |&next: &NodeId| {
+                is_list && (tree.rule(next) == Some(rule) || !matches!(tree.kind(next), Kind::Rule(_)))
+            };
+            let row = std::iter::successors(Some(head), |&last| relatives::next(tree, last).filter(is_in_row));
+            let lasts = row.filter(|&last| tree.rule(last) == Some(rule));
+            fills.extend(lasts.map(|last| tree.span(head).start..tree.span(last).end));
+        }
+        fills.reverse();
+        fills
+    }
+}
