@@ -1,13 +1,18 @@
 name: JavaScript
-grammars: [JavaScript.g4]
+grammars: [JavaScriptLexer.g4, JavaScriptParser.g4]
 start: program
-extensions: [js, mjs, cjs]
+extensions: [js, mjs, cjs, jsx]
 minimal:
   expression: "0"
   identifier: a
   IDENTIFIER: a
   UNICODE_IDENTIFIER: é
   TEMPLATE_TEXT: a
+  JSX_NAME: a
+  JSX_IDENTIFIER: A
+  JSX_UNUSUAL_NAME: a-b
+  JSX_TEXT: a
+repeated: {jsx_element: jsx_tag_name}
 predicates:
   rare: unknown
   lineBreak: line-break
@@ -48,6 +53,8 @@ predicates:
     parent: [arguments, array]
   asValue:
     parent: [arguments, array, declarator, property, parameter, pattern_element]
+  inJsx:
+    inside: [jsx_element]
 words:
   IDENTIFIER: [undefined, console, Object, Array, String, Number, Math, JSON, Promise, Error, Date, Map, Set, Symbol,
     RegExp, Boolean, Function, "NaN", "Infinity", arguments, parseInt, parseFloat, isNaN, isFinite, globalThis,

@@ -1,9 +1,12 @@
-// ECMAScript 2022, scripts and modules, with the forms that Annex B allows in browsers.
+// ECMAScript 2026, scripts and modules, with the forms that Annex B allows in browsers. Beyond the standard, it has
+// JSX, decorators, `accessor`, and the phases of imports.
 //
 // {rare}? marks what is parsed but not generated: forms that are merely tolerated, or whose validity depends on names,
 // on spelling or on what follows. Predicates such as {inLoop}? name the contexts in javascript.yaml, outside which a
 // form is not generated. Early errors, such as a bad assignment target, are left to the compiler.
-grammar JavaScript;
+parser grammar JavaScriptParser;
+
+options { tokenVocab = JavaScriptLexer; }
 
 program : statement* EOF ;
 
@@ -19,7 +22,8 @@ statement
     | {atTop}? export_declaration
     | expression_list (';' | {rare}? {lineBreak}?)
     | 'if' '(' expression_list ')' statement ('else' statement)?
-    | 'for' '(' (variable_declaration | expression_list)? ';' expression_list? ';' expression_list? ')' statement
+    | 'for' '(' (variable_declaration | expression_list | {rare}? using_declaration)? ';' expression_list? ';'
+      expression_list? ')' statement
     | 'for' ({inAsync}? 'await')? '(' loop_variable ('in' expression_list | 'of' expression) ')' statement
     | 'while' '(' expression_list ')' statement
     | 'do' statement 'while' '(' expression_list ')' (';' | {rare}?)
@@ -33,6 +37,8 @@ statement
     | 'debugger' (';' | {rare}? {lineBreak}?)
     | identifier ':' statement
     | ';'
+    | {rare}? using_declaration (';' | {lineBreak}?)
+    | {rare}? decorator+ (class_declaration | export_declaration)
     ;
 
 block : '{' statement* '}' ;
@@ -42,6 +48,7 @@ loop_variable
     | identifier
     | {rare}? expression
     | {rare}? 'var' identifier '=' expression
+    | {rare}? using_keyword identifier
     ;
 
 switch_case : ('case' expression_list | {firstDefault}? 'default') ':' statement* ;
@@ -60,6 +67,13 @@ declarator
     : identifier ('=' expression)?
     | (array_pattern | object_pattern) '=' expression
     ;
+
+// It takes no pattern, since `using [a] = b` assigns to an element.
+using_declaration : using_keyword resource (',' resource)* ;
+
+using_keyword : ({inAsync}? 'await' {sameLine}?)? 'using' {sameLine}? ;
+
+resource : identifier '=' expression ;
 
 binding : identifier | array_pattern | object_pattern ;
 
@@ -108,7 +122,11 @@ class_member
     | 'static' block
     | {anywhere}? 'static'? property_name ('=' expression)? (';' | {lineBreak}?)
     | {anywhere}? ';'
+    | {rare}? 'static'? 'accessor' {sameLine}? property_name ('=' expression)? (';' | {lineBreak}?)
+    | {rare}? decorator+ class_member
     ;
+
+decorator : '@' (identifier | '(' expression_list ')') ('.' member_name | arguments)* ;
 
 method
     : ('async' {sameLine}?)? '*'? property_name parameters block
@@ -122,7 +140,12 @@ import_declaration
     : 'import' (import_clause ({rare}? ',' import_clause)? 'from')? string ({rare}? import_attributes)?
     ;
 
-import_clause : identifier | '*' 'as' identifier | specifiers ;
+import_clause
+    : identifier
+    | '*' 'as' identifier
+    | specifiers
+    | {rare}? ('defer' '*' 'as' | 'source') identifier
+    ;
 
 import_attributes : {rare}? ('with' | {sameLine}? 'assert') object ;
 
@@ -130,6 +153,7 @@ export_declaration
     : 'export' 'default'? (function_declaration | class_declaration)
     | 'export' 'default' (function_expression | class_expression)
     | 'export' (variable_declaration | 'default' expression | export_list) (';' | {rare}? {lineBreak}?)
+    | {rare}? 'export' 'default'? decorator+ (class_declaration | class_expression)
     ;
 
 export_list
@@ -197,6 +221,8 @@ expression
     | {rare}? 'super'
     | {rare}? 'import' (arguments | '.' identifier)
     | {rare}? PRIVATE_NAME 'in' expression
+    | {rare}? decorator+ class_expression
+    | {inJsx}? jsx_element
     ;
 
 // These cannot be an operand or start a statement, so they are generated in parentheses, where they always fit.
@@ -280,59 +306,32 @@ reserved_word
     | 'while' | 'with'
     ;
 
-// Tokens
+// JSX
 
-// Braces nest on the stack of modes, so the one that closes a substitution returns to its template.
-OPEN_BRACE : '{' -> pushMode(DEFAULT_MODE) ;
-CLOSE_BRACE : '}' -> popMode ;
-BACKTICK : '`' -> pushMode(TEMPLATE) ;
-
-IDENTIFIER : [a-zA-Z_$] [a-zA-Z0-9_$]* ;
-UNICODE_IDENTIFIER : NAME ;
-PRIVATE_NAME : '#' NAME ;
-
-NUMBER
-    : ('0' | [1-9] [0-9]*) ('.' [0-9]*)? ([eE] [+-]? [0-9]+)?
-    | '.' [0-9]+ ([eE] [+-]? [0-9]+)?
-    | '0' [xX] HEX+
+// The second is a fragment. The names of opening and closing tags are not compared.
+jsx_element
+    : TAG_START jsx_tag_name jsx_attribute* (TAG_SLASH | TAG_END jsx_child* CLOSING_TAG_START jsx_tag_name) ELEMENT_END
+    | TAG_START TAG_END jsx_child* CLOSING_TAG_START ELEMENT_END
     ;
 
-// Separators, big integers, binary and octal.
-UNUSUAL_NUMBER
-    : (DIGITS ('.' DIGITS?)? | '.' DIGITS) ([eE] [+-]? DIGITS)?
-    | DIGITS 'n'
-    | '0' ([xX] HEX ('_'? HEX)* | [oO] [0-7] ('_'? [0-7])* | [bB] [01] ('_'? [01])*) 'n'?
+// A lone name in lower case, or with a hyphen, is a string. Any other is a variable.
+jsx_tag_name
+    : JSX_NAME
+    | {rare}? (JSX_UNUSUAL_NAME | jsx_name JSX_COLON jsx_name)
+    | jsx_variable (JSX_DOT jsx_member_name)*
     ;
 
-STRING
-    : '"' (~["\\\r\n] | ESCAPE)* '"'
-    | '\'' (~['\\\r\n] | ESCAPE)* '\''
+jsx_variable : JSX_IDENTIFIER | {rare}? (JSX_NAME | JSX_UNUSUAL_NAME) ;
+
+jsx_member_name : JSX_NAME | JSX_IDENTIFIER | {rare}? JSX_UNUSUAL_NAME ;
+
+jsx_name : JSX_NAME | JSX_IDENTIFIER | {rare}? JSX_UNUSUAL_NAME ;
+
+jsx_attribute
+    : jsx_name ({rare}? JSX_COLON jsx_name)? (JSX_ASSIGN jsx_value)?
+    | '{' '...' expression '}'
     ;
 
-// Only the parser can tell this from a division.
-REGULAR_EXPRESSION
-    : {operandExpected}? '/' (~[*/[\\\r\n] | PATTERN_PART) (~[/[\\\r\n] | PATTERN_PART)* '/' [dgimsuvy]*
-    ;
+jsx_value : JSX_STRING | '{' expression '}' | {rare}? jsx_element ;
 
-WHITESPACE : SPACE+ -> skip ;
-BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
-LINE_COMMENT : '//' REST_OF_LINE -> skip ;
-HASHBANG : '#!' REST_OF_LINE -> skip ;
-HTML_COMMENT : ('<!--' | SPACE* [\r\n] [ \t]* '-->') REST_OF_LINE -> skip ;
-
-fragment NAME : ([\p{ID_Start}_$] | UNICODE_ESCAPE) ([\p{ID_Continue}$\u200C\u200D] | UNICODE_ESCAPE)* ;
-fragment DIGITS : [0-9] ('_'? [0-9])* ;
-fragment HEX : [0-9a-fA-F] ;
-fragment ESCAPE : '\\' ~[xu] | '\\x' HEX HEX | UNICODE_ESCAPE | '\\\r\n' ;
-fragment UNICODE_ESCAPE : '\\u' (HEX HEX HEX HEX | '{' HEX+ '}') ;
-fragment PATTERN_PART : '\\' ~[\r\n] | '[' (~[\]\\\r\n] | '\\' ~[\r\n])* ']' ;
-fragment SPACE : [ \t\r\n\u000B\f\u00A0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000\uFEFF] ;
-fragment REST_OF_LINE : ~[\r\n\u2028\u2029]* ;
-
-mode TEMPLATE;
-
-TEMPLATE_END : '`' -> type(BACKTICK), popMode ;
-SUBSTITUTION_START : '${' -> pushMode(DEFAULT_MODE) ;
-TEMPLATE_TEXT : ~[`$\\]+ ;
-// An escape, which may be malformed if the template has a tag, or a dollar that starts nothing.
-TEMPLATE_SIGN : '\\' . | '$' ;
+jsx_child : JSX_TEXT | jsx_element | '{' expression? '}' | {rare}? ('{' expression_list '}' | JSX_SIGN) ;
