@@ -20,6 +20,7 @@ statement
     | {mayDeclare}? class_declaration
     | {atTop}? import_declaration (';' | {rare}? {lineBreak}?)
     | {atTop}? export_declaration
+    | {rare}? decorated_class
     | expression_list (';' | {rare}? {lineBreak}?)
     | 'if' '(' expression_list ')' statement ('else' statement)?
     | 'for' '(' (variable_declaration | expression_list | {rare}? using_declaration)? ';' expression_list? ';'
@@ -38,7 +39,6 @@ statement
     | identifier ':' statement
     | ';'
     | {rare}? using_declaration (';' | {lineBreak}?)
-    | {rare}? decorator+ (class_declaration | export_declaration)
     ;
 
 block : '{' statement* '}' ;
@@ -113,6 +113,9 @@ class_declaration : 'class' identifier superclass? class_body ;
 
 class_expression : 'class' identifier? superclass? class_body ;
 
+// Decorators are no optional part of plain classes, since patterns would then mention them, and most tools reject them.
+decorated_class : (decorator* 'export' 'default'?)? decorator* 'class' identifier? superclass? class_body ;
+
 superclass : 'extends' (identifier | {rare}? expression) ;
 
 class_body : '{' class_member* '}' ;
@@ -153,7 +156,6 @@ export_declaration
     : 'export' 'default'? (function_declaration | class_declaration)
     | 'export' 'default' (function_expression | class_expression)
     | 'export' (variable_declaration | 'default' expression | export_list) (';' | {rare}? {lineBreak}?)
-    | {rare}? 'export' 'default'? decorator+ (class_declaration | class_expression)
     ;
 
 export_list
