@@ -1,4 +1,4 @@
-// Lua 5.1 to 5.4, and LuaJIT's numbers.
+// Lua 5.1 to 5.5, and LuaJIT's numbers.
 //
 // {rare}? marks what is parsed but not generated: forms of other versions than 5.4, and those that need certain names.
 // The other predicates name the contexts in lua.yaml, outside which a form is not generated.
@@ -6,7 +6,10 @@ grammar Lua;
 
 // Statements
 
-chunk : block EOF ;
+chunk : ({rare}? first_line)? block EOF ;
+
+// Lua skips a first line that starts with `#`. Anywhere else that is an operator, so the lexer cannot tell.
+first_line : {adjacent}? '#' ({sameLine}? .)* {lineBreak}? ;
 
 block : statement* return_statement? ;
 
@@ -24,6 +27,7 @@ statement
     | {rare}? 'goto' identifier
     | '::' identifier '::'
     | {anywhere}? ';'
+    | {rare}? global_declaration
     ;
 
 assignment : variable (',' variable)* '=' expression (',' expression)* ;
@@ -36,16 +40,26 @@ variable
 
 call_statement : prefix_expression (':' identifier)? arguments ;
 
-local_declaration : 'local' local_name (',' local_name)* ('=' expression (',' expression)*)? ;
+local_declaration : 'local' ({rare}? attribute)? local_name (',' local_name)* ('=' expression (',' expression)*)? ;
+
+global_declaration
+    : 'global' attribute? local_name (',' local_name)* ('=' expression (',' expression)*)?
+    | 'global' attribute? '*'
+    ;
+
+attribute : '<' identifier '>' ;
 
 local_name : identifier ({rare}? '<' identifier '>')? ;
 
 function_definition
     : 'function' identifier ('.' identifier)* (':' identifier)? parameters block 'end'
     | 'local' 'function' identifier parameters block 'end'
+    | {rare}? 'global' 'function' identifier parameters block 'end'
     ;
 
-parameters : '(' (identifier (',' identifier)* (',' '...')? | '...')? ')' ;
+parameters
+    : '(' (identifier (',' identifier)* (',' '...')? | '...' | {rare}? (identifier ',')* '...' identifier?)? ')'
+    ;
 
 if_statement : 'if' expression 'then' block elseif_clause* ('else' block)? 'end' ;
 
@@ -116,8 +130,8 @@ constant : 'nil' | 'true' | 'false' ;
 number : NUMBER | {rare}? LUAJIT_NUMBER ;
 string : STRING | LONG_STRING | {rare}? LENIENT_STRING ;
 
-// `goto` is a name in Lua 5.1.
-identifier : IDENTIFIER | {rare}? 'goto' ;
+// `goto` is a name in Lua 5.1, and `global` up to 5.4.
+identifier : IDENTIFIER | {rare}? 'goto' | {rare}? 'global' ;
 
 // Tokens
 
@@ -145,6 +159,9 @@ COMMENT : '--' (~[[\r\n] ~[\r\n]* | '[' '='* (~[[=\r\n] ~[\r\n]*)?)? -> skip ;
 SHEBANG : '#!' ~[\r\n]* -> skip ;
 
 SPACE : [ \t\r\n\f\u000B]+ -> skip ;
+
+// Only the first line can hold this.
+STRAY_CHARACTER : . ;
 
 // The recursion makes the numbers of equals signs agree.
 fragment LEVEL : '[' .*? ']' | '=' LEVEL '=' ;

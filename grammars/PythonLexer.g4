@@ -1,7 +1,7 @@
-// The tokens of Python 3, up to 3.12. The indentation layer adds INDENT and DEDENT, and joins lines in brackets.
+// The tokens of Python 3, up to 3.14. The indentation layer adds INDENT and DEDENT, and joins lines in brackets.
 lexer grammar PythonLexer;
 
-tokens { INDENT, DEDENT, FORMAT_START, FORMAT_TEXT, FORMAT_END }
+tokens { INDENT, DEDENT, FORMAT_START, FORMAT_TEXT, FORMAT_END, TEMPLATE_START }
 
 // Keywords and operators
 
@@ -63,6 +63,12 @@ SINGLE_START : FORMAT_PREFIX '\'' -> type(FORMAT_START), pushMode(SINGLE) ;
 LONG_DOUBLE_START : FORMAT_PREFIX '"""' -> type(FORMAT_START), pushMode(LONG_DOUBLE) ;
 LONG_SINGLE_START : FORMAT_PREFIX '\'\'\'' -> type(FORMAT_START), pushMode(LONG_SINGLE) ;
 
+// A t-string differs from an f-string only in its start.
+DOUBLE_TEMPLATE : TEMPLATE_PREFIX '"' -> type(TEMPLATE_START), pushMode(DOUBLE) ;
+SINGLE_TEMPLATE : TEMPLATE_PREFIX '\'' -> type(TEMPLATE_START), pushMode(SINGLE) ;
+LONG_DOUBLE_TEMPLATE : TEMPLATE_PREFIX '"""' -> type(TEMPLATE_START), pushMode(LONG_DOUBLE) ;
+LONG_SINGLE_TEMPLATE : TEMPLATE_PREFIX '\'\'\'' -> type(TEMPLATE_START), pushMode(LONG_SINGLE) ;
+
 // Layout
 
 NEWLINE : '\r'? '\n' | '\r' ;
@@ -75,7 +81,9 @@ fragment EXPONENT : [eE] [+-]? DIGITS ;
 fragment ESCAPE : '\\' [\\'"abfnrtv0] ;
 fragment ANY_ESCAPE : '\\' (. | '\r\n') ;
 fragment FORMAT_PREFIX : [fF] [rR]? | [rR] [fF] ;
-fragment FORMAT_ESCAPE : '{{' | '}}' | '\\' (~[{}] | '\r\n' | 'N{' [a-zA-Z0-9 \-]+ '}') ;
+fragment TEMPLATE_PREFIX : [tT] [rR]? | [rR] [tT] ;
+fragment FORMAT_ESCAPE : '{{' | '}}' | '\\' (~[{}] | '\r\n' | CHARACTER_NAME) ;
+fragment CHARACTER_NAME : 'N{' [a-zA-Z0-9 \-]+ '}' ;
 
 // As a token, a text of just one bracket would count for the indentation layer. It is skipped like a comment.
 fragment LONE_BRACKET : [()[\]] ;
@@ -138,10 +146,16 @@ FIELD_DOUBLE_START : FORMAT_PREFIX '"' -> type(FORMAT_START), pushMode(DOUBLE) ;
 FIELD_SINGLE_START : FORMAT_PREFIX '\'' -> type(FORMAT_START), pushMode(SINGLE) ;
 FIELD_LONG_DOUBLE_START : FORMAT_PREFIX '"""' -> type(FORMAT_START), pushMode(LONG_DOUBLE) ;
 FIELD_LONG_SINGLE_START : FORMAT_PREFIX '\'\'\'' -> type(FORMAT_START), pushMode(LONG_SINGLE) ;
+FIELD_DOUBLE_TEMPLATE : TEMPLATE_PREFIX '"' -> type(TEMPLATE_START), pushMode(DOUBLE) ;
+FIELD_SINGLE_TEMPLATE : TEMPLATE_PREFIX '\'' -> type(TEMPLATE_START), pushMode(SINGLE) ;
+FIELD_LONG_DOUBLE_TEMPLATE : TEMPLATE_PREFIX '"""' -> type(TEMPLATE_START), pushMode(LONG_DOUBLE) ;
+FIELD_LONG_SINGLE_TEMPLATE : TEMPLATE_PREFIX '\'\'\'' -> type(TEMPLATE_START), pushMode(LONG_SINGLE) ;
 FIELD_SPACE : ([ \t\f\r\n]+ | '\\' NEWLINE | '#' ~[\r\n]*) -> skip ;
 
 mode SPECIFICATION;
 SPECIFICATION_END : '}' -> type(CLOSE_BRACE), popMode ;
 SPECIFICATION_FIELD : '{' -> type(OPEN_BRACE), pushMode(FIELD) ;
 SPECIFICATION_BRACKET : LONE_BRACKET -> skip ;
+// A named fill character is skipped, so that none is generated.
+SPECIFICATION_FILL : '\\' CHARACTER_NAME -> skip ;
 SPECIFICATION_TEXT : ~[{}]+ -> type(FORMAT_TEXT) ;

@@ -1,8 +1,8 @@
-// Python 3, up to 3.12.
+// Python 3, up to 3.14.
 //
-// {rare}? marks what is parsed but not generated: forms that are merely tolerated, or whose validity depends on names,
-// on spelling or on what follows. The other predicates name the contexts in python.yaml, outside which a form is not
-// generated.
+// {rare}? marks what is parsed but not generated: forms that are merely tolerated or newer than 3.12, or whose validity
+// depends on names, on spelling or on what follows. The other predicates name the contexts in python.yaml, outside
+// which a form is not generated.
 parser grammar PythonParser;
 
 options { tokenVocab = PythonLexer; }
@@ -127,6 +127,7 @@ try_statement : 'try' ':' block (except_clause+ else_clause? finally_clause? | f
 except_clause
     : 'except' ({groupsOnly}? '*')? expression ('as' identifier)? ':' block
     | {anywhere}? 'except' ':' block
+    | {rare}? 'except' '*'? expression_list ':' block
     ;
 
 finally_clause : 'finally' ':' block ;
@@ -178,6 +179,7 @@ expression
     | set
     | comprehension
     | {rare}? (string | format_string) (string | format_string)+
+    | {rare}? template_string+
     | '(' ('not' expression | 'lambda' lambda_parameters? ':' expression | identifier ':=' expression) ')'
     | expression '.' identifier
     | expression arguments
@@ -248,6 +250,8 @@ comprehension
 for_clause : ({inAsync}? 'async')? 'for' (target | target_list) 'in' expression ('if' expression)* ;
 
 format_string : FORMAT_START (FORMAT_TEXT | replacement_field)* FORMAT_END ;
+
+template_string : TEMPLATE_START (FORMAT_TEXT | replacement_field)* FORMAT_END ;
 
 // Before 3.12 a field cannot hold every expression, so only a name is generated.
 replacement_field

@@ -11,6 +11,9 @@ predicates:
   rare: unknown
   # Generated anywhere, but kept out of minimal strings.
   anywhere: {}
+  adjacent: adjacent
+  sameLine: no-line-break
+  lineBreak: line-break
   inLoop:
     inside: [for_statement, while_statement, repeat_statement]
     not-inside: [function_definition, expression 'function']
