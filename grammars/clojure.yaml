@@ -28,7 +28,7 @@ names:
     function:
       - list:has(/fn|defn-?|defmacro|defmethod|deftype|defrecord/:nth(2))
       # An arity, a method, or a function of `letfn`.
-      - list:has(/fn|defn-?|defmacro|defmethod/:nth(2)) > form > list:has(form:nth(2) > form* > vector)
+      - list:has(form:nth(2) > form* > vector)
       - list:has(/deftype|defrecord|defprotocol|reify|proxy|extend-(type|protocol)/:nth(2)) > form > list
       - form:nth(3):after('letfn') > vector > form > list
     block: list:has(/let|letfn|loop|for|doseq|dotimes|with-open|(if|when)-(let|some|first)|catch|as->/:nth(2))
@@ -39,7 +39,7 @@ names:
   roots: "'-main'"
   occurrences:
     - ignore: ["'&'", "list:has('ns':nth(2))", tagged_literal > symbol]
-    - use: symbol:is(/\..+/)
+    - use: ['symbol:is(/\..+/)', "list:has('.':nth(2)) > form:nth(4) > symbol"]
       namespace: member
       visible: anywhere
     - define: list > form:nth(3):after(/def|defonce/) > form* > symbol
@@ -61,8 +61,10 @@ names:
       owner: list
     - define: list > form:nth(3):after('fn') > symbol
       kind: function
-    # Defaults in a pattern bind nothing.
-    - use: entry > form:after(':or') > map > entry > form > symbol
+    # Defaults in a pattern and the dispatch value of a method bind nothing.
+    - use:
+        - entry > form:after(':or') > map > entry > form > symbol
+        - list > form:nth(4):past('defmethod') > vector > form > symbol
     - define:
         - >-
           ( list > form:nth(3):after(/let|loop|for|doseq|dotimes|with-open|(if|when)-(let|some|first)/)
@@ -75,10 +77,11 @@ names:
     # Parameters are in the first vector of a function, an arity or a method.
     - define: >-
         ( list:has(/fn|defn-?|defmacro|defmethod|deftype|defrecord/:nth(2))
+        | list:has(form:nth(2) > form* > vector)
         | list:has(/deftype|defrecord|defprotocol|reify|proxy|extend-(type|protocol)/:nth(2)) > form > list
         | form:nth(3):after('letfn') > vector > form > list
-        ) > (form:not(_:past(form:has(form* > vector))) > (form | list > form:nth(2))*)
-        > vector > (form | vector | map | entry)+ > symbol
+        ) > form:not(_:past(form:has(form* > vector):not(_:nth(4):past('defmethod'))))
+        > form* > vector > (form | vector | map | entry)+ > symbol
       kind: variable
       again: shadows
     - use: list > form:nth(2) > symbol

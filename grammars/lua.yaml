@@ -101,7 +101,7 @@ names:
       kind: [variable, function]
 rewrites:
   # Plainer ways to bind a name. A list of blocks stands for one that may be empty.
-  - {rule: statement, from: local <$identifier...> = <$expression...>, to: <$identifier...>=<$expression...>}
+  - {rule: statement, from: local <$local_name...> = <$expression...>, to: <$local_name...>=<$expression...>}
   - rule: statement
     from: local <$local_name1>, <$local_name2...> = <$expression1>, <$expression2...>
     to: [local <$local_name1>=<$expression1>, local <$local_name2...>=<$expression2...>]

@@ -36,6 +36,9 @@ class Plain(ast.NodeTransformer):
                 return ast.GeneratorExp(element, loops)
             case ast.DictComp(key, value, loops):
                 return ast.GeneratorExp(ast.Tuple([key, value], ast.Load()), loops)
+            case ast.AnnAssign(target, annotation, value):
+                both = ast.Tuple([annotation, value or ast.Constant(0)], ast.Load())
+                return ast.Assign([target], both, lineno=0)
             case ast.ImportFrom("__future__", names):
                 return ast.ImportFrom("future", names, 0)
             case ast.Nonlocal() if self.is_tagged:  # its name is no longer bound
@@ -117,10 +120,10 @@ def verdicts(command: list[str], path: Path) -> Iterator[bool]:
     for start, end in sorted(uses.items()):
         if start not in names or names[start]["role"] != "use":
             is_right = False
-        elif targets[start] is None:
-            is_right = start not in meaning
+        elif start in meaning:
+            is_right = meaning[start] == meaning.get(targets[start])
         else:
-            is_right = start in meaning and meaning[start] == meaning.get(targets[start])
+            is_right = targets[start] is None
         if not is_right:
             line = source.count(b"\n", 0, start) + 1
             print(f"{path}:{line}: {source[start:end].decode()}")
