@@ -1,4 +1,4 @@
-// Java 21, with module declarations.
+// Java 25, with module declarations. Forms that are newer than Java 21 are not generated, since few tools know them.
 //
 // {rare}? marks what is parsed but not generated. Where a lenient {rare}? form comes before a strict one, the first
 // gives every input the same tree, and the second is there to be generated. Predicates such as {inLoop}? name the
@@ -6,13 +6,17 @@
 grammar Java;
 
 compilation_unit
-    : package_declaration? import_declaration* type_declaration* ({rare}? module_declaration)? EOF
+    : package_declaration? import_declaration* type_declaration* ({rare}? (module_declaration | compact_member+))? EOF
     ;
+
+// In a compact source file, the members of a class stand without the class.
+compact_member : type_declaration | method_declaration | field_declaration ;
 
 package_declaration : ({rare}? annotation)* 'package' qualified_name ';' ;
 
 import_declaration
     : 'import' 'static'? identifier '.' (qualified_name ('.' '*')? | '*') ';'
+    | {rare}? 'import' 'module' qualified_name ';'
     | {rare}? ';'
     ;
 
@@ -103,9 +107,12 @@ modifier
     | annotation
     | {ofMember}? (
         {rare}? 'default' | 'synchronized' | 'native' | 'transient' | 'volatile'
-        | {rare}? 'sealed' | {rare}? 'non-sealed'
+        | {rare}? 'sealed' | {rare}? non_sealed
       )
     ;
+
+// This is no token, since it may be a subtraction.
+non_sealed : 'non' {adjacent}? '-' {adjacent}? 'sealed' ;
 
 variable_modifier : {firstFinal}? 'final' | annotation ;
 
@@ -217,6 +224,7 @@ case_item : pattern | {rare}? expression | literal | {rare}? 'default' ;
 pattern
     : variable_modifier* type identifier
     | class_type '(' (pattern (',' pattern)*)? ')'
+    | {rare}? '_'
     ;
 
 // Expressions
@@ -291,8 +299,8 @@ qualified_name : identifier ('.' identifier)* ;
 
 identifier
     : IDENTIFIER
-    | {rare}? ( 'exports' | 'module' | 'open' | 'opens' | 'permits' | 'provides' | 'record' | 'requires' | 'sealed'
-              | 'to' | 'transitive' | 'uses' | 'when' | 'with' | 'yield' | '_' )
+    | {rare}? ( 'exports' | 'module' | 'non' | 'open' | 'opens' | 'permits' | 'provides' | 'record' | 'requires'
+              | 'sealed' | 'to' | 'transitive' | 'uses' | 'when' | 'with' | 'yield' | '_' )
     ;
 
 // Tokens
@@ -331,5 +339,5 @@ fragment HEX_DIGIT : [0-9a-fA-F] ;
 fragment HEX_DIGITS : HEX_DIGIT ((HEX_DIGIT | '_')* HEX_DIGIT)? ;
 fragment EXPONENT : [eE] [+-]? DIGITS ;
 fragment ESCAPE : BACKSLASH ([bstnfr"'] | BACKSLASH | [0-3]? [0-7] [0-7]?) | UNICODE_ESCAPE ;
-fragment BACKSLASH : '\\' | '\\u005' [cC] ;
+fragment BACKSLASH : '\\' | '\\' 'u'+ '005' [cC] ;
 fragment UNICODE_ESCAPE : '\\' 'u'+ HEX_DIGIT HEX_DIGIT HEX_DIGIT HEX_DIGIT ;
