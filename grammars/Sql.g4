@@ -1,4 +1,5 @@
 // SQL in the dialect of SQLite. The commands of its shell, such as `.mode csv`, are skipped like comments.
+// The routines of PostgreSQL, MySQL, Oracle and SQL Server are parsed too, with their blocks and little else.
 //
 // {rare}? marks what is parsed but not generated: forms that are merely tolerated, name files, or need a certain schema
 // or build. The other predicates name the contexts in sql.yaml, outside which a form is not generated.
@@ -7,7 +8,7 @@ grammar Sql;
 options { caseInsensitive = true; }
 
 script    : statement* EOF ;
-statement : explain? command (';' | {rare}? EOF) | {rare}? ';' ;
+statement : explain? command (';' | {rare}? (EOF | delimiter)) | {rare}? (';' | procedural_statement) ;
 explain   : EXPLAIN (QUERY PLAN)? ;
 
 command
@@ -230,7 +231,7 @@ expression
     | '(' expression ')'
     | {rare}? '(' expression ',' expression (',' expression)* ')'
     | EXISTS '(' select ')'
-    | {rare}? PARAMETER
+    | {rare}? (PARAMETER | DOLLAR_PARAMETER)
     | unary_operator expression
     | expression COLLATE collation
     | expression concatenation_operator expression
@@ -294,11 +295,154 @@ unreserved_keyword
     | PRAGMA | PRECEDING | QUERY | RAISE | RANGE | RECURSIVE | REGEXP | REINDEX | RELEASE | RENAME | REPLACE | RESTRICT
     | RIGHT | ROLLBACK | ROW | ROWID | ROWS | SAVEPOINT | STORED | STRICT | TEMP | TEMPORARY | TIES | TRIGGER | TRUE
     | UNBOUNDED | VACUUM | VIEW | VIRTUAL | WINDOW | WITH | WITHOUT
+    | DECLARE | ELSIF | END_AND_DOLLARS | EXCEPTION | GO | LOOP | REPEAT | UNTIL | WHILE
+    ;
+
+// Routines
+
+procedural_statement
+    : (create_routine | create_row_trigger | create_batch_trigger | create_package | anonymous_block) routine_end
+    | (ALTER | DROP) (FUNCTION | PROCEDURE | PACKAGE | EVENT) phrase+? (routine_end | {lineBreak}?)
+    | DELIMITER (';' | delimiter | '|' | OTHER)
+    | GO
+    | batch_control ';'?
+    | DECLARE PARAMETER phrase+? (';' | {lineBreak}?)
+    ;
+
+// MySQL's client takes any delimiter, and these are the usual ones. A `/` runs a block in Oracle's.
+delimiter   : DOLLARS | '/' {adjacent}? '/' | GO ;
+routine_end : delimiter | ';' (delimiter | '/')? | '/' | '|' | OTHER | {lineBreak}? ;
+
+create_routine
+    : (CREATE routine_modifier* | ALTER) (FUNCTION | PROCEDURE | EVENT) (phrase+? routine_body | phrase+? routine_tail)
+    ;
+
+create_row_trigger
+    : CREATE routine_modifier* TRIGGER if_not_exists? qualified_name trigger_time row_event (OR row_event)*
+      ON qualified_name (phrase*? compound | phrase+? routine_tail)
+    ;
+
+create_batch_trigger
+    : (CREATE routine_modifier* | ALTER) TRIGGER qualified_name ON phrase+? AS batch_statement+
+    ;
+
+create_package
+    : CREATE routine_modifier* PACKAGE phrase+? (AS | IS) declaration* (BEGIN routine_statement* handlers?)? block_end
+    ;
+
+routine_modifier : OR (REPLACE | ALTER) | CONSTRAINT | IDENTIFIER ('=' account)? ;
+account          : identifier ('(' ')' | PARAMETER | OTHER identifier)? ;
+row_event        : trigger_event | IDENTIFIER ;
+routine_tail     : ';' | delimiter | EOF ;
+
+// The parser keeps to the longest reading that fits what it has begun, so a DOLLAR_STRING needs its own alternative.
+anonymous_block
+    : DO phrase*? dollar_body phrase*? routine_tail
+    | DO phrase*? DOLLAR_STRING phrase*? routine_tail
+    | block
+    ;
+
+routine_body
+    : AS dollar_body phrase*? routine_tail
+    | AS DOLLAR_STRING phrase*? routine_tail
+    | (AS | IS) declaration* block
+    | AS batch_statement+
+    | compound
+    ;
+
+// The tags are not compared. A body in another language is one DOLLAR_STRING.
+dollar_body
+    : (DOLLARS | DOLLAR_TAG) (block | simple_statement (';' simple_statement)*)? ';'? (DOLLARS | DOLLAR_TAG)
+    | (DOLLARS | DOLLAR_TAG) block
+    ;
+
+// Blocks of PL/pgSQL, PL/SQL and MySQL
+
+routine_statement
+    : (compound | simple_statement | (leading_word | leading_keyword) block_phrase+ | DECLARE phrase+? compound?) ';'
+    ;
+
+compound : block | if_statement | case_statement | loop_statement ;
+
+block     : label? (DECLARE declaration*)? BEGIN (NOT? ATOMIC)? routine_statement* handlers? block_end ;
+block_end : END end_label? | END_AND_DOLLARS ;
+label     : '<<' identifier '>>' | identifier ':' ;
+end_label : {noLineBreak}? (IDENTIFIER | QUOTED_IDENTIFIER) ;
+handlers  : EXCEPTION when_branch+ ;
+
+declaration
+    : (DECLARE? leading_word block_phrase* | (FUNCTION | PROCEDURE) phrase+? (AS | IS) declaration* block) ';'
+    ;
+
+if_statement   : IF condition THEN routine_statement* elsif_branch* else_branch? END IF ;
+case_statement : CASE condition?? when_branch+ else_branch? END CASE ;
+elsif_branch   : ELSIF condition THEN routine_statement* ;
+when_branch    : WHEN condition THEN routine_statement* ;
+else_branch    : ELSE routine_statement* ;
+condition      : expression | block_phrase+? ;
+
+loop_statement
+    : label?
+      ( (WHILE condition | (FOR | FOREACH) block_phrase+?)? LOOP routine_statement* END LOOP
+      | WHILE condition DO routine_statement* END WHILE
+      | FOR phrase+? DO routine_statement* END FOR
+      | REPEAT routine_statement* UNTIL condition END REPEAT
+      )
+      end_label?
+    ;
+
+simple_statement
+    : select | insert | update | delete | create_table | create_index | create_view | alter_table | drop
+    | (SET? (column | PARAMETER) (':=' | '=') | RETURN) expression
+    | (leading_word | leading_keyword | PARAMETER | '(' phrase* ')') phrase*?
+    ;
+
+// Blocks of T-SQL, where a statement needs no semicolon
+
+batch_statement
+    : batch_control ';'?
+    | simple_statement (';' | {lineBreak}?)
+    | (BEGIN (TRANSACTION | TRAN) | DECLARE) phrase*? (';' | {lineBreak}?)
+    | (leading_word | leading_keyword | DECLARE) phrase*
+    | ';' {adjacent}? batch_statement
+    ;
+
+batch_control
+    : IF condition batch_statement (ELSE batch_statement)?
+    | WHILE condition batch_statement
+    | BEGIN TRY batch_statement* END TRY BEGIN CATCH batch_statement* END CATCH
+    | BEGIN batch_statement+ END
+    ;
+
+// What is left of other dialects: any tokens that balance, but none that opens or closes a block
+
+phrase
+    : '(' (argument (',' argument)*)? ')'
+    | CASE (block_phrase | ELSE)* END
+    | IF (NOT? EXISTS | '(' argument (',' argument)* ')')
+    | '.' (BEGIN | END | GO | LOOP)
+    | ~( '(' | ')' | ';' | BEGIN | CASE | ELSE | END | END_AND_DOLLARS | GO | IF | LOOP | WHILE
+       | DOLLARS | DOLLAR_PARAMETER | DOLLAR_STRING | DOLLAR_TAG )
+    ;
+
+// Outside a block, the quote that closes a body could pass for the start of a string.
+block_phrase : phrase | DOLLAR_STRING ;
+
+argument : expression | select | (block_phrase | BEGIN | END | GO | LOOP)+? ;
+
+leading_word
+    : IDENTIFIER | QUOTED_IDENTIFIER | PRAGMA | ACTION | COLUMN | CURRENT | FILTER | FIRST | KEY | LAST | MATCH | PLAN
+    | QUERY | RANGE | ROW | ROWID | ROWS | TEMP
+    ;
+
+leading_keyword
+    : ALTER | ANALYZE | COMMIT | CREATE | DELETE | DO | DROP | EXPLAIN | INSERT | NULL | RAISE | REINDEX | RELEASE
+    | RENAME | REPLACE | ROLLBACK | SAVEPOINT | SELECT | SET | TABLE | UPDATE | VACUUM | VALUES | WITH
     ;
 
 // Tokens between statements, the only place where a dot starts a command of the shell
 
-SHELL_COMMAND   : [.#] ~[\r\n]* -> skip ;
+SHELL_COMMAND   : [.#\\] ~[\r\n]* -> skip ;
 LEADING_SPACE   : (SPACE | COMMENT) -> skip ;
 STATEMENT_START : -> skip, mode(IN_STATEMENT) ;
 
@@ -312,6 +456,7 @@ OPEN : '(' ;  CLOSE : ')' ;  COMMA : ',' ;  DOT : '.' ;  PLUS : '+' ;  MINUS : '
 PERCENT : '%' ;  TILDE : '~' ;  AMPERSAND : '&' ;  BAR : '|' ;  SHIFT_LEFT : '<<' ;  SHIFT_RIGHT : '>>' ;
 CONCATENATE : '||' ;  ARROW : '->' ;  LONG_ARROW : '->>' ;  EQUAL : '=' ;  DOUBLE_EQUAL : '==' ;  NOT_EQUAL : '!=' ;
 LESS_GREATER : '<>' ;  LESS : '<' ;  LESS_EQUAL : '<=' ;  GREATER : '>' ;  GREATER_EQUAL : '>=' ;
+COLON : ':' ;  DOUBLE_COLON : '::' ;  ASSIGN : ':=' ;
 
 ABORT : 'ABORT' ;  ACTION : 'ACTION' ;  ADD : 'ADD' ;  AFTER : 'AFTER' ;  ALL : 'ALL' ;  ALTER : 'ALTER' ;
 ALWAYS : 'ALWAYS' ;  ANALYZE : 'ANALYZE' ;  AND : 'AND' ;  AS : 'AS' ;  ASC : 'ASC' ;  ATTACH : 'ATTACH' ;
@@ -342,18 +487,40 @@ TRIGGER : 'TRIGGER' ;  TRUE : 'TRUE' ;  UNBOUNDED : 'UNBOUNDED' ;  UNION : 'UNIO
 UPDATE : 'UPDATE' ;  USING : 'USING' ;  VACUUM : 'VACUUM' ;  VALUES : 'VALUES' ;  VIEW : 'VIEW' ;  VIRTUAL : 'VIRTUAL' ;
 WHEN : 'WHEN' ;  WHERE : 'WHERE' ;  WINDOW : 'WINDOW' ;  WITH : 'WITH' ;  WITHOUT : 'WITHOUT' ;
 
+DECLARE : 'DECLARE' ;  ELSIF : 'ELSIF' | 'ELSEIF' ;  EXCEPTION : 'EXCEPTION' ;  GO : 'GO' ;  LOOP : 'LOOP' ;
+REPEAT : 'REPEAT' ;  UNTIL : 'UNTIL' ;  WHILE : 'WHILE' ;
+
+// {foreign}? offers the parser a second reading, so that SQLite's names, strings and parameters stay what they are.
+ATOMIC : {foreign}? 'ATOMIC' ;  CATCH : {foreign}? 'CATCH' ;  DELIMITER : {foreign}? 'DELIMITER' ;
+EVENT : {foreign}? 'EVENT' ;  FOREACH : {foreign}? 'FOREACH' ;  FUNCTION : {foreign}? 'FUNCTION' ;
+PACKAGE : {foreign}? 'PACKAGE' ;  PROCEDURE : {foreign}? 'PROC' 'EDURE'? ;  RETURN : {foreign}? 'RETURN' ;
+TRAN : {foreign}? 'TRAN' ;  TRY : {foreign}? 'TRY' ;
+
+DOLLAR_PARAMETER : {foreign}? '$' [a-z0-9_]* [$\u0080-\u{10FFFF}] NAME_CHARACTER* ('::' NAME_CHARACTER+)* ;
+DOLLARS          : '$$' ;
+DOLLAR_TAG       : TAG ;
+DOLLAR_STRING    : {foreign}? ('$$' .*? '$$' | TAG .*? TAG) ;
+BACKSLASH_STRING : {foreign}? '\'' (~['\\] | '\'\'' | '\\' ~'\'')* '\\\'' (~['\\] | '\'\'' | '\\' .)* '\'' ;
+
+// A name may have dollars, so these would be one.
+END_AND_DOLLARS : 'END' ('$' | '$$' | TAG) ;
+
 NUMBER : (DIGITS ('.' DIGITS?)? | '.' DIGITS) ('e' [+\-]? DIGITS)? | '0x' [0-9a-f]+ ;
 STRING : '\'' (~'\'' | '\'\'')* '\'' ;
 BLOB   : 'x\'' ([0-9a-f] [0-9a-f])* '\'' ;
 
 IDENTIFIER        : [a-z_\u0080-\u{10FFFF}] NAME_CHARACTER* ;
 QUOTED_IDENTIFIER : '"' (~'"' | '""')* '"' | '`' (~'`' | '``')* '`' | '[' ~']'* ']' ;
-PARAMETER         : '?' [0-9]* | [:@$] NAME_CHARACTER+ ('::' NAME_CHARACTER+)* ;
+PARAMETER         : '?' [0-9]* | (({foreign}? ':' | '@') NAME_CHARACTER+ | '$' [a-z0-9_]+) ('::' NAME_CHARACTER+)* ;
 
 WHITE_SPACE   : SPACE -> skip ;
 INNER_COMMENT : COMMENT -> skip ;
+HASH_COMMENT  : SPACE? '\n' [ \t]* '#' [ #] ~'\n'* -> skip ;
+
+OTHER : [!#$@\\\]^{}] ;
 
 fragment DIGITS         : [0-9]+ ;
 fragment NAME_CHARACTER : [a-z0-9_$\u0080-\u{10FFFF}] ;
+fragment TAG            : '$' [a-z_] [a-z0-9_]* '$' ;
 fragment SPACE          : [ \t\n\f\r]+ ;
 fragment COMMENT        : '--' ~'\n'* | '/*' (~'*' | '*'+ ~[*/])* ('*'+ '/' | '*'* EOF) ;

@@ -9,11 +9,16 @@ minimal:
   expression: "0"
   literal: "0"
   type: INT
+  simple_statement: 'NULL'
+  phrase: "0"
   identifier: a
   IDENTIFIER: a
   NUMBER: "0"
 predicates:
   rare: unknown
+  adjacent: adjacent
+  lineBreak: line-break
+  noLineBreak: no-line-break
   # Generated anywhere, but kept out of minimal strings.
   anywhere: {}
   noValues:
