@@ -302,7 +302,7 @@ unreserved_keyword
 
 procedural_statement
     : (create_routine | create_row_trigger | create_batch_trigger | create_package | anonymous_block) routine_end
-    | (ALTER | DROP) (FUNCTION | PROCEDURE | PACKAGE | EVENT) phrase+? (routine_end | {lineBreak}?)
+    | (ALTER | DROP) (FUNCTION | PROCEDURE | PACKAGE | EVENT) (IF EXISTS)? qualified_name phrase*? routine_end
     | DELIMITER (';' | delimiter | '|' | OTHER)
     | GO
     | batch_control ';'?
@@ -310,11 +310,12 @@ procedural_statement
     ;
 
 // MySQL's client takes any delimiter, and these are the usual ones. A `/` runs a block in Oracle's.
-delimiter   : DOLLARS | '/' {adjacent}? '/' | GO ;
+delimiter   : DOLLARS | '/' {adjacent}? '/' | {lineBreak}? GO ;
 routine_end : delimiter | ';' (delimiter | '/')? | '/' | '|' | OTHER | {lineBreak}? ;
 
 create_routine
-    : (CREATE routine_modifier* | ALTER) (FUNCTION | PROCEDURE | EVENT) (phrase+? routine_body | phrase+? routine_tail)
+    : (CREATE routine_modifier* | ALTER) (FUNCTION | PROCEDURE | EVENT) if_not_exists? qualified_name
+      (phrase*? routine_body | phrase+? routine_tail)
     ;
 
 create_row_trigger
