@@ -32,3 +32,26 @@ words:
     position, top, left, right, bottom, font-weight, font-family, font, line-height, text-align, content, opacity,
     overflow, z-index, transform, transition, animation, border-radius, box-shadow, flex, align-items,
     justify-content, gap, grid-template-columns, max-width, cursor, float, outline, background-image, filter]
+names:
+  # A custom property keeps its dashes when it is renamed.
+  marks: "-\"'"
+  occurrences:
+    - define: declaration > CUSTOM_PROPERTY
+      namespace: property
+      owner: declaration
+    - define: keyframes_rule > (identifier | string)
+      namespace: keyframes
+      owner: keyframes_rule
+    - use: identifier > CUSTOM_PROPERTY
+      namespace: [property, keyframes]
+    # A custom property may hold the name of an animation.
+    - use: "declaration:has(property:is(/(?i)(-[a-z]+-)?animation(-name)?/) | CUSTOM_PROPERTY) > value? > term >
+        (identifier | string)"
+      namespace: keyframes
+rewrites:
+  # The minimal term is a number, which cannot stand for a color.
+  - {rule: term, from: <COLOR>, to: red}
+  - rule: term
+    at: "term:has(function > /(?i)(rgba?|hsla?|hwb|(ok)?l(ab|ch)|color(-mix)?|var)\\(/)"
+    from: <function>
+    to: red

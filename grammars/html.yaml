@@ -27,3 +27,14 @@ words:
   BLOCK_NAME: [div, h1, h2, h3, form, section, header, footer, nav, main, article, aside, pre, blockquote, figure, dl,
     fieldset, details, summary, dialog, address, h4, h5, h6]
   VOID_NAME: [br, img, input, meta, link, source, area, base, col, embed, track, wbr]
+names:
+  marks: "\"'#"
+  occurrences:
+    # Scripts and styles may use an id too, so its element does not go with it.
+    - define: attribute > attribute_value:past(/(?i)id/)
+      owner: attribute
+    - define: "_:has(/(?i)a|map/:nth(2)) > attribute > attribute_value:past(/(?i)name/)"
+      owner: attribute
+    - use: ["attribute > attribute_value:past(/(?i)(xlink:)?href|usemap/):is(/.?#.+/)",
+        "attribute > attribute_value:not(/.*\\s.*/):past(/(?i)for|form|list|headers|popovertarget|commandfor/)",
+        "attribute > attribute_value:not(/.*\\s.*/):past(/(?i)aria-(labelledby|describedby|controls|owns|details)/)"]
