@@ -4,6 +4,8 @@ lexer grammar TomlLexer;
 // Keys, of the document or of an inline table
 
 BARE_KEY : [a-zA-Z0-9_\-]+ ;
+// A token of its own, since generated keys would often repeat it.
+EMPTY_KEY : '""' | '\'\'' ;
 STRING : '"' (BASIC_CHARACTER | ESCAPE)* '"' | '\'' LITERAL_CHARACTER* '\'' ;
 // The escapes of 1.1, and those whose numbers may be no character.
 LENIENT_STRING : '"' (BASIC_CHARACTER | ANY_ESCAPE)* '"' ;

@@ -1,6 +1,7 @@
 // TOML 1.0 and 1.1.
 //
-// {rare}? marks what is parsed but not generated: the additions of 1.1, and dates and escapes that may not exist.
+// {rare}? marks what is parsed but not generated: the additions of 1.1, empty keys, and dates and escapes that may not
+// exist.
 parser grammar TomlParser;
 
 options { tokenVocab = TomlLexer; }
@@ -19,7 +20,7 @@ entry : key {sameLine}? EQUALS value ;
 
 key : simple_key ({sameLine}? DOT {sameLine}? simple_key)* ;
 
-simple_key : BARE_KEY | STRING | {rare}? LENIENT_STRING ;
+simple_key : BARE_KEY | STRING | {rare}? EMPTY_KEY | {rare}? LENIENT_STRING ;
 
 value : string | INTEGER | FLOAT | BOOLEAN | date_time | array | inline_table ;
 

@@ -12,3 +12,4 @@ minimal:
   here_text: a
   operand_text: a
   close_substitution: ")"
+  close_arithmetic: "))"
