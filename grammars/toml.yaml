@@ -9,3 +9,10 @@ predicates:
   rare: unknown
   lineBreak: line-break
   sameLine: no-line-break
+rewrites:
+  - {rule: header, from: "[[<$key>]]", to: "[<$key>]"}
+  - {rule: entry, from: "<$key> = {<$entry>}", to: <$key>.<$entry>}
+  - {rule: document, from: "[<$key>]\n<$entry>", to: <$key>.<$entry>}
+punctuation:
+  quotes: "\"'"
+  radixes: {"0x": 16, "0o": 8, "0b": 2}
