@@ -1,4 +1,4 @@
-// C17 with GNU extensions, K&R definitions and implicit int.
+// C23 with GNU extensions, K&R definitions and implicit int.
 //
 // There is no symbol table: where a name could be a type or a value, the order of the alternatives
 // gives the likely reading. Preprocessor lines are skipped, since they can stand anywhere.
@@ -35,6 +35,7 @@ declaration
     : specifiers init_declarator (',' init_declarator)* ';'
     | modifier* (struct_specifier | enum_specifier) modifier* ';'
     | {rare}? static_assertion
+    | {rare}? attribute+ ';'
     ;
 
 // These look like expressions or hold macros, so they are tried last.
@@ -46,7 +47,7 @@ unusual_declarator
 
 init_declarator : declarator ({rare}? asm_label)? attribute* ('=' initializer)? ;
 
-static_assertion : '__extension__'? '_Static_assert' '(' expression (',' string)? ')' ';' ;
+static_assertion : '__extension__'? ('_Static_assert' | 'static_assert') '(' expression (',' string)? ')' ';' ;
 
 // A name is a type only where there is no other type. It may be a macro, as in `LIST_OF(item) *p`.
 specifiers
@@ -62,7 +63,7 @@ modifier : qualifier | {firstStorage}? storage_class | {rare}? attribute | {rare
 
 storage_class
     : 'static' | 'extern' | 'typedef' | 'register' | 'auto' | 'inline'
-    | {rare}? ('_Thread_local' | '__thread' | '__inline' | '__inline__' | '_Noreturn')
+    | {rare}? ('_Thread_local' | '__thread' | '__inline' | '__inline__' | '_Noreturn' | 'thread_local' | 'constexpr')
     ;
 
 // _Complex is here to combine with _Float32 and its kin, which are names since headers may define them.
@@ -76,15 +77,16 @@ qualifier
 
 basic_type
     : 'int' | 'char' | 'short' | 'long' | 'unsigned' | 'signed' | 'float' | 'double' | '_Bool'
-    | {rare}? ('void' | '__signed' | '__signed__' | '__int128' | '__auto_type')
+    | {rare}? ('void' | '__signed' | '__signed__' | '__int128' | '__auto_type' | '_BitInt' '(' expression ')')
     ;
 
 typeof_specifier
-    : ('typeof' | '__typeof' | '__typeof__') '(' (expression_list | type_name) ')'
+    : ('typeof' | '__typeof' | '__typeof__' | 'typeof_unqual' | '__typeof_unqual' | '__typeof_unqual__')
+      '(' (expression_list | type_name) ')'
     | '_Atomic' '(' type_name ')'
     ;
 
-alignment : '_Alignas' '(' (expression | type_name) ')' ;
+alignment : ('_Alignas' | 'alignas') '(' (expression | type_name) ')' ;
 
 struct_specifier
     : ('struct' | 'union') attribute* (identifier? '{' member* '}' | {rare}? identifier) ;
@@ -103,7 +105,11 @@ member_declarator
     ;
 
 enum_specifier
-    : 'enum' attribute* (identifier? '{' enumerator (',' enumerator)* ','? '}' | {rare}? identifier) ;
+    : 'enum' attribute* (
+        identifier? ({rare}? ':' specifiers)? '{' enumerator (',' enumerator)* ','? '}'
+        | {rare}? identifier (':' specifiers)??
+      )
+    ;
 
 enumerator : identifier attribute* ('=' expression)? | {rare}? macro ;
 
@@ -111,7 +117,7 @@ enumerator : identifier attribute* ('=' expression)? | {rare}? macro ;
 
 // A bare `(x)` is left to unusual_declarator, so that `f(x);` is a call.
 declarator
-    : pointer* identifier ({mayVary}? suffix)*
+    : pointer* identifier ({mayVary}? suffix | {rare}? standard_attribute)*
     | {rare}? pointer* grouped_declarator suffix+
     | {rare}? pointer+ grouped_declarator
     ;
@@ -129,7 +135,7 @@ pointer : '*' (qualifier | {rare}? attribute)* ;
 suffix : '[' ({rare}? (qualifier | 'static'))* (expression | {rare}? '*')? ']' | {firstSuffix}? parameters ;
 
 // The names of a K&R definition are read as types.
-parameters : '(' (parameter (',' parameter)* (',' '...')?)? ')' ;
+parameters : '(' (parameter (',' parameter)* (',' '...')? | {rare}? '...')? ')' ;
 
 parameter
     : specifiers declarator ({rare}? attribute)*
@@ -156,10 +162,13 @@ designator : '.' identifier | '[' expression ('...' expression)? ']' ;
 
 attribute
     : ('__attribute__' | '__attribute') '(' '(' attribute_item? (',' attribute_item?)* ')' ')'
-    | {rare}? '[' '[' attribute_item (',' attribute_item)* ']' ']'
+    | {rare}? standard_attribute
     ;
 
-attribute_item : ({rare}? identifier ':' ':')? (identifier | qualifier) arguments? ;
+standard_attribute : '[' '[' attribute_item? (',' attribute_item?)* ']' ']' ;
+
+attribute_item : ({rare}? identifier ':' ':')? (identifier | qualifier | {rare}? '_Noreturn')
+    (arguments | {rare}? '(' macro_argument* ')')? ;
 
 asm_label : ('asm' | '__asm' | '__asm__') '(' string ')' ;
 
@@ -200,6 +209,7 @@ statement
     | {rare}? unusual_declaration
     | {rare}? specifiers declarator parameters block
     | {rare}? identifier arguments statement?
+    | {rare}? standard_attribute statement
     ;
 
 if_statement : 'if' '(' expression_list ')' statement ('else' statement)? ;
@@ -229,7 +239,7 @@ expression
     | {inFunction}? '(' type_name ')' initializer_list
     | {inFunction}? '(' block ')'
     | {rare}? '&&' identifier
-    | {rare}? '_Generic' '(' expression ',' association (',' association)* ')'
+    | {rare}? '_Generic' '(' (expression | type_name) ',' association (',' association)* ')'
     | expression '[' expression_list ']'
     | expression arguments
     | expression ('.' | '->') identifier
@@ -267,7 +277,7 @@ unary_operator
     | {rare}? ('*' | '&' | '__extension__' | '__real' | '__real__' | '__imag' | '__imag__')
     ;
 
-size_operator : 'sizeof' | ('_Alignof' | '__alignof' | '__alignof__') ;
+size_operator : 'sizeof' | ('_Alignof' | '__alignof' | '__alignof__') | {rare}? 'alignof' ;
 
 multiplicative_operator : '*' | '/' | '%' ;
 
@@ -281,7 +291,11 @@ equality_operator : '==' | '!=' ;
 
 assignment_operator : '=' | '+=' | '-=' | '*=' | '/=' | '%=' | '<<=' | '>>=' | '&=' | '^=' | '|=' ;
 
-identifier : IDENTIFIER ;
+// The keywords that C23 added are names in older code. `bool`, `true` and their like are always read as names.
+identifier
+    : IDENTIFIER
+    | {rare}? (OTHER_IDENTIFIER | 'static_assert' | 'thread_local' | 'constexpr' | 'typeof_unqual' | 'alignas' | 'alignof')
+    ;
 
 number : INTEGER | FLOATING | {rare}? OTHER_NUMBER ;
 
@@ -299,8 +313,8 @@ INTEGER : ([1-9] [0-9]* | '0' [0-7]* | '0' [xX] HEX+) ([uU] LONG? | LONG [uU]?)?
 
 FLOATING : (([0-9]+ '.' [0-9]* | '.' [0-9]+) EXPONENT? | [0-9]+ EXPONENT) [fFlL]? ;
 
-// Binary numbers, hexadecimal fractions and the suffixes of extensions.
-OTHER_NUMBER : '.'? [0-9] ([0-9a-zA-Z_.] | [eEpP] [+-])* ;
+// Binary numbers, hexadecimal fractions, separators between digits, and the suffixes of extensions.
+OTHER_NUMBER : '.'? [0-9] ([0-9a-zA-Z_.] | '\'' [0-9a-zA-Z_] | [eEpP] [+-])* ;
 
 CHARACTER : [LuU]? '\'' (~['\\\r\n] | ESCAPE)+ '\'' ;
 
@@ -313,13 +327,25 @@ OTHER_STRING : ([LuU] | 'u8')? '"' QUOTED '"' ;
 
 IDENTIFIER : LETTER (LETTER | [0-9])* ;
 
+OTHER_IDENTIFIER : (LETTER | UNIVERSAL) (LETTER | UNIVERSAL | [0-9])* ;
+
+// Digraphs.
+OPEN_BRACKET : '[' ;
+CLOSE_BRACKET : ']' ;
+OPEN_BRACE : '{' ;
+CLOSE_BRACE : '}' ;
+OTHER_OPEN_BRACKET : {rare}? '<:' -> type(OPEN_BRACKET) ;
+OTHER_CLOSE_BRACKET : {rare}? ':>' -> type(CLOSE_BRACKET) ;
+OTHER_OPEN_BRACE : {rare}? '<%' -> type(OPEN_BRACE) ;
+OTHER_CLOSE_BRACE : {rare}? '%>' -> type(CLOSE_BRACE) ;
+
 WHITE_SPACE : ([ \t\r\n\f\u000B] | '\\' '\r'? '\n')+ -> skip ;
 
 COMMENT : (BLOCK_COMMENT | LINE_COMMENT) -> skip ;
 
 // A comment can carry a directive over a line end, but `/*` in a string starts none.
 DIRECTIVE
-    : '#' ('/'? (~["/*\\\r\n] | CONTINUATION | '"' QUOTED '"') | '*' | '\'"\'' | BLOCK_COMMENT)*
+    : ('#' | '%:') ('/'? (~["/*\\\r\n] | CONTINUATION | '"' QUOTED '"') | '*' | '\'"\'' | BLOCK_COMMENT)*
       (LINE_COMMENT | '/'? ('"' QUOTED)?) -> skip
     ;
 
@@ -331,6 +357,7 @@ fragment QUOTED : (~["\\\r\n] | CONTINUATION)* ;
 fragment CONTINUATION : '\\' ('\r\n' | .) ;
 fragment ESCAPE : '\\' ([abfnrtv'"?\\0-7] | 'x' HEX) ;
 fragment LETTER : [a-zA-Z_$\u00A8-\u{EFFFF}] ;
+fragment UNIVERSAL : '\\' ('u' | 'U' HEX HEX HEX HEX) HEX HEX HEX HEX ;
 fragment EXPONENT : [eE] [+-]? [0-9]+ ;
 fragment LONG : 'l' | 'L' | 'll' | 'LL' ;
 fragment HEX : [0-9a-fA-F] ;

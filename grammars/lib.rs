@@ -23,7 +23,8 @@ pub const FILES: &[(&str, &str)] = files![
     "html.yaml",
     "Java.g4",
     "java.yaml",
-    "JavaScript.g4",
+    "JavaScriptLexer.g4",
+    "JavaScriptParser.g4",
     "javascript.yaml",
     "Json.g4",
     "json.yaml",
@@ -34,8 +35,13 @@ pub const FILES: &[(&str, &str)] = files![
     "python.yaml",
     "PythonLexer.g4",
     "PythonParser.g4",
+    "Shell.pest",
+    "shell.yaml",
     "Sql.g4",
     "sql.yaml",
+    "toml.yaml",
+    "TomlLexer.g4",
+    "TomlParser.g4",
     "Xml.g4",
     "xml.yaml"
 ];
@@ -47,7 +53,8 @@ pub fn file(name: &str) -> Option<&'static str> {
 
 /// The file and the extensions of each built-in language.
 pub fn languages() -> impl Iterator<Item = (&'static str, Vec<String>)> {
-    let languages = FILES.iter().filter(|(name, _)| !name.ends_with(".g4"));
+    // A file with a capital letter is the grammar of a language file.
+    let languages = FILES.iter().filter(|(name, _)| name.starts_with(|first: char| first.is_lowercase()));
     languages.map(|&(name, text)| (name, Definition::extensions_in(text)))
 }
 

@@ -13,6 +13,8 @@ minimal:
   operand_text: a
   close_substitution: ")"
   close_arithmetic: "))"
+predicates:
+  rare: unknown
 # There is one scope, since a function sees the local variables of its callers. No use has a `kind`, which keeps
 # generated text away from the input's own functions and from the paths in its variables.
 names:

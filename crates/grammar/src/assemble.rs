@@ -68,7 +68,7 @@ impl<'a> Assembly<'a> {
         } else if definition.indentation.is_some() {
             return Err(Error::grammar("`indentation` needs a grammar with a lexer, and pest has none"));
         } else {
-            pest::lower(&mut self.rule_set, files, &definition.rules)?;
+            pest::lower(&mut self.rule_set, definition)?;
         }
         for (name, text) in &definition.minimal {
             self.hints.minimal.insert(self.find(part, name)?, text.clone());

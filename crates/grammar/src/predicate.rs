@@ -15,6 +15,16 @@ pub(crate) enum Predicate {
     Context(Context),
 }
 
+impl Predicate {
+    /// `index` is its place among the predicates of its definition.
+    pub(crate) fn guard(&self, index: usize) -> Guard {
+        match self {
+            Self::Condition(guard) => *guard,
+            Self::Context(_) => Guard::Context(index),
+        }
+    }
+}
+
 /// Where a form is generated. Each entry is a rule's name, followed by elements that the rule must have begun.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

@@ -1,5 +1,7 @@
 //! The inputs that a family matches, as the raw material for more.
 
+use std::ops::Range;
+
 use ddset_grammar::{ExprId, NodeId};
 use indexmap::{IndexMap, IndexSet};
 use rand::RngExt;
@@ -62,6 +64,12 @@ pub(crate) struct Stock {
     texts: IndexMap<Part, IndexSet<Vec<u8>>>,
     /// The examples that have each feature.
     pub(crate) features: IndexMap<Feature, Vec<usize>>,
+}
+
+/// The part of `new` that was put into `old`.
+fn added_to(old: &[u8], new: &[u8]) -> Range<usize> {
+    let start = old.iter().zip(new).take_while(|(before, after)| before == after).count();
+    start..(start + new.len()).saturating_sub(old.len()).max(start)
 }
 
 impl Example {
@@ -218,7 +226,10 @@ impl<'a> Maker<'a> {
                 let is_new = hole.limit != Limit::None
                     || !text.iter().all(u8::is_ascii_alphabetic)
                     || parsed.all_words().all(|word| word != text);
-                Some(self.with_text(example, spot, &text).filter(|_| is_new)?.0)
+                let (new, placed) = self.with_text(example, spot, &text).filter(|_| is_new)?;
+                // The name of a link is the same in all its places, and a limit may be on the spelling.
+                let is_free = hole.link.is_none() && matches!(hole.limit, Limit::None | Limit::Except(_));
+                Some(is_free.then(|| self.with_names(&new, new.parsed.extent(placed), rng)).flatten().unwrap_or(new))
             }
             Element::Gap(label) => {
                 let is_here = |opening: &Opening| {
@@ -229,10 +240,20 @@ impl<'a> Maker<'a> {
                 let here: Vec<Opening> =
                     cores.flat_map(|list| openings(self.syntax, parsed, list)).filter(is_here).collect();
                 let opening = here.choose(rng)?;
-                self.example(opening.insert(self.syntax, parsed, &opening.random_item(self.syntax, parsed, rng)?)?)
+                let new = opening.insert(self.syntax, parsed, &opening.random_item(self.syntax, parsed, rng)?)?;
+                let (new, added) = (self.example(new.clone())?, added_to(parsed.text(), new.text()));
+                Some(self.with_names(&new, added, rng).unwrap_or(new))
             }
             _ => None,
         }
+    }
+
+    /// The example with names in its `generated` part that are in scope, if the family still matches as it did.
+    fn with_names(self, example: &Example, generated: Range<usize>, rng: &mut ChaCha8Rng) -> Option<Example> {
+        let (text, _) = self.syntax.grammar.with_names(example.text(), generated, true, rng);
+        let parsed = (text != example.text()).then(|| self.syntax.parse_like(&text, &example.parsed))??;
+        let is_alike = |new: &Example| (new.found.clause, &new.found.members) == (example.found.clause, &example.found.members);
+        self.example(parsed).filter(is_alike)
     }
 
     /// What the file calls the kind of new texts that a spot gets.

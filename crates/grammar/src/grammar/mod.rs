@@ -1,6 +1,7 @@
 //! A loaded language: what its rules are, and what can stand where.
 
 mod knowledge;
+mod naming;
 mod parsing;
 mod sentences;
 

@@ -59,7 +59,8 @@ impl Grammar {
         (0..TRIES).find_map(|attempt| {
             // Where long sentences rarely parse, shorter ones may.
             let slack = rng.random_range(0..=slack) * (TRIES - attempt) / TRIES;
-            self.random(self.start, slack, rng, &()).filter(|text| self.is_valid(text.as_bytes()))
+            let text = self.random(self.start, slack, rng, &()).filter(|text| self.is_valid(text.as_bytes()))?;
+            String::from_utf8(self.with_names(text.as_bytes(), 0..text.len(), false, rng).0).ok()
         })
     }
 

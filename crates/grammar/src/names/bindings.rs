@@ -71,7 +71,6 @@ pub struct Binding {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Home {
     pub(crate) scope: usize,
-    pub(crate) namespace: usize,
     pub(crate) visible_from: usize,
 }
 

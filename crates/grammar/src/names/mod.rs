@@ -8,7 +8,7 @@ mod vocabulary;
 
 pub use self::bindings::{Binding, Bindings, Declared, Occurrence, Role};
 pub(crate) use self::source::{NamesSource, OneOrMore};
-pub(crate) use self::vocabulary::Vocabulary;
+pub(crate) use self::vocabulary::{NAME_HOLE, Vocabulary, WRAPPER_HOLES};
 use crate::compiled::Compiled;
 use crate::punctuation::Punctuation;
 use crate::tree::Tree;

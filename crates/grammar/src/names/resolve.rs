@@ -165,7 +165,7 @@ impl<'a> Resolver<'a> {
             None => {
                 occurrence.binding = self.names.bindings.len();
                 known.push(occurrence.binding);
-                let home = Some(Home { scope, namespace, visible_from });
+                let home = Some(Home { scope, visible_from });
                 self.names.bindings.push(Binding { definition: index, home, ..Binding::default() });
             }
         }

@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::bindings::Role;
+use super::bindings::{Occurrence, Role};
 use super::source::{Again, EntrySource, NamesSource, Visible};
 use crate::rule_set::{RuleId, RuleSet};
 use crate::selector::{Index, Reader, Selector};
 use crate::slip::Slip;
+use crate::tree::{NodeId, Tree};
 
 /// The kind of the scope around all others.
 pub(super) const FILE: &str = "file";
@@ -27,7 +28,7 @@ pub(crate) struct Vocabulary {
     /// Each with its part, since an island's names are not its host's.
     pub(super) namespaces: IndexSet<(usize, String)>,
     pub(super) kind_names: IndexSet<(usize, String)>,
-    pub(crate) kinds: Vec<NameKind>,
+    kinds: Vec<NameKind>,
     pub(crate) wrappers: Vec<(RuleId, String)>,
 }
 
@@ -59,8 +60,8 @@ pub(super) struct Opener {
 /// What generated text needs to know of a kind of name.
 pub(crate) struct NameKind {
     pub(crate) number: usize,
-    pub(crate) declarations: Vec<String>,
-    pub(crate) wanted: Selector,
+    declarations: Vec<String>,
+    wanted: Selector,
     pub(crate) also: Selector,
 }
 
@@ -73,6 +74,23 @@ impl Vocabulary {
     pub(crate) fn describe(&self, entry: usize) -> (&str, Vec<&str>) {
         let Entry { namespaces, kinds, .. } = &self.entries[entry];
         (&self.namespaces[namespaces[0]].1, kinds.iter().map(|&kind| self.kind_names[kind].1.as_str()).collect())
+    }
+
+    /// Whether any use says what kind of name it wants.
+    pub(crate) fn wants_kinds(&self) -> bool {
+        self.entries.iter().any(|entry| entry.role == Some(Role::Use) && !entry.kinds.is_empty())
+    }
+
+    pub(crate) fn kinds_of(&self, occurrence: &Occurrence) -> &[usize] {
+        occurrence.declared.as_ref().map_or(&[], |declared| &self.entries[declared.entry].kinds)
+    }
+
+    pub(crate) fn wanted_at<'a>(&'a self, tree: &'a Tree, node: NodeId) -> impl Iterator<Item = &'a NameKind> {
+        self.kinds.iter().filter(move |kind| kind.wanted.matches(tree, node))
+    }
+
+    pub(crate) fn declarations<'a>(&'a self, kinds: &'a [usize]) -> impl Iterator<Item = &'a String> {
+        self.kinds.iter().filter(|kind| kinds.contains(&kind.number)).flat_map(|kind| &kind.declarations)
     }
 
     pub(crate) fn add(&mut self, rule_set: &RuleSet, part: usize, source: &NamesSource) -> Result<(), Slip> {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::input::{Input, Pos, Skipped, nesting_of};
 use crate::charset::{first_char, is_word_byte};
 use crate::limits::{MAX_TOKEN_NESTING, MAX_TOKEN_STACK, STACK_MARGIN, STACK_SEGMENT};
-use crate::rule_set::{Expr, ExprId, RuleId, RuleSet, StackOp};
+use crate::rule_set::{Expr, ExprId, Guard, RuleId, RuleSet, StackOp};
 use crate::tree::Kind;
 
 /// The steps that scanning may take for any input. With the next, it cuts off backtracking that is not linear.
@@ -98,7 +98,8 @@ impl<'a> Characters<'a> {
                 Some(self.push(to, &self.text[from.at..to.at]))
             }
             Expr::Stack(op) => self.use_stack(op, from),
-            Expr::Guard(_) | Expr::AnyTokenBut(_) => None,
+            Expr::Guard(Guard::Never) | Expr::AnyTokenBut(_) => None,
+            Expr::Guard(_) => Some(at),
         }
     }
 

@@ -11,7 +11,8 @@ use pest_meta::parser::{self, Rule as Meta};
 use rustc_hash::FxHashMap;
 
 use crate::charset::CharSet;
-use crate::definition::SourceFile;
+use crate::definition::{Definition, SourceFile};
+use crate::predicate::Predicate;
 use crate::error::Error;
 use crate::limits::{MAX_RULE_NESTING, MAX_RULES};
 use crate::rule_set::{Expr, ExprId, RuleId, RuleKind, RuleSet, StackOp, Terminals};
@@ -23,18 +24,15 @@ const READER_STACK: usize = 256 << 20;
 const MAX_FAULTS: usize = 10;
 
 /// Adds the rules of `files` as a new part. Those in `overrides` replace the rules of the same names.
-pub(crate) fn lower(
-    rule_set: &mut RuleSet,
-    files: &[SourceFile],
-    overrides: &IndexMap<String, String>,
-) -> Result<(), Error> {
+pub(crate) fn lower(rule_set: &mut RuleSet, definition: &Definition) -> Result<(), Error> {
     stacker::grow(READER_STACK, || {
-        let source = Source::new(files, overrides)?;
+        let source = Source::new(&definition.files, &definition.rules)?;
         let (rules, offsets) = source.read()?;
         if rules.is_empty() {
             return Err(source.error(0, "the grammar has no rules"));
         }
-        let mut lowering = Lowering { rule_set, names: FxHashMap::default(), properties: FxHashMap::default() };
+        let (names, properties) = Default::default();
+        let mut lowering = Lowering { rule_set, predicates: &definition.predicates, names, properties };
         for (rule, offset) in rules.iter().zip(offsets.iter().copied()) {
             lowering.declare(rule, source.origin(offset));
         }
@@ -153,6 +151,8 @@ fn part_of<'a>(rule: &Pair<'a, Meta>, wanted: Meta) -> Option<Pair<'a, Meta>> {
 
 struct Lowering<'a> {
     rule_set: &'a mut RuleSet,
+    /// pest has no predicates, so a rule that matches the empty text stands for one.
+    predicates: &'a IndexMap<String, Predicate>,
     names: FxHashMap<String, RuleId>,
     properties: FxHashMap<String, CharSet>,
 }
@@ -239,7 +239,9 @@ impl Lowering<'_> {
     }
 
     fn named(&mut self, name: &str) -> Expr {
-        if let Some(&rule) = self.names.get(name) {
+        if let Some((index, _, predicate)) = self.predicates.get_full(name) {
+            return Expr::Guard(predicate.guard(index));
+        } else if let Some(&rule) = self.names.get(name) {
             return Expr::Rule(rule);
         }
         let class = |ranges: &[(char, char)]| Expr::Class(CharSet::of(ranges.iter().copied()));
