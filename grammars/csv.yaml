@@ -1,0 +1,4 @@
+name: CSV
+grammars: [Csv.pest]
+start: csv
+extensions: [csv]

@@ -1,0 +1,4 @@
+name: TSV
+grammars: [Csv.pest]
+start: tsv
+extensions: [tsv, tab]
