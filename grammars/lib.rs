@@ -18,6 +18,8 @@ pub const FILES: &[(&str, &str)] = files![
     "clojure.yaml",
     "Css.g4",
     "css.yaml",
+    "Csv.pest",
+    "csv.yaml",
     "expr.pest",
     "Html.g4",
     "html.yaml",
@@ -42,8 +44,11 @@ pub const FILES: &[(&str, &str)] = files![
     "toml.yaml",
     "TomlLexer.g4",
     "TomlParser.g4",
+    "tsv.yaml",
     "Xml.g4",
-    "xml.yaml"
+    "xml.yaml",
+    "Yaml.pest",
+    "yaml.yaml"
 ];
 
 /// The text of the file called `name`.

@@ -41,11 +41,9 @@ impl Edit {
             let lines =
                 text[inner.clone()].find_iter("\n").map(|at| inner.start + at + 1).filter(|&line| line < inner.end);
             let margins = lines.filter(|&line| from < to && indentation(line) >= to).map(|line| line + from..line + to);
-            edits.extend(
-                margins
-                    .filter(|margin| tree.leaves_in(margin.clone()).is_empty())
-                    .map(|margin| Self::exact(margin, "")),
-            );
+            let is_blank = |&leaf: &NodeId| tree.text_of(leaf).trim_ascii().is_empty();
+            let margins = margins.filter(|margin| tree.leaves_in(margin.clone()).iter().all(is_blank));
+            edits.extend(margins.map(|margin| Self::exact(margin, "")));
         }
         edits.retain(|edit| !edit.range.is_empty());
         edits

@@ -355,6 +355,9 @@ impl<'a, 'r> Deriver<'a, 'r> {
                 }
                 let here: Vec<&Lexeme> =
                     spellings.clone().filter(|lexeme| lexeme.mode == self.speller.mode()).collect();
+                let (guarded, plain): (Vec<&Lexeme>, Vec<&Lexeme>) =
+                    here.into_iter().partition(|lexeme| compiled.rule_set.is_guarded(lexeme.body));
+                let here = if plain.is_empty() { guarded } else { plain };
                 let chosen = self.rng.as_mut().and_then(|rng| here.choose(rng)).copied();
                 return chosen.into_iter().chain(here).chain(spellings).find_map(|lexeme| self.lexeme(lexeme, slack));
             }

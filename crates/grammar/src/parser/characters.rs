@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::input::{Input, Pos, Skipped, nesting_of};
 use crate::charset::{first_char, is_word_byte};
@@ -32,9 +33,9 @@ pub(super) struct Characters<'a> {
     start: usize,
     /// The text is a piece of a larger one, so look-ahead past its end is granted.
     is_fragment: bool,
-    stacks: IndexSet<(usize, &'a [u8])>,
+    stacks: IndexSet<(usize, &'a [u8]), FxBuildHasher>,
     /// Positions up to the text's length are offsets with an empty stack. These are the others.
-    cursors: IndexSet<Cursor>,
+    cursors: IndexSet<Cursor, FxBuildHasher>,
     comments: Vec<Range<usize>>,
     depth: usize,
     /// The bytes by which the call stack has grown.
@@ -99,7 +100,7 @@ impl<'a> Characters<'a> {
             }
             Expr::Stack(op) => self.use_stack(op, from),
             Expr::Guard(Guard::Never) | Expr::AnyTokenBut(_) => None,
-            Expr::Guard(_) => Some(at),
+            Expr::Guard(_) => Some(from),
         }
     }
 

@@ -244,7 +244,7 @@ impl<'a, I: Input> Machine<'a, I> {
                 },
                 Op::Jump(pc) => Some((Thread { pc, ..thread }, pos)),
                 Op::List(_) if !self.keeps_empty_lists => Some((next, pos)),
-                Op::Item(_) if self.steps.len() > self.capacity && self.can_settle(thread, pos) => {
+                Op::Item(_) | Op::Commit if self.steps.len() > self.capacity && self.can_settle(thread, pos) => {
                     return Outcome::Full { thread, pos };
                 }
                 Op::List(_) | Op::Item(_) | Op::Wrap(_) => {
@@ -379,9 +379,19 @@ impl<'a, I: Input> Machine<'a, I> {
         }
     }
 
+    /// Where choices commit, an item is only tried, and its failure ends the list. So the place is after one, not before.
+    fn is_between_items(&self, pc: usize) -> bool {
+        match self.program.ops[pc..] {
+            [Op::Commit, Op::Jump(head), ..] => (head as usize) < pc,
+            [Op::Item(_), ..] => !self.program.commits,
+            _ => false,
+        }
+    }
+
     fn can_settle(&self, thread: Thread, pos: Pos) -> bool {
         let length = self.input.offset(pos) - self.input.offset(self.calls[thread.call as usize].start);
-        pos == self.frontier.pos
+        self.is_between_items(thread.pc as usize)
+            && pos == self.frontier.pos
             && self.frontier.advances > SETTLED_ADVANCES
             && length > SETTLED_LENGTH
             && self.active.len() < self.steps.len() / STEPS_PER_OPEN_RULE

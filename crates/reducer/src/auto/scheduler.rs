@@ -6,7 +6,7 @@
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use ddset_grammar::Grammar;
+use ddset_grammar::{Grammar, NodeId, is_word_byte};
 
 use super::forms::Forms;
 use super::memory::{Memory, MoveId};
@@ -24,16 +24,19 @@ use crate::plan::{Effort, Plan};
 #[derive(Clone, Copy, PartialEq)]
 enum Wanted {
     New,
+    /// New ones that only take keywords away. They gain little, and a qualifier that has gone may make far more needed.
+    Keywords,
     /// Those that were refused before the text last changed.
     Retries,
     /// Those that leave a name undefined, for a test that seems to mind. The names may be wrong, so these come last.
     Postponed,
 }
 
-const STAGES: [(Tier, Wanted); 10] = [
+const STAGES: [(Tier, Wanted); 11] = [
     (Tier::Structure, Wanted::New),
     (Tier::Coupled, Wanted::New),
     (Tier::Structure, Wanted::Retries),
+    (Tier::Structure, Wanted::Keywords),
     (Tier::Tokens, Wanted::New),
     (Tier::Spelling, Wanted::New),
     (Tier::Coupled, Wanted::Retries),
@@ -85,6 +88,7 @@ struct Prospect {
     /// As it was listed, without what is known to be needed.
     class: Class,
     id: MoveId,
+    takes_keywords: bool,
 }
 
 /// The proposal that waits for its verdict.
@@ -250,7 +254,8 @@ impl<'g> Scheduler<'g> {
 
     fn is_due(&self, prospect: &Prospect) -> bool {
         match STAGES[self.stage].1 {
-            Wanted::New => self.memory.is_new(prospect.id),
+            Wanted::New => self.memory.is_new(prospect.id) && !prospect.takes_keywords,
+            Wanted::Keywords => self.memory.is_new(prospect.id) && prospect.takes_keywords,
             Wanted::Retries => self.memory.may_retry(prospect.id),
             Wanted::Postponed => prospect.pass.name == DELETE && self.memory.is_postponed(prospect.id),
         }
@@ -309,7 +314,10 @@ impl Prospect {
         let effect = if pass.removes { Effect::of(view, &proposed) } else { Effect::Plain };
         let class =
             Class { pass: pass.name, prior: pass.prior, kind: proposed.kind, effect, removes_needed: false, is_retry };
-        Self { id: MoveId::of(view, &class, &proposed), proposed, pass, class }
+        let mut leaves = proposed.edits.iter().flat_map(|edit| view.tree.leaves_in(edit.range.clone())).peekable();
+        let is_keyword = |&leaf: &NodeId| view.grammar.is_fixed(&view.tree, leaf) && is_word_byte(view.tree.text_of(leaf)[0]);
+        let takes_keywords = pass.tier == Tier::Structure && leaves.peek().is_some() && leaves.all(is_keyword);
+        Self { id: MoveId::of(view, &class, &proposed), proposed, pass, class, takes_keywords }
     }
 }
 
