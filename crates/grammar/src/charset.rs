@@ -81,6 +81,11 @@ impl CharSet {
     }
 }
 
+/// A range of code points as one of characters. An end that is a surrogate moves inward.
+pub(crate) fn between(low: u32, high: u32) -> (char, char) {
+    (char::from_u32(low).unwrap_or('\u{e000}'), char::from_u32(high).unwrap_or('\u{d7ff}'))
+}
+
 /// The first character and its length. A byte that is not UTF-8 is read as Latin-1.
 #[inline]
 pub(crate) fn first_char(bytes: &[u8]) -> Option<(char, usize)> {

@@ -157,6 +157,8 @@ pub(crate) enum Role {
     Hidden,
     /// The start of the token that follows.
     Prefix,
+    /// Ends the input. It is hidden, with all that follows it.
+    Last,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

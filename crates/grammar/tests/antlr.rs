@@ -1,6 +1,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use crate::language_file::load;
 use crate::{error_of, grammar, minimal, parsed};
 
 fn g4(rules: &str) -> ddset_grammar::Grammar {
@@ -93,4 +94,63 @@ fn without_eof_the_start_rule_is_the_first_unless_that_is_a_part_of_a_wider_one(
     assert_eq!(start("literal : '1' ; unit : sum+ ; sum : literal '+' literal ;"), "unit");
     assert_eq!(start("block : '{' item* '}' ; item : block | 'x' ; unused : 'y' ;"), "block");
     assert_eq!(start("unit : 'x' ; wider : item+ ; item : 'y' ;"), "unit");
+}
+
+#[test]
+fn a_predicate_after_the_right_operand_leaves_an_operator_as_it_is() {
+    let g = g4("e : '!' e {p}? | <assoc=right> e '^' e {p}? | e '-' e {p}? {act();} {q}? | N ; N : [0-9] ;");
+    assert_eq!(parsed(&g, "!1-2-3"), "e(e(e(! e(1)) - e(2)) - e(3))");
+    assert_eq!(parsed(&g, "1^2^3-4"), "e(e(e(1) ^ e(e(2) ^ e(3))) - e(4))");
+}
+
+#[test]
+fn any_element_may_have_options() {
+    let g = g4("s : 'a'<> {}<p=3, a.b, c='x', d={f}> {p}?<fail={x}> B<Node> EOF ; B : 'b' {}<p=3> ;");
+    assert_eq!(parsed(&g, "a b"), "s(a b)");
+}
+
+#[test]
+fn a_token_type_may_be_a_number_or_the_end() {
+    let g = g4("s : 'k' A G B J EOF ; A : 'a' ; fragment F : 'f' ; B : 'b' -> type(1) ; C : 'c' -> type(2) ;
+        D : 'd'+ -> type(3) ; G : 'g' ; I : 'i' -> type(99) ; J : 'j' -> type(0) ; L : 'l' -> type(5) ;
+        Z : 'z' -> type(EOF) ;");
+    assert_eq!(parsed(&g, "b c d l j z what follows is not read"), "s(b c d l j)");
+    assert!(!g.is_valid(b"k a g l i") && !g.is_valid(b"k a z g l j"));
+}
+
+#[test]
+fn sets_have_the_unicode_properties_that_antlr_has() {
+    for (property, member, other) in [
+        ("Alnum", 'é', '_'),
+        ("XDigit", 'Ｆ', 'g'),
+        ("lowercase-letter", 'a', 'A'),
+        ("Control", '\u{ad}', 'a'),
+        ("InGreek", 'λ', 'a'),
+        ("Blk=Latin_1_Sup", 'é', 'e'),
+        ("Script=Zzzz", '\u{e000}', 'a'),
+        ("Bidi_Class=R", 'א', 'a'),
+        ("East_Asian_Width=Wide", '字', 'a'),
+        ("ccc=230", '\u{301}', 'a'),
+        ("tccc=230", 'é', 'e'),
+        ("bpt=Open", '(', ')'),
+        ("NFC_QC=M", '\u{301}', 'é'),
+        ("EmojiRK", '#', '😀'),
+        ("EmojiNRK", '😀', '#'),
+        ("EmojiPresentation=TextDefault", '©', '😀'),
+    ] {
+        let g = g4(&format!("s : IN OUT EOF ; IN : [\\p{{{property}}}] ; OUT : [\\P{{{property}}}] ;"));
+        assert!(g.is_valid(format!("{member}{other}").as_bytes()), "{property}");
+    }
+}
+
+#[test]
+fn unicode_line_and_paragraph_separators_are_line_breaks() {
+    let g = load(&[
+        ("l.yaml", "grammars: [G.g4]\npredicates: {broken: line-break, joined: no-line-break}"),
+        ("G.g4", r"grammar G; s : 'a' ({broken}? 'b' | {joined}? 'c') EOF ; WS : [\p{White_Space}] -> skip ;"),
+    ])
+    .unwrap();
+    for (gap, is_break) in [("\n", true), ("\u{2028}", true), (" \u{2029}", true), ("\u{2003}", false)] {
+        assert_eq!(["b", "c"].map(|next| g.is_valid(format!("a{gap}{next}").as_bytes())), [is_break, !is_break]);
+    }
 }

@@ -3,7 +3,7 @@ use ddset_grammar::{Definition, Grammar};
 use crate::{minimal, parsed};
 
 /// Writes the files, and loads the first.
-fn load(files: &[(&str, &str)]) -> Result<Grammar, String> {
+pub(crate) fn load(files: &[(&str, &str)]) -> Result<Grammar, String> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     Definition::load(&[folder.path().join(files[0].0)], &|_| None)

@@ -73,11 +73,15 @@ fn the_tree_has_silent_rules_literals_and_lists() {
 
 #[test]
 fn the_start_rule_is_the_anchored_one_or_else_the_first() {
-    let start = |source| {
+    let start = |source: &str| {
         let grammar = grammar("g.pest", source);
         grammar.name(grammar.start()).to_owned()
     };
     assert_eq!(start(r#"a = { "a" } all = { SOI ~ a ~ EOI }"#), "all");
+    for body in ["a+ ~ &EOI", "a+ ~ !ANY", "&SOI ~ a+", "a ~ (a ~ EOI)", r#"a+ ~ &(" "* ~ EOI)"#] {
+        assert_eq!(start(&format!(r#"a = {{ "a" }} all = {{ {body} }}"#)), "all", "{body}");
+    }
+    assert_eq!(start(r#"first = { b } b = { "b" } more = { b ~ !EOI }"#), "first");
     assert_eq!(start(r#"WHITESPACE = _{ " " } a = { b ~ end } b = { "b" } end = { "\n" | EOI }"#), "a");
 }
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+use crate::charset::CharSet;
 use crate::limits::{MAX_ELEMENTS, with_stack};
 use crate::rule_set::{Expr, ExprId, Part, RuleId, RuleKind, RuleSet, StackOp, Terminals};
 
@@ -185,6 +186,27 @@ pub(crate) fn derived_alone(rule_set: &RuleSet, nullable: &[bool], expr: ExprId)
     found
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Anchor {
+    Start,
+    End,
+}
+
+/// The ends of the input that each match of `expr` touches. `&EOI` and `!ANY` touch one as `EOI` does.
+fn anchors(rule_set: &RuleSet, expr: ExprId) -> Vec<Anchor> {
+    match &rule_set[expr] {
+        Expr::Start => vec![Anchor::Start],
+        Expr::End => vec![Anchor::End],
+        Expr::Seq(elements) => elements.iter().flat_map(|&element| anchors(rule_set, element)).collect(),
+        &Expr::Look { body, wanted: true } => anchors(rule_set, body),
+        &Expr::Look { body, wanted: false } => match &rule_set[body] {
+            Expr::Class(class) if *class == CharSet::any() => vec![Anchor::End],
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
 /// The rule to start with: the widest one anchored at the start or the end of the input, else the first.
 /// Where there is a lexer, a first rule that others call gives way to a wider one that none calls.
 pub(crate) fn default_start(rule_set: &RuleSet, part: &Part) -> Option<RuleId> {
@@ -196,17 +218,16 @@ pub(crate) fn default_start(rule_set: &RuleSet, part: &Part) -> Option<RuleId> {
         }
         reached.len()
     };
-    let is_anchor = |expr: &ExprId| matches!(rule_set[*expr], Expr::Start | Expr::End);
-    let is_anchored = |rule: &RuleId| {
-        let alternatives = rule_set.alternatives(rule_set[*rule].body);
-        alternatives.into_iter().any(|alternative| rule_set.elements(alternative).iter().any(is_anchor))
+    let anchors_of = |rule: RuleId| {
+        let alternatives = rule_set.alternatives(rule_set[rule].body);
+        alternatives.into_iter().flat_map(|alternative| anchors(rule_set, alternative))
     };
+    let is_anchored = |rule: &RuleId| anchors_of(*rule).next().is_some();
     let is_trivia =
         |rule: RuleId| matches!(&part.terminals, Terminals::Scannerless { trivia } if trivia.contains(&rule));
     let candidates = || part.rule_ids().filter(|&rule| !rule_set.is_lexed(rule) && !is_trivia(rule));
     let first = candidates().next()?;
-    let has_start =
-        |rule: RuleId| rule_set.elements(rule_set[rule].body).iter().any(|&expr| matches!(rule_set[expr], Expr::Start));
+    let has_start = |rule: RuleId| anchors(rule_set, rule_set[rule].body).contains(&Anchor::Start);
     let anchored = candidates()
         .filter(is_anchored)
         .take(MAX_START_RULES)

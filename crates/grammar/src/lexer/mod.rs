@@ -143,11 +143,11 @@ impl<'a> Lexer<'a> {
                     readings.extend((!readings.contains(&token) && readings.len() < MAX_READINGS).then_some(token));
                     continue;
                 }
-                if lexeme.role == Role::Hidden && !self.text[start..found.end].trim_ascii().is_empty() {
-                    self.comments.push(start..found.end);
+                let end = if lexeme.role == Role::Last { self.text.len() } else { found.end };
+                if lexeme.role != Role::Prefix && !self.text[start..end].trim_ascii().is_empty() {
+                    self.comments.push(start..end);
                 }
-                let next =
-                    Path { at: found.end, modes, prefix_start: (lexeme.role == Role::Prefix).then_some(start), idle };
+                let next = Path { at: end, modes, prefix_start: (lexeme.role == Role::Prefix).then_some(start), idle };
                 if current.is_none() {
                     current = Some(next);
                 } else if forks < MAX_FORKS {

@@ -119,6 +119,12 @@ impl Program {
     }
 }
 
+/// The last of `elements`, predicates aside, if it is `rule` itself.
+fn right_operand(rule_set: &RuleSet, rule: RuleId, elements: &[ExprId]) -> Option<ExprId> {
+    let last = elements.iter().copied().rfind(|&element| !matches!(rule_set[element], Expr::Guard(_)));
+    last.filter(|&last| rule_set.referent(last) == Some(rule))
+}
+
 struct Compiler<'a> {
     rule_set: &'a RuleSet,
     part: &'a Part,
@@ -183,8 +189,7 @@ impl Compiler<'_> {
         let ranked = alternatives.iter().zip((1..=alternatives.len() as u16).rev()).map(|(&one, rank)| (one, rank));
         let (mut operators, primaries): (Vec<_>, Vec<_>) =
             ranked.partition(|&(one, _)| rule_set.left_operand(rule, one).is_some());
-        let is_binary =
-            |one: ExprId| rule_set.elements(one)[1..].last().is_some_and(|&last| rule_set.referent(last) == Some(rule));
+        let is_binary = |one: ExprId| right_operand(rule_set, rule, &rule_set.elements(one)[1..]).is_some();
         operators.sort_by_key(|&(one, _)| !is_binary(one));
 
         let first = self.branch(body, primaries.iter().map(|&(one, _)| (self.sets.entry(one), u16::MAX)).collect());
@@ -221,13 +226,16 @@ impl Compiler<'_> {
         self.begin_arm(first + operators.len());
     }
 
-    /// Compiles `elements`. If the last is `rule` itself, it takes only operators of at least `precedence`.
+    /// Compiles `elements`. Their right operand takes only operators of at least `precedence`.
     fn operands(&mut self, rule: RuleId, elements: &[ExprId], precedence: u16) {
-        elements.iter().for_each(|&element| self.expr(element));
-        if elements.last().is_some_and(|&last| self.rule_set.referent(last) == Some(rule))
-            && let Some(Op::Call { precedence: of_call, .. }) = self.program.ops.last_mut()
-        {
-            *of_call = precedence;
+        let operand = right_operand(self.rule_set, rule, elements);
+        for &element in elements {
+            self.expr(element);
+            if Some(element) == operand
+                && let Some(Op::Call { precedence: of_call, .. }) = self.program.ops.last_mut()
+            {
+                *of_call = precedence;
+            }
         }
     }
 

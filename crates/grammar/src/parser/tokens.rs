@@ -96,6 +96,11 @@ impl<'a> Tokens<'a> {
     }
 }
 
+fn has_line_break(gap: &[u8]) -> bool {
+    gap.find_byteset(b"\r\n").is_some()
+        || !gap.is_ascii() && ["\u{2028}", "\u{2029}"].iter().any(|one| gap.contains_str(one))
+}
+
 impl Input for Tokens<'_> {
     #[inline]
     fn key(&self, pos: Pos) -> usize {
@@ -122,11 +127,11 @@ impl Input for Tokens<'_> {
         let holds = match self.rule_set[expr] {
             Expr::End => self.is_end(pos),
             Expr::Guard(Guard::LineBreak) => {
-                gap.find_byteset(b"\r\n").is_some()
+                has_line_break(gap)
                     || self.is_end(pos)
                     || self.lexer.text[position.token.start as usize..].starts_with(b"}")
             }
-            Expr::Guard(Guard::NoLineBreak) => gap.find_byteset(b"\r\n").is_none(),
+            Expr::Guard(Guard::NoLineBreak) => !has_line_break(gap),
             Expr::Guard(Guard::Adjacent) => gap.is_empty(),
             Expr::Guard(Guard::Never) => false,
             _ => true,

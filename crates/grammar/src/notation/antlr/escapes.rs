@@ -2,7 +2,9 @@
 
 use std::str::Chars;
 
+use super::properties;
 use crate::charset::CharSet;
+pub(super) use crate::charset::between;
 
 /// A code point, which may be a surrogate that no text holds.
 type Code = u32;
@@ -52,10 +54,6 @@ pub(super) fn literal(literal: &str) -> Result<String, String> {
     Ok(codes(literal)?.into_iter().map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
 }
 
-pub(super) fn between(low: Code, high: Code) -> (char, char) {
-    (char::from_u32(low).unwrap_or('\u{e000}'), char::from_u32(high).unwrap_or('\u{d7ff}'))
-}
-
 /// The members of a set in square brackets.
 pub(super) fn set(set: &str) -> Result<CharSet, String> {
     let (mut chars, mut ranges, mut properties) = (inside(set), Vec::new(), CharSet::of([]));
@@ -63,7 +61,9 @@ pub(super) fn set(set: &str) -> Result<CharSet, String> {
     while let Some(c) = chars.next() {
         if c == '\\' && chars.as_str().starts_with(['p', 'P']) {
             let is_negated = chars.next() == Some('P');
-            let members = property(&braced(&mut chars).ok_or("expected \\p{NAME}")?)?;
+            let name = braced(&mut chars).ok_or("expected \\p{NAME}")?;
+            let members = properties::members(&name)
+                .ok_or_else(|| format!("`{name}` is no Unicode property that ddset knows"))?;
             properties = properties.union(&if is_negated { members.negated() } else { members });
             continue;
         }
@@ -79,31 +79,4 @@ pub(super) fn set(set: &str) -> Result<CharSet, String> {
         ranges.push(between(low, high));
     }
     Ok(CharSet::of(ranges).union(&properties))
-}
-
-fn property(name: &str) -> Result<CharSet, String> {
-    let plain = |name: &str| name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
-    let block = || {
-        let wanted = plain(["Block=", "Blk=", "In"].iter().find_map(|prefix| name.strip_prefix(prefix))?);
-        let mut blocks = ('\0'..=char::MAX).step_by(16).filter_map(unicode_blocks::find_unicode_block);
-        blocks
-            .find(|block| plain(block.name()) == wanted)
-            .map(|block| CharSet::of([between(block.start(), block.end())]))
-    };
-    let emoji = || {
-        let presented = CharSet::property("Emoji_Presentation")?;
-        let as_text = CharSet::property("Emoji")?.negated().union(&presented).negated();
-        match plain(name).as_str() {
-            "emojipresentationemojidefault" => Some(presented),
-            "emojipresentationtextdefault" => Some(as_text),
-            "emojipresentationtext" => Some(CharSet::property("Emoji")?.negated()),
-            "emojirk" => CharSet::property("Emoji"),
-            "cs" | "surrogate" => Some(CharSet::of([])),
-            _ => None,
-        }
-    };
-    CharSet::property(name)
-        .or_else(block)
-        .or_else(emoji)
-        .ok_or_else(|| format!("`{name}` is no Unicode property that ddset knows"))
 }

@@ -2,6 +2,7 @@
 
 mod body;
 mod escapes;
+mod properties;
 mod read;
 
 use indexmap::{IndexMap, IndexSet};
@@ -17,6 +18,8 @@ use crate::limits::MAX_RULES;
 use crate::rule_set::{
     Expr, IndentTokens, Lexeme, Lexicon, Mode, ModeChange, Role, RuleId, RuleKind, RuleSet, Terminals,
 };
+
+const UNNAMED_TOKEN: &str = "<unnamed>";
 
 /// Adds the grammar files of `definition` as a new part.
 pub(crate) fn lower(rule_set: &mut RuleSet, definition: &Definition, embedded: &mut Embedded) -> Result<(), Error> {
@@ -43,7 +46,8 @@ pub(crate) fn lower(rule_set: &mut RuleSet, definition: &Definition, embedded: &
         );
     }
     let modes = std::iter::once(DEFAULT_MODE).chain(own.iter().flat_map(|file| file.modes.iter().copied())).collect();
-    let mut lowering = Lowering { rule_set, names: Names::default(), modes, lexemes: Vec::new() };
+    let mut lowering =
+        Lowering { rule_set, names: Names::default(), modes, lexemes: Vec::new(), numbered: IndexSet::new() };
     if lowering.modes.len() > MAX_RULES {
         return Err(sources[0].error(0, &format!("the lexer has more than the limit of {MAX_RULES} modes")));
     }
@@ -51,12 +55,13 @@ pub(crate) fn lower(rule_set: &mut RuleSet, definition: &Definition, embedded: &
     let declared = own.iter().flat_map(|file| file.tokens.iter().copied()).chain(layout.map(String::as_str));
     let any_case = own.iter().any(|file| file.option("caseInsensitive") == Some("true"));
     let token_count = lowering.declare(&rules, declared, any_case);
+    lowering.number_tokens(own, &rules);
     for rule in rules.values() {
         lowering
             .define(rule, definition, embedded, any_case)
             .map_err(|(offset, why)| sources[rule.origin.0].error(offset, &why))?;
     }
-    let Lowering { rule_set, names, modes, lexemes } = lowering;
+    let Lowering { rule_set, names, modes, lexemes, .. } = lowering;
     let indentation = definition.indentation.as_ref().map(|layout| {
         let token = |name: &String| names.tokens[name.as_str()];
         IndentTokens { newline: token(&layout.newline), indent: token(&layout.indent), dedent: token(&layout.dedent) }
@@ -101,6 +106,16 @@ struct Lowering<'m, 'a> {
     names: Names<'a>,
     modes: IndexSet<&'a str>,
     lexemes: Vec<Lexeme>,
+    /// The tokens in the order in which ANTLR numbers them, from 1.
+    numbered: IndexSet<RuleId>,
+}
+
+/// The verb and the argument of each lexer command in `source`.
+fn commands<'a>(source: &Pair<'a, Syntax>) -> impl Iterator<Item = (Pair<'a, Syntax>, String, &'a str)> + use<'a> {
+    source.clone().into_inner().flatten().filter(|part| part.as_rule() == Syntax::command).map(|command| {
+        let mut words = command.clone().into_inner().map(|word| word.as_str());
+        (command, words.next().unwrap_or_default().to_ascii_lowercase(), words.next().unwrap_or_default())
+    })
 }
 
 /// The literal that is all of a lexer rule, which parser rules may write in place of the rule's name.
@@ -139,6 +154,12 @@ impl<'a> Lowering<'_, 'a> {
                 }
             }
         }
+        // A number that is no token's makes one that no parser rule can name.
+        for (_, verb, argument) in rules.values().filter(|rule| rule.is_lexical).flat_map(|rule| commands(&rule.body)) {
+            if verb == "type" && argument.parse::<usize>().is_ok_and(|number| number > 0) {
+                self.declare_bare_token(UNNAMED_TOKEN);
+            }
+        }
         let token_count = self.rule_set.rules.len() - first;
         for rule in rules.values().filter(|rule| !rule.is_lexical || rule.is_fragment) {
             let (kind, names) = match rule.is_lexical {
@@ -148,6 +169,19 @@ impl<'a> Lowering<'_, 'a> {
             names.insert(rule.name, self.rule_set.declare(rule.name, kind, rule.origin));
         }
         token_count
+    }
+
+    /// Must come before the rules are defined, while the only lexemes are the literals of parser rules.
+    fn number_tokens(&mut self, files: &[GrammarFile], rules: &IndexMap<&str, RuleSource>) {
+        let declared = files.iter().filter(|file| file.is_lexer_only).flat_map(|file| &file.tokens);
+        self.numbered.extend(declared.map(|name| self.names.tokens[name]));
+        self.numbered.extend(self.lexemes.iter().map(|literal| literal.token));
+        let (own, retyped): (Vec<_>, Vec<_>) = rules
+            .values()
+            .filter(|rule| rule.is_lexical && !rule.is_fragment)
+            .partition(|rule| commands(&rule.body).all(|(_, verb, _)| verb != "type" && verb != "more"));
+        let aliases = retyped.into_iter().filter(|rule| sole_literal(rule).is_some());
+        self.numbered.extend(own.into_iter().chain(aliases).map(|rule| self.names.tokens[rule.name]));
     }
 
     fn declare_with(&mut self, name: &str, origin: (usize, usize), body: Expr) -> RuleId {
@@ -210,9 +244,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     fn with_commands(&self, mut lexeme: Lexeme, sequence: Pair<Syntax>) -> Result<Lexeme, Fault> {
-        for command in sequence.into_inner().filter(|part| part.as_rule() == Syntax::command) {
-            let mut words = command.clone().into_inner().map(|word| word.as_str());
-            let (verb, argument) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        for (command, verb, argument) in commands(&sequence) {
             let mode = || match self
                 .modes
                 .get_index_of(argument)
@@ -222,20 +254,28 @@ impl<'a> Lowering<'_, 'a> {
                 Some(mode) => Ok(mode as Mode),
                 None => fault(&command, format!("there is no mode `{argument}`")),
             };
-            match verb.to_ascii_lowercase().as_str() {
+            match verb.as_str() {
                 "skip" => lexeme.role = Role::Hidden,
                 "more" => lexeme.role = Role::Prefix,
                 "channel" if matches!(argument, "0" | "DEFAULT_TOKEN_CHANNEL") => {}
                 "channel" => lexeme.role = Role::Hidden,
-                "type" => match self.names.tokens.get(argument) {
-                    Some(&token) => lexeme.token = token,
-                    None => return fault(&command, format!("there is no token `{argument}`")),
+                "type" if argument == "EOF" => lexeme.role = Role::Last,
+                "type" => match (self.names.tokens.get(argument), argument.parse::<usize>()) {
+                    (Some(&token), _) => lexeme.token = token,
+                    (None, Ok(0)) => {}
+                    (None, Ok(number)) => {
+                        lexeme.token = *self.numbered.get_index(number - 1).unwrap_or(&self.names.tokens[UNNAMED_TOKEN])
+                    }
+                    (None, Err(_)) => return fault(&command, format!("there is no token `{argument}`")),
                 },
                 "mode" => lexeme.mode_changes.push(ModeChange::Set(mode()?)),
                 "pushmode" => lexeme.mode_changes.push(ModeChange::Push(mode()?)),
                 "popmode" => lexeme.mode_changes.push(ModeChange::Pop),
                 _ => return fault(&command, format!("`{verb}` is no lexer command")),
             }
+        }
+        if lexeme.role == Role::Last {
+            lexeme.mode_changes.clear();
         }
         Ok(lexeme)
     }

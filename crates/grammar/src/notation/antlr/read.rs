@@ -22,6 +22,7 @@ pub(super) const DEFAULT_MODE: &str = "DEFAULT_MODE";
 pub(super) struct GrammarFile<'a> {
     pub(super) name: &'a str,
     pub(super) is_parser_only: bool,
+    pub(super) is_lexer_only: bool,
     pub(super) options: Vec<(&'a str, &'a str)>,
     /// Each with its offset.
     pub(super) imports: Vec<(&'a str, usize)>,
@@ -70,6 +71,7 @@ fn read_as(entry: Syntax, file: &SourceFile, index: usize) -> Result<GrammarFile
             Syntax::heading => {
                 read.name = names().next().map_or("", |name| name.as_str());
                 read.is_parser_only = item.as_str().starts_with("parser");
+                read.is_lexer_only = item.as_str().starts_with("lexer");
             }
             Syntax::options => read.options.extend(options(item)),
             Syntax::imports => read.imports.extend(names().map(|name| (name.as_str(), name.as_span().start()))),
