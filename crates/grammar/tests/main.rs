@@ -2,6 +2,7 @@
 
 mod antlr;
 mod errors;
+mod generic;
 mod language_file;
 mod pest;
 

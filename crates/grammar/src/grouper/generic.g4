@@ -1,10 +1,13 @@
-// The generic language. Its lexer splits any text; the grouper then builds these nodes from brackets and lines.
+// The generic language. Its lexer splits any text; the grouper builds these nodes from brackets, keywords and lines.
 grammar Generic;
 
 text      : statement* EOF ;
 statement : phrase (',' phrase)* ';'? ({indented}? statement)* ;
-phrase    : (WORD | NUMBER | STRING | group | SYMBOL)+ ;
+phrase    : (WORD | NUMBER | STRING | group | SYMBOL | block)+ ;
 group     : '(' statement* ')' | '[' statement* ']' | '{' statement* '}' | '<' statement* '>' ;
+// `if a then b else c end`. Each branch has a keyword, a head and a body.
+block     : {paired}? branch branch* (WORD | SYMBOL) ;
+branch    : {paired}? (WORD | SYMBOL) statement* (WORD | SYMBOL) statement* ;
 
 WORD   : [a-zA-Z_\u0080-\u{10FFFF}] [a-zA-Z0-9_\u0080-\u{10FFFF}]* ;
 NUMBER : [0-9]+ ('.' [0-9]+)? ([a-zA-Z_] [a-zA-Z0-9_]*)? ;
