@@ -65,7 +65,7 @@ fn a_model_saves_runs() {
         .write("in.js", LOOP)
         .write("broken.js", "if (")
         .write("calls.js", "f(); g(); if (a) f(); { f(); if (a) {} }");
-    sandbox.run("learn . -o model.yaml", 0).says("JavaScript from 4 files, and skipped 1");
+    sandbox.run("learn . -o model.yaml", 0).says("JavaScript from 6 files, and skipped 1");
     let [(plain, runs), (filtered, fewer)] = ["gtr", "gtr --model model.yaml"]
         .map(|how| (reduced(&sandbox, "in.js", how), sandbox.stats()["tests"].as_u64()));
     assert!(plain == filtered && fewer < runs, "{filtered} in {fewer:?} runs");

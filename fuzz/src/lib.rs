@@ -51,7 +51,14 @@ pub fn try_definition(definition: Definition, input: &[u8]) {
     }
     let sentence = grammar.random(grammar.start(), 20, &mut ChaCha8Rng::seed_from_u64(0), &()).unwrap_or_default();
     for text in [sentence.as_bytes(), input] {
-        check_tree(&grammar.parse(text), text);
+        let tree = grammar.parse(text);
+        check_tree(&tree, text);
+        let names = grammar.bindings(&tree);
+        assert!(names.occurrences.iter().all(|occurrence| occurrence.binding < names.bindings.len()));
+        for rewrite in grammar.rewrites() {
+            tree.nodes().for_each(|node| _ = rewrite.results(&tree, node));
+        }
+        _ = grammar.with_names(text, 0..text.len(), &|_| true, &mut ChaCha8Rng::seed_from_u64(0));
         _ = grammar.parse_strict("input", text);
     }
 }

@@ -51,3 +51,14 @@ fn mistakes_in_a_language_file_are_named() {
     assert!(error("grammars: [G.g4]\nstart: lst").contains("the closest is `list`"));
     assert!(error("grammars: [l.yaml]").contains("name each other"));
 }
+
+#[test]
+fn a_rule_of_pest_can_stand_for_a_predicate() {
+    let g = load(&[
+        ("l.yaml", "grammars: [g.pest]\npredicates: {rare: unknown}"),
+        ("g.pest", r#"all = { rare ~ "a" | "long" } rare = _{ "" }"#),
+    ])
+    .unwrap();
+    assert!(g.is_valid(b"a"));
+    assert_eq!(minimal(&g, "all").as_deref(), Some("long"));
+}

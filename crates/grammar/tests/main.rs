@@ -4,7 +4,9 @@ mod antlr;
 mod errors;
 mod generic;
 mod language_file;
+mod names;
 mod pest;
+mod rewrites;
 
 use ddset_grammar::{Definition, Grammar, Kind, NodeId, Tree};
 

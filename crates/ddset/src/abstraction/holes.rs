@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use ddset_grammar::{NodeId, RuleId, Tree};
+use ddset_grammar::{Bindings, NodeId, RuleId, Tree};
 use indexmap::{IndexMap, IndexSet};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -183,9 +183,12 @@ impl Search<'_, '_> {
             !filled.fills.contains_key(&node)
         });
         twins.sort_by_key(|words, _| std::cmp::Reverse(words.len()));
+        let names = self.syntax.grammar.stated_bindings(&input.tree);
         for mut group in twins.into_values() {
             group.retain(|&node| !input.tree.ancestors(node).any(|above| filled.fills.contains_key(&above)));
-            while let Some(linked) = subgroups(&group).find(|nodes| self.link(filled, nodes)) {
+            while let Some(linked) =
+                parts_of(&names, &input.tree, &group).into_iter().find(|nodes| self.link(filled, nodes))
+            {
                 group.retain(|node| !linked.contains(node));
             }
         }
@@ -260,7 +263,21 @@ impl Search<'_, '_> {
     }
 }
 
-/// The parts of a group of equal nodes that may be a link.
+/// The parts of a group of equal nodes that may be a link. Those that the language file shows to mean one thing come first.
+fn parts_of(names: &Bindings, tree: &Tree, group: &[NodeId]) -> IndexSet<Vec<NodeId>> {
+    let mut by_binding: IndexMap<usize, Vec<NodeId>> = IndexMap::new();
+    for &node in group {
+        if let [only] = &names.occurrences[names.within(tree.span(node))]
+            && names.bindings[only.binding].is_certain()
+        {
+            by_binding.entry(only.binding).or_default().push(node);
+        }
+    }
+    // All of the group may hold smaller links, which say more.
+    let bound = by_binding.into_values().filter(|part| (2..group.len()).contains(&part.len()));
+    bound.chain(subgroups(group)).collect()
+}
+
 fn subgroups(group: &[NodeId]) -> impl Iterator<Item = Vec<NodeId>> + use<> {
     let (size, mut parts) = (group.len(), Vec::new());
     if GROUPS_TO_PAIR.contains(&size) {

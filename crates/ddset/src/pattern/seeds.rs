@@ -67,7 +67,10 @@ impl<'a> Sower<'a> {
     fn placed(&self, text: &[u8], rule: Option<RuleId>, place: usize) -> Option<Vec<u8>> {
         let (syntax, start) = (self.maker.syntax, self.maker.syntax.grammar.start());
         let Some(rule) = rule.filter(|&rule| rule != start) else { return Some(text.to_vec()) };
-        let frames = self.frames.between(Root::of_rule(syntax, start), &[rule]);
+        let mut frames = self.frames.between(Root::of_rule(syntax, start), &[rule]);
+        if !frames.iter().all(Frame::is_only_parsed) {
+            frames.retain(|frame| !frame.is_only_parsed());
+        }
         Some(frames.get(place % frames.len().max(1))?.put(syntax, b"", 0..0, text, Filling::Names).text)
     }
 

@@ -250,10 +250,11 @@ impl<'a> Maker<'a> {
 
     /// The example with names in its `generated` part that are in scope, if the family still matches as it did.
     fn with_names(self, example: &Example, generated: Range<usize>, rng: &mut ChaCha8Rng) -> Option<Example> {
-        let (text, _) = self.syntax.grammar.with_names(example.text(), generated, true, rng);
-        let parsed = (text != example.text()).then(|| self.syntax.parse_like(&text, &example.parsed))??;
-        let is_alike = |new: &Example| (new.found.clause, &new.found.members) == (example.found.clause, &example.found.members);
-        self.example(parsed).filter(is_alike)
+        let is_alike =
+            |new: &Example| (new.found.clause, &new.found.members) == (example.found.clause, &example.found.members);
+        let read = |text: &[u8]| self.example(self.syntax.parse_like(text, &example.parsed)?).filter(is_alike);
+        let text = self.syntax.grammar.with_names(example.text(), generated, &|text| read(text).is_some(), rng);
+        (text != example.text()).then(|| read(&text))?
     }
 
     /// What the file calls the kind of new texts that a spot gets.

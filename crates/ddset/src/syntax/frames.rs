@@ -49,6 +49,7 @@ pub(crate) struct Step {
     /// What comes before and after, for each filling.
     sides: [[Vec<u8>; 2]; 2],
     is_rare: bool,
+    is_only_parsed: bool,
     /// It has one of the keywords that were asked for.
     pub(crate) has_keyword: bool,
     /// Its place in the order of the grammar's source.
@@ -128,6 +129,10 @@ impl Frame {
 
     pub(crate) fn depth(&self) -> usize {
         self.constructs().count()
+    }
+
+    pub(crate) fn is_only_parsed(&self) -> bool {
+        self.steps.iter().any(|step| step.is_only_parsed)
     }
 
     pub(crate) fn is_rare(&self) -> bool {
@@ -325,7 +330,17 @@ impl Frames {
                 let [Some(named), Some(minimal)] = [self.sides(&texts[0]), self.sides(&texts[1])] else { continue };
                 if seen.insert((to, named.clone())) {
                     let (sides, is_rare) = ([named, minimal], self.is_rare(&route) && !has_keyword);
-                    steps.push(Step { owner: root.rule, slot, to, sides, is_rare, has_keyword, number: 0 });
+                    let is_only_parsed = route.iter().any(|&place| grammar.is_only_parsed(place));
+                    steps.push(Step {
+                        owner: root.rule,
+                        slot,
+                        to,
+                        sides,
+                        is_rare,
+                        is_only_parsed,
+                        has_keyword,
+                        number: 0,
+                    });
                 }
             }
         }

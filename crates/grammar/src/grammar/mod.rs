@@ -20,7 +20,7 @@ use crate::notation::antlr::Embedded;
 use crate::notation::display::display;
 use crate::punctuation::Punctuation;
 use crate::rewrite::Rewrite;
-use crate::rule_set::{Expr, ExprId, RuleId, RuleKind, RuleSet};
+use crate::rule_set::{Expr, ExprId, Guard, RuleId, RuleKind, RuleSet};
 
 /// A language, ready to parse and to generate.
 pub struct Grammar {
@@ -146,6 +146,11 @@ impl Grammar {
     /// Whether a predicate keeps this alternative from being generated: everywhere, or outside its context.
     pub fn is_guarded(&self, place: ExprId) -> bool {
         self.rule_set().is_guarded(place)
+    }
+
+    /// Whether a predicate keeps this alternative from being generated in any context.
+    pub fn is_only_parsed(&self, place: ExprId) -> bool {
+        self.rule_set().guards(place).any(|guard| guard == Guard::Unknown)
     }
 
     /// Whether `place` matches only one text, letter case and white space aside.

@@ -22,6 +22,8 @@ const REPLACING_CHANCE: f64 = 0.9;
 /// The chance of a name that is in scope, if there is one, over a new one.
 const REUSE_CHANCE: f64 = 0.7;
 
+type Allows<'a> = &'a dyn Fn(&[u8]) -> bool;
+
 /// A text that parses, while its names are repaired.
 struct Work<'g> {
     grammar: &'g Grammar,
@@ -33,26 +35,21 @@ struct Work<'g> {
 }
 
 impl Grammar {
-    /// `text` with the names in its `generated` part repaired. Declarations go outside that part only if it
-    /// `may_grow_outside`. Returns the text, and where the part then is.
-    pub fn with_names(
-        &self,
-        text: &[u8],
-        generated: Range<usize>,
-        may_grow_outside: bool,
-        rng: &mut ChaCha8Rng,
-    ) -> (Vec<u8>, Range<usize>) {
+    /// `text` with the names in its `generated` part repaired. A declaration goes outside that part only if
+    /// the caller `allows` the text that this gives.
+    pub fn with_names(&self, text: &[u8], generated: Range<usize>, allows: Allows, rng: &mut ChaCha8Rng) -> Vec<u8> {
         let is_wanted = self.vocabulary.wants_kinds() && text.len() <= MAX_TEXT_BYTES;
-        let Some(mut work) = is_wanted.then(|| Work::new(self, text, generated.clone(), generated.start)).flatten() else {
-            return (text.to_vec(), generated);
+        let Some(mut work) = is_wanted.then(|| Work::new(self, text, generated.clone(), generated.start)).flatten()
+        else {
+            return text.to_vec();
         };
         work = work.with_kinds(rng);
         for _ in 0..MAX_REPAIRS {
             let Some(index) = work.names.within(work.done..work.generated.end).next() else { break };
             work.done = work.names.occurrences[index].range.end;
-            work = work.repaired(index, may_grow_outside, rng).unwrap_or(work);
+            work = work.repaired(index, allows, rng).unwrap_or(work);
         }
-        (work.tree.text().to_vec(), work.generated)
+        work.tree.text().to_vec()
     }
 }
 
@@ -66,7 +63,8 @@ impl<'g> Work<'g> {
     fn with(&self, range: Range<usize>, new: &[u8]) -> Option<Self> {
         let text = self.tree.text();
         let moved = |offset: usize| if offset >= range.end { offset + new.len() - range.len() } else { offset };
-        let start = if self.generated.start <= range.start { self.generated.start } else { moved(self.generated.start) };
+        let start =
+            if self.generated.start <= range.start { self.generated.start } else { moved(self.generated.start) };
         let text = [&text[..range.start], new, &text[range.end..]].concat();
         Self::new(self.grammar, &text, start..moved(self.generated.end), moved(self.done))
     }
@@ -121,7 +119,7 @@ impl<'g> Work<'g> {
         last.is_some_and(|used| self.is_of(&self.names.bindings[used.binding], kinds))
     }
 
-    fn repaired(&self, index: usize, may_grow_outside: bool, rng: &mut ChaCha8Rng) -> Option<Self> {
+    fn repaired(&self, index: usize, allows: Allows, rng: &mut ChaCha8Rng) -> Option<Self> {
         let (names, occurrence) = (&self.names, &self.names.occurrences[index]);
         let (binding, kinds) = (&names.bindings[occurrence.binding], self.kinds_for(occurrence));
         let renamed = |name: &[u8]| self.with(occurrence.range.clone(), name);
@@ -134,22 +132,24 @@ impl<'g> Work<'g> {
         if kinds.is_empty() || is_known_outside || self.is_of(binding, &kinds) {
             return None;
         }
-        let fitting = names.bindings.iter().filter(|other| self.is_of(other, &kinds) && names.is_visible(other, occurrence));
+        let fitting =
+            names.bindings.iter().filter(|other| self.is_of(other, &kinds) && names.is_visible(other, occurrence));
         let spelling = |other: &Binding| &self.tree.text()[names.definition(other).range.clone()];
-        let reused = fitting.choose(rng).and_then(|other| renamed(spelling(other))).filter(|new| new.is_settled(&kinds));
+        let reused =
+            fitting.choose(rng).and_then(|other| renamed(spelling(other))).filter(|new| new.is_settled(&kinds));
         if reused.is_some() && rng.random_bool(REUSE_CHANCE) {
             return reused;
         }
         let declared = if binding.is_foreign {
-            self.declared(&kinds, may_grow_outside, rng)
+            self.declared(&kinds, allows, rng)
         } else {
-            renamed(&self.fresh_name()?)?.declared(&kinds, may_grow_outside, rng)
+            renamed(&self.fresh_name()?)?.declared(&kinds, allows, rng)
         };
         declared.or(reused)
     }
 
     /// With a declaration for the last occurrence that is done: in the nearest list that takes it, or in a wrapper.
-    fn declared(&self, kinds: &[usize], may_grow_outside: bool, rng: &mut ChaCha8Rng) -> Option<Self> {
+    fn declared(&self, kinds: &[usize], allows: Allows, rng: &mut ChaCha8Rng) -> Option<Self> {
         let (tree, used) = (&self.tree, &self.names.occurrences[self.names.within(0..self.done).last()?]);
         let template = self.grammar.vocabulary.declarations(kinds).choose(rng)?;
         let declaration = template.as_bytes().replace(NAME_HOLE, &tree.text()[used.range.clone()]);
@@ -169,20 +169,21 @@ impl<'g> Work<'g> {
         };
         let items = || tree.ancestors(used.leaf).filter(repeats).take(MAX_PLACES);
         let outside = |item: NodeId| {
-            let mut new = before(item)?;
+            let mut new = before(item).filter(|new| allows(new.tree.text()))?;
             new.generated.start = new.generated.end - self.generated.len();
             Some(new)
         };
         (items().filter(|&item| is_inside(item)).find_map(before))
             .or_else(|| self.wrapped(used.leaf, &declaration, kinds))
-            .or_else(|| items().filter(|&item| may_grow_outside && !is_inside(item)).find_map(outside))
+            .or_else(|| items().filter(|&item| !is_inside(item)).find_map(outside))
     }
 
     fn wrapped(&self, leaf: NodeId, declaration: &[u8], kinds: &[usize]) -> Option<Self> {
         let [declarations_hole, text_hole] = WRAPPER_HOLES;
         let mut around = self.tree.ancestors(leaf).take_while(|&node| self.is_generated(node));
         around.find_map(|node| {
-            let (_, wrapper) = self.grammar.vocabulary.wrappers.iter().find(|(rule, _)| self.tree.rule(node) == Some(*rule))?;
+            let (_, wrapper) =
+                self.grammar.vocabulary.wrappers.iter().find(|(rule, _)| self.tree.rule(node) == Some(*rule))?;
             let (before, after) = wrapper.split_once(text_hole)?;
             let [before, after] = [before, after].map(|part| part.as_bytes().replace(declarations_hole, declaration));
             let mut new = self.with(self.tree.span(node), &[&before, self.tree.text_of(node), &after].concat())?;

@@ -60,7 +60,7 @@ impl Grammar {
             // Where long sentences rarely parse, shorter ones may.
             let slack = rng.random_range(0..=slack) * (TRIES - attempt) / TRIES;
             let text = self.random(self.start, slack, rng, &()).filter(|text| self.is_valid(text.as_bytes()))?;
-            String::from_utf8(self.with_names(text.as_bytes(), 0..text.len(), false, rng).0).ok()
+            String::from_utf8(self.with_names(text.as_bytes(), 0..text.len(), &|_| false, rng)).ok()
         })
     }
 

@@ -383,7 +383,7 @@ impl<'a, I: Input> Machine<'a, I> {
     fn is_between_items(&self, pc: usize) -> bool {
         match self.program.ops[pc..] {
             [Op::Commit, Op::Jump(head), ..] => (head as usize) < pc,
-            [Op::Item(_), ..] => !self.program.commits,
+            [Op::Item(_), ..] => self.program.backtracks,
             _ => false,
         }
     }

@@ -315,7 +315,8 @@ impl Prospect {
         let class =
             Class { pass: pass.name, prior: pass.prior, kind: proposed.kind, effect, removes_needed: false, is_retry };
         let mut leaves = proposed.edits.iter().flat_map(|edit| view.tree.leaves_in(edit.range.clone())).peekable();
-        let is_keyword = |&leaf: &NodeId| view.grammar.is_fixed(&view.tree, leaf) && is_word_byte(view.tree.text_of(leaf)[0]);
+        let is_keyword =
+            |&leaf: &NodeId| view.grammar.is_fixed(&view.tree, leaf) && is_word_byte(view.tree.text_of(leaf)[0]);
         let takes_keywords = pass.tier == Tier::Structure && leaves.peek().is_some() && leaves.all(is_keyword);
         Self { id: MoveId::of(view, &class, &proposed), proposed, pass, class, takes_keywords }
     }

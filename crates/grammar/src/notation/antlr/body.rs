@@ -118,7 +118,8 @@ impl Body<'_> {
 
     fn predicate(&mut self, source: &str) -> Expr {
         let code = source.trim_end_matches('?').trim();
-        let known = self.predicates.get_full(code[1..code.len() - 1].trim()).map(|(index, _, meaning)| meaning.guard(index));
+        let known =
+            self.predicates.get_full(code[1..code.len() - 1].trim()).map(|(index, _, meaning)| meaning.guard(index));
         let count =
             if self.is_lexical { &mut self.embedded.lexer_predicates } else { &mut self.embedded.parser_predicates };
         *count += usize::from(known.is_none());

@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 
 use crate::charset::CharSet;
 use crate::definition::{Definition, SourceFile};
-use crate::predicate::Predicate;
 use crate::error::Error;
 use crate::limits::{MAX_RULE_NESTING, MAX_RULES};
+use crate::predicate::Predicate;
 use crate::rule_set::{Expr, ExprId, RuleId, RuleKind, RuleSet, StackOp, Terminals};
 
 /// pest's reader recurses once for each operator of a rule.
