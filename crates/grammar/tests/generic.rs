@@ -63,14 +63,18 @@ fn shell_blocks_are_paired() {
 #[test]
 fn a_bare_end_closes_what_the_language_opens() {
     check(&[
-        "«def f\n  # do it if you can\n  return 'the end of it' if a.class\n  x = «if b\n    c.each «do |d| e end»\n  end»\n  \
+        "«def f\n  # do it if you can\n  return 'the end of it' if a.class\n  x = «if b\n    \
+         c.each «do |d| e end»\n  end»\n  \
          «while g do\n    next unless h?\n  end»\n¦rescue\n  :end\nend»",
-        "«function f(x)\n  @inbounds «for i in x[2:end]\n    y = [j for j in i if j]\n  end»\n  «let a\n    b\n  end»\nend»",
+        "«function f(x)\n  @inbounds «for i in x[2:end]\n    y = [j for j in i if j]\n  end»\n  «let a\n    \
+         b\n  end»\nend»",
         "defmodule M «do\n  def f(x), do: x\n  def g(x) «do\n    map(x, «fn y -> y end»)\n  end»\nend»",
         "«switch $x\n  ¦case a\n    «if b\n      c\n    ¦else if d\n      e\n    end»\nend»",
-        "«procedure p;\nvar x: integer;\n¦begin\n  if a then b;\n  while c do «begin\n    «repeat d; until» e;\n  end»;\nend»;",
+        "«procedure p;\nvar x: integer;\n¦begin\n  if a then b;\n  while c do «begin\n    \
+         «repeat d; until» e;\n  end»;\nend»;",
         "«procedure P is\n¦begin\n  «declare\n    X : T;\n  ¦begin\n    P;\n  end»;\nend» P;",
-        "«module m;\n  always @(a) «begin\n    if (b) «begin\n      c <= 1;\n    end» else «begin\n      d <= 1;\n    end»\n  \
+        "«module m;\n  always @(a) «begin\n    if (b) «begin\n      c <= 1;\n    end» else «begin\n      \
+         d <= 1;\n    end»\n  \
          end»\nendmodule»",
     ]);
 }
@@ -79,7 +83,8 @@ fn a_bare_end_closes_what_the_language_opens() {
 fn a_condition_with_its_statement_on_one_line_opens_nothing() {
     check(&[
         "«if (a) then\n  if (b) c = 1\n  «do i = 1, 2\n    d = 1\n  end do»\n¦else if (e) then\n  f = 1\nend if»",
-        "Public «Sub F()\n  «For i = 1 To 2\n    «If a Then\n      If b Then Exit Sub\n    End If»\n  Next» i\nEnd Sub»",
+        "Public «Sub F()\n  «For i = 1 To 2\n    «If a Then\n      If b Then Exit Sub\n    End If»\n  \
+         Next» i\nEnd Sub»",
     ]);
 }
 
@@ -100,6 +105,7 @@ fn variables_and_prose_make_no_blocks() {
     check(&[
         "for (p = begin; p < end; p++) {\n  if (p) f(begin, end);\n  end = v.end();\n  endpoint = point;\n}",
         "If you begin at the end of a line, do read on\nuntil the end of the next one.",
+        "Terms\n  You may do so.\nEND OF TERMS AND CONDITIONS",
     ]);
 }
 

@@ -2,8 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::vocabulary::{BEGIN, END, VOCABULARY};
+use super::vocabulary::{BEGIN, END, VOCABULARY, is_closer};
 use super::words::Words;
+
+/// As in `end package body name`.
+const MAX_WORDS_AFTER_END: usize = 3;
 
 pub(super) struct Keyword<'a> {
     /// The index of the word among the tokens.
@@ -94,18 +97,25 @@ fn can_open(words: &Words, at: usize) -> bool {
 
 fn can_close(words: &Words, at: usize) -> bool {
     let word = words.get(at);
-    if !words.is_word(at) || !VOCABULARY.is_closer(word) {
+    if !words.is_word(at) || !is_closer(word) {
         return false;
     }
     if words.marker(at).is_some() {
         return glued_suffix(word).is_some();
     }
     let is_placed = match word {
+        END if starts_sentence(words, at) => false,
         // In the middle of a statement it is more often a variable or plain English.
         END => words.starts_statement(at) || words.follows_operand(at) && ends_statement(words, at),
         _ => (words.starts_statement(at) || words.before(at) == END) && !matches!(words.after(at), "." | "[" | ","),
     };
     words.is_free(at) && is_placed
+}
+
+/// Whether more plain words follow an `end` than a keyword and a label would make.
+fn starts_sentence(words: &Words, end: usize) -> bool {
+    let is_code = ends_statement(words, end) || VOCABULARY.leading.has(words.after(end));
+    !is_code && (end..end + MAX_WORDS_AFTER_END + 1).all(|at| !words.after(at).is_empty() && words.is_word(at + 1))
 }
 
 fn ends_statement(words: &Words, at: usize) -> bool {

@@ -18,7 +18,7 @@ closers:
   join: [fork]
   until: [repeat]
 
-# Languages disagree on which words open a block. A text is read in the style that pairs its keywords best.
+# Languages disagree on which words open a block. A text is read in the first style that pairs its keywords best.
 #   closers       further closers, and the openers of a bare `end`
 #   declarations  openers whose block a `begin` continues, and which a name follows
 #   end-names     the word after `end` may name the opener
@@ -27,12 +27,13 @@ closers:
 styles:
   # Shell
   - closers: {done: [for, select, until, while], esac: [case], fi: [if], od: [do]}
-  # Ruby
-  - closers: {end: [begin, case, class, def, do, for, if, module, unless, until, while]}
   # Julia, Lua, MATLAB, fish
   - closers:
       end: [abstract, begin, do, for, foreach, function, if, let, macro, module, primitive, quote, struct, switch, try,
             while]
+    not-after: [else]
+  # Ruby
+  - closers: {end: [begin, case, class, def, do, for, if, module, unless, until, while]}
     not-after: [else]
   # Elixir
   - closers: {end: [do, fn]}
@@ -53,7 +54,8 @@ before-body: [begin, do, else, loop, repeat, then, try]
 # What ends a block's head, the surest first.
 head-ends: [then, do, is, of, '=>']
 # Words that start a further branch of any block.
-branches: [after, begin, catch, contains, elif, elseif, elsif, ensure, except, exception, finally, otherwise, rescue, when]
+branches: [after, begin, catch, contains, elif, elseif, elsif, ensure, except, exception, finally, otherwise, rescue,
+           when]
 # Those that do so only under these openers.
 branches-under:
   case: [select, switch]

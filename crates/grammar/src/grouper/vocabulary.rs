@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 /// The closer that needs no list, alone or as the start of a word.
@@ -12,6 +12,12 @@ pub(super) const BEGIN: &str = "begin";
 
 pub(super) static VOCABULARY: LazyLock<Vocabulary> =
     LazyLock::new(|| serde_yaml::from_str(include_str!("keywords.yaml")).expect("keywords.yaml is well-formed"));
+
+pub(super) fn is_closer(word: &str) -> bool {
+    static LISTED: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| VOCABULARY.all_closers().flat_map(|table| table.0.keys().map(String::as_str)).collect());
+    word.starts_with(END) || LISTED.contains(word)
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -48,10 +54,6 @@ impl Vocabulary {
     /// The closers of all styles, and the common ones.
     pub(super) fn all_closers(&self) -> impl Iterator<Item = &Table> {
         self.styles.iter().map(|style| &style.closers).chain([&self.closers])
-    }
-
-    pub(super) fn is_closer(&self, word: &str) -> bool {
-        word.starts_with(END) || self.all_closers().any(|closers| closers.has(word))
     }
 
     pub(super) fn is_branch(&self, word: &str) -> bool {
