@@ -22,7 +22,7 @@ closers:
 #   closers       further closers, and the openers of a bare `end`
 #   declarations  openers whose block a `begin` continues, and which a name follows
 #   end-names     the word after `end` may name the opener
-#   not-after     words after which none opens a block
+#   not-after     words after which only `begin` opens a block
 #   line-ends     an opener, and what its line must end with
 styles:
   # Shell

@@ -160,7 +160,8 @@ impl<'a> Reading<'a> {
         let Style { not_after, line_ends, .. } = self.style;
         let last = self.words.get(self.words.line(keyword.at).last_of_code);
         let has_block = !line_ends.has(keyword.word) || line_ends.lists(keyword.word, last);
-        keyword.can_open && (!keyword.marker.is_empty() || has_block && !not_after.has(self.words.before(keyword.at)))
+        let is_barred = keyword.word != BEGIN && not_after.has(self.words.before(keyword.at));
+        keyword.can_open && (!keyword.marker.is_empty() || has_block && !is_barred)
     }
 
     /// Makes a keyword a candidate, unless it belongs to the last one.
