@@ -163,6 +163,15 @@ rewrites:
   - rule: statement
     from: if (<expression_list>) <$statement1> else <$statement2>
     to: "{ <$statement1> <$statement2> }"
+  # A variable is declared where it is first set.
+  - rule: block
+    from: "{ <$statement1...> <$specifiers> <$identifier>; <$identifier> = <$expression>; <$statement2...> }"
+    to: "{ <$statement1...> <$specifiers> <$identifier> = <$expression>; <$statement2...> }"
+  - rule: block
+    from: "{ <$statement1...> <$specifiers> <$identifier>; for (<$identifier> = <$expression>; <$expression_list1...>;
+      <$expression_list2...>) <$statement> <$statement2...> }"
+    to: "{ <$statement1...> for (<$specifiers> <$identifier> = <$expression>; <$expression_list1...>;
+      <$expression_list2...>) <$statement> <$statement2...> }"
   # A function loses its result.
   - rule: function_definition
     from: <$modifier...> <basic_type...> <$declarator><$parameters> { <$statement...> return <$expression_list>; }

@@ -174,6 +174,13 @@ rewrites:
   - rule: create_table
     from: CREATE TABLE <$qualified_name> (<$identifier> <$type...>, PRIMARY KEY (<$identifier>)) <$table_option...>
     to: CREATE TABLE <$qualified_name> (<$identifier> <$type...> PRIMARY KEY) <$table_option...>
+  # A constraint on the last column moves into it.
+  - rule: create_table
+    from: CREATE TABLE <$qualified_name> (<$column_definition...>, <$identifier> <$type...>, UNIQUE (<$identifier>))
+    to: CREATE TABLE <$qualified_name> (<$column_definition...>, <$identifier> <$type...> UNIQUE)
+  - rule: create_table
+    from: CREATE TABLE <$qualified_name> (<$identifier> <$type...>, UNIQUE (<$identifier>))
+    to: CREATE TABLE <$qualified_name> (<$identifier> <$type...> UNIQUE)
   # A table takes in the statement after it: its only row, or its index.
   - rule: script
     from: <$statement1...> CREATE TABLE <$identifier1> (<$identifier2> <type...>);

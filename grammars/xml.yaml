@@ -28,3 +28,5 @@ names:
     - define: "attribute > string:past('name'):is(/.[\\pL_][\\w.-]*./)"
     # Only a schema could tell which attributes are references.
     - use: "attribute > string:is(/.#?[\\pL_][\\w.-]*./)"
+rewrites:
+  - {rule: element, from: "<<$name> <$attribute...>></<name>>", to: "<<$name> <$attribute...>/>"}

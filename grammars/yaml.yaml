@@ -13,6 +13,8 @@ minimal:
   mapping_value: " a"
   item_value: " a"
   explicit_value: " a"
+predicates:
+  rare: unknown
 words:
   plain: ["true", "false", "null", "~", "0", "1", "-1", "1.0", "yes", "no", "on", "off", .inf, .nan, "0x1", "0o7",
     "1e3", "1:30", "2001-01-01", "="]

@@ -1,7 +1,7 @@
 // @ts-check
 // Compares the names that ddset resolves with those of eslint-scope, and lists each that differs.
 //
-//     npm install espree@11 eslint-scope@9
+//     npm install
 //     [GRAMMAR=javascript.yaml] node javascript.js DDSET FILE...
 "use strict";
 

@@ -17,9 +17,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A table with those around it, the module's first.
-type Scopes = tuple[symtable.SymbolTable, ...]
+Scopes = tuple[symtable.SymbolTable, ...]
 # The id of a table, and a name in it.
-type Variable = tuple[int, str]
+Variable = tuple[int, str]
 
 TAGGED = re.compile(r"(.+)_at_offset_(\d+)_*")
 

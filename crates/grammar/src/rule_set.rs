@@ -376,10 +376,18 @@ impl RuleSet {
         self.guards(expr).any(|guard| matches!(guard, Guard::Unknown | Guard::Context(_)))
     }
 
+    /// Whether a scannerless rule is only parsed, and so is each alternative that names it.
+    pub(crate) fn is_only_parsed(&self, rule: RuleId) -> bool {
+        let is_unknown = |element: &ExprId| matches!(self[*element], Expr::Guard(Guard::Unknown));
+        self.part_of(rule).lexicon().is_none()
+            && matches!(&self[self[rule].body], Expr::Seq(elements) if elements.iter().any(is_unknown))
+    }
+
     /// The predicates directly in an alternative.
     pub(crate) fn guards(&self, expr: ExprId) -> impl Iterator<Item = Guard> + '_ {
         self.elements(expr).into_iter().filter_map(|element| match self[element] {
             Expr::Guard(guard) => Some(guard),
+            Expr::Rule(rule) if self.is_only_parsed(rule) => Some(Guard::Unknown),
             _ => None,
         })
     }

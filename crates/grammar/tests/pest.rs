@@ -127,6 +127,6 @@ fn a_long_list_ends_without_an_error() {
     let lines = crate::grammar("g.pest", r#"file = { SOI ~ line* ~ EOI } line = { "a" ~ ("," ~ "a")* ~ "\n" }"#);
     // The parser settles when its arenas are full, which for one of these is at the end of the list.
     for items in 133_330..133_336 {
-        assert_eq!(lines.parse(format!("a{}\n", ",a".repeat(items)).as_bytes()).errors(), []);
+        assert!(lines.parse(format!("a{}\n", ",a".repeat(items)).as_bytes()).errors().is_empty());
     }
 }

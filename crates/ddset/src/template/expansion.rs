@@ -125,10 +125,12 @@ impl<'a> Expander<'a> {
 pub(crate) fn rules_with<'a>(syntax: &'a Syntax, text: &'a [u8]) -> impl Iterator<Item = RuleId> + 'a {
     let (grammar, line) = (&syntax.grammar, [text, b"\n"].concat());
     // A token for the inside of a string takes nearly any text.
-    let is_one_word = move || !syntax.skips_spaces || syntax.parse(text).leaf(1).is_none();
-    grammar.rules().filter(move |&rule| match grammar.is_token(rule) {
-        true => grammar.accepts(rule, text) && is_one_word(),
-        false => grammar.accepts(rule, text) || grammar.accepts(rule, &line),
+    let is_token = |rule: RuleId| grammar.is_token(rule) && grammar.accepts(rule, text);
+    let is_swallowed = syntax.skips_spaces && grammar.rules().any(is_token) && syntax.parse(text).leaf(1).is_some();
+    grammar.rules().filter(move |&rule| match (grammar.is_token(rule), is_swallowed) {
+        (true, _) => !is_swallowed && grammar.accepts(rule, text),
+        (false, true) => grammar.accepts_outside_modes(rule, text) || grammar.accepts_outside_modes(rule, &line),
+        (false, false) => grammar.accepts(rule, text) || grammar.accepts(rule, &line),
     })
 }
 

@@ -181,6 +181,10 @@ impl<'a, 'r> Deriver<'a, 'r> {
             }
             Expr::Stack(op) => self.use_stack(op)?,
             Expr::Guard(Guard::LineBreak) if !self.in_token => self.speller.text.push('\n'),
+            // Without a lexer, nothing else keeps what is only parsed from holding any characters at all.
+            Expr::Guard(Guard::Unknown) if self.rng.is_some() && rule_set.parts[self.part].lexicon().is_none() => {
+                return None;
+            }
             Expr::Guard(Guard::Adjacent) => self.speller.glued = true,
             Expr::Look { .. } | Expr::Start | Expr::End | Expr::Guard(_) => {}
         }

@@ -12,7 +12,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use self::costs::{BYTE, Cost, Costs, NEVER};
+use self::costs::{BYTE, Cost, Costs, NEVER, UNKNOWN_GUARD};
 pub use self::deriver::Steer;
 use self::deriver::{Context, Deriver};
 use self::surroundings::Surroundings;
@@ -66,6 +66,7 @@ impl Generator {
             };
             let known: Vec<Option<String>> = rule_set.rule_ids().map(of_token).collect();
             let costs = Costs::new(rule_set, |rule| match &known[rule.index()] {
+                Some(text) if rule_set.is_only_parsed(rule) => Some(text.len() as Cost * BYTE + UNKNOWN_GUARD),
                 // An override is also the user's choice among equals.
                 Some(text) if self.hints.minimal.contains_key(&rule) => {
                     Some(text.len() as Cost * BYTE).filter(|_| rule_set[rule].kind != RuleKind::Syntax)

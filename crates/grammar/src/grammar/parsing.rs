@@ -92,6 +92,11 @@ impl Grammar {
         self.compiled.accepts(rule, text)
     }
 
+    /// The same, for a piece that does not start in a mode of the lexer, as the inside of a string does.
+    pub fn accepts_outside_modes(&self, rule: RuleId, text: &[u8]) -> bool {
+        self.compiled.fragment_requests(rule, text).take(1).any(|request| self.parse_into(&request, None).is_ok())
+    }
+
     /// Whether the token `left` and the text `right` would be read otherwise if they touched.
     pub fn would_fuse(&self, left: &[u8], right: &[u8]) -> bool {
         !self.compiled.separator(self.rule_set()[self.start].part, 0, left, right).is_empty()

@@ -80,7 +80,16 @@ mod tests {
 
     #[test]
     fn a_column_goes_from_every_row() {
-        check("columns", "f(1, 2, 3); g(4, 5, 6); h(7, 8);", expect![[r#"x"#]]);
+        check(
+            "columns",
+            "f(1, 2, 3); g(4, 5, 6); h(7, 8);",
+            expect![[r#"
+            f(2, 3); g(5, 6); h(8);
+            f(1); g(4); h(7);
+            f(1, 3); g(4, 6); h(7);
+            f(1, 2); g(4, 5); h(7, 8);
+        "#]],
+        );
     }
 
     #[test]

@@ -79,12 +79,29 @@ mod tests {
 
     #[test]
     fn a_rewrite_applies_in_each_place_and_in_all() {
-        check_in(&TAUGHT, "rewrite", "f(1 + 2); g(3); return h(4, 5) + i(6);", expect![[r#"x"#]]);
+        check_in(
+            &TAUGHT,
+            "rewrite",
+            "f(1 + 2); g(3); return h(4, 5) + i(6);",
+            expect![[r#"
+            (1 + 2); g(3); return h(4, 5) + i(6);
+            f(1 + 2); (3); return h(4, 5) + i(6);
+            f(1 + 2); g(3); return h(4, 5) + (6);
+            (1 + 2); (3); return h(4, 5) + (6);
+        "#]],
+        );
     }
 
     #[test]
     fn parts_may_change_their_order() {
-        check_in(&TAUGHT, "rewrite", "-1 + (2); 3 + (4);", expect![[r#"x"#]]);
+        check_in(
+            &TAUGHT,
+            "rewrite",
+            "-1 + (2); 3 + (4);",
+            expect![[r#"
+            2 + -1; 3 + (4);
+        "#]],
+        );
     }
 
     #[test]

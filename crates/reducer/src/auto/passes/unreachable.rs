@@ -60,17 +60,41 @@ mod tests {
 
     #[test]
     fn all_that_is_not_reached_goes_at_any_depth() {
-        check_in(&TAUGHT, "unreachable", "int a; int b = a; int c; int f() { int d; c; } f();", expect![[r#"x"#]]);
+        check_in(
+            &TAUGHT,
+            "unreachable",
+            "int a; int b = a; int c; int f() { int d; c; } f();",
+            expect![[r#"
+            int c; int f() { c; } f();
+            int c; int f() { int d; c; } f();
+        "#]],
+        );
     }
 
     #[test]
     fn a_source_goes_with_what_only_it_reaches() {
-        check_in(&TAUGHT, "unreachable", "int a; int b; int f() { a; b; } int c; int g() { b; c; }", expect![[r#"x"#]]);
+        check_in(
+            &TAUGHT,
+            "unreachable",
+            "int a; int b; int f() { a; b; } int c; int g() { b; c; }",
+            expect![[r#"
+            (empty)
+            int b; int c; int g() { b; c; }
+            int a; int b; int f() { a; b; }
+        "#]],
+        );
     }
 
     #[test]
     fn a_root_stays_and_a_hidden_name_does_not() {
-        check_in(&TAUGHT, "unreachable", "int a; int b; int c; int main(int a) { a; b; }", expect![[r#"x"#]]);
+        check_in(
+            &TAUGHT,
+            "unreachable",
+            "int a; int b; int c; int main(int a) { a; b; }",
+            expect![[r#"
+            int b; int main(int a) { a; b; }
+        "#]],
+        );
     }
 
     #[test]
