@@ -35,7 +35,7 @@ declaration
     : specifiers init_declarator (',' init_declarator)* ';'
     | modifier* (struct_specifier | enum_specifier) modifier* ';'
     | {rare}? static_assertion
-    | {rare}? attribute+ ';'
+    | {newest}? attribute+ ';'
     ;
 
 // These look like expressions or hold macros, so they are tried last.
@@ -47,7 +47,7 @@ unusual_declarator
 
 init_declarator : declarator ({rare}? asm_label)? attribute* ('=' initializer)? ;
 
-static_assertion : '__extension__'? ('_Static_assert' | 'static_assert') '(' expression (',' string)? ')' ';' ;
+static_assertion : '__extension__'? ('_Static_assert' | {newest}? 'static_assert') '(' expression (',' string)? ')' ';' ;
 
 // A name is a type only where there is no other type. It may be a macro, as in `LIST_OF(item) *p`.
 specifiers
@@ -63,7 +63,8 @@ modifier : qualifier | {firstStorage}? storage_class | {rare}? attribute | {rare
 
 storage_class
     : 'static' | 'extern' | 'typedef' | 'register' | 'auto' | 'inline'
-    | {rare}? ('_Thread_local' | '__thread' | '__inline' | '__inline__' | '_Noreturn' | 'thread_local' | 'constexpr')
+    | {rare}? ('_Thread_local' | '__thread' | '__inline' | '__inline__' | '_Noreturn')
+    | {newest}? ('thread_local' | 'constexpr')
     ;
 
 // _Complex is here to combine with _Float32 and its kin, which are names since headers may define them.
@@ -77,16 +78,17 @@ qualifier
 
 basic_type
     : 'int' | 'char' | 'short' | 'long' | 'unsigned' | 'signed' | 'float' | 'double' | '_Bool'
-    | {rare}? ('void' | '__signed' | '__signed__' | '__int128' | '__auto_type' | '_BitInt' '(' expression ')')
+    | {rare}? ('void' | '__signed' | '__signed__' | '__int128' | '__auto_type')
+    | {newest}? '_BitInt' '(' expression ')'
     ;
 
 typeof_specifier
-    : ('typeof' | '__typeof' | '__typeof__' | 'typeof_unqual' | '__typeof_unqual' | '__typeof_unqual__')
+    : ('typeof' | '__typeof' | '__typeof__' | {newest}? ('typeof_unqual' | '__typeof_unqual' | '__typeof_unqual__'))
       '(' (expression_list | type_name) ')'
     | '_Atomic' '(' type_name ')'
     ;
 
-alignment : ('_Alignas' | 'alignas') '(' (expression | type_name) ')' ;
+alignment : ('_Alignas' | {newest}? 'alignas') '(' (expression | type_name) ')' ;
 
 struct_specifier
     : ('struct' | 'union') attribute* (identifier? '{' member* '}' | {rare}? identifier) ;
@@ -106,8 +108,8 @@ member_declarator
 
 enum_specifier
     : 'enum' attribute* (
-        identifier? ({rare}? ':' specifiers)? '{' enumerator (',' enumerator)* ','? '}'
-        | {rare}? identifier (':' specifiers)??
+        identifier? ({newest}? ':' specifiers)? '{' enumerator (',' enumerator)* ','? '}'
+        | {rare}? identifier ({newest}? ':' specifiers)??
       )
     ;
 
@@ -117,7 +119,7 @@ enumerator : identifier attribute* ('=' expression)? | {rare}? macro ;
 
 // A bare `(x)` is left to unusual_declarator, so that `f(x);` is a call.
 declarator
-    : pointer* identifier ({mayVary}? suffix | {rare}? standard_attribute)*
+    : pointer* identifier ({mayVary}? suffix | {newest}? standard_attribute)*
     | {rare}? pointer* grouped_declarator suffix+
     | {rare}? pointer+ grouped_declarator
     ;
@@ -135,7 +137,7 @@ pointer : '*' (qualifier | {rare}? attribute)* ;
 suffix : '[' ({rare}? (qualifier | 'static'))* (expression | {rare}? '*')? ']' | {firstSuffix}? parameters ;
 
 // The names of a K&R definition are read as types.
-parameters : '(' (parameter (',' parameter)* (',' '...')? | {rare}? '...')? ')' ;
+parameters : '(' (parameter (',' parameter)* (',' '...')? | {newest}? '...')? ')' ;
 
 parameter
     : specifiers declarator ({rare}? attribute)*
@@ -167,8 +169,8 @@ attribute
 
 standard_attribute : '[' '[' attribute_item? (',' attribute_item?)* ']' ']' ;
 
-attribute_item : ({rare}? identifier ':' ':')? (identifier | qualifier | {rare}? '_Noreturn')
-    (arguments | {rare}? '(' macro_argument* ')')? ;
+attribute_item : ({rare}? identifier ':' ':')? (identifier | qualifier | {newest}? '_Noreturn')
+    (arguments | {newest}? '(' macro_argument* ')')? ;
 
 asm_label : ('asm' | '__asm' | '__asm__') '(' string ')' ;
 
@@ -209,7 +211,7 @@ statement
     | {rare}? unusual_declaration
     | {rare}? specifiers declarator parameters block
     | {rare}? identifier arguments statement?
-    | {rare}? standard_attribute statement
+    | {newest}? standard_attribute statement
     ;
 
 if_statement : 'if' '(' expression_list ')' statement ('else' statement)? ;
@@ -239,7 +241,7 @@ expression
     | {inFunction}? '(' type_name ')' initializer_list
     | {inFunction}? '(' block ')'
     | {rare}? '&&' identifier
-    | {rare}? '_Generic' '(' (expression | type_name) ',' association (',' association)* ')'
+    | {rare}? '_Generic' '(' (expression | {newest}? type_name) ',' association (',' association)* ')'
     | expression '[' expression_list ']'
     | expression arguments
     | expression ('.' | '->') identifier
@@ -277,7 +279,7 @@ unary_operator
     | {rare}? ('*' | '&' | '__extension__' | '__real' | '__real__' | '__imag' | '__imag__')
     ;
 
-size_operator : 'sizeof' | ('_Alignof' | '__alignof' | '__alignof__') | {rare}? 'alignof' ;
+size_operator : 'sizeof' | ('_Alignof' | '__alignof' | '__alignof__') | {newest}? 'alignof' ;
 
 multiplicative_operator : '*' | '/' | '%' ;
 
@@ -294,7 +296,8 @@ assignment_operator : '=' | '+=' | '-=' | '*=' | '/=' | '%=' | '<<=' | '>>=' | '
 // The keywords that C23 added are names in older code. `bool`, `true` and their like are always read as names.
 identifier
     : IDENTIFIER
-    | {rare}? (OTHER_IDENTIFIER | 'static_assert' | 'thread_local' | 'constexpr' | 'typeof_unqual' | 'alignas' | 'alignof')
+    | {newest}? OTHER_IDENTIFIER
+    | {newest}? ('static_assert' | 'thread_local' | 'constexpr' | 'typeof_unqual' | 'alignas' | 'alignof')
     ;
 
 number : INTEGER | FLOATING | {rare}? OTHER_NUMBER ;

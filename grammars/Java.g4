@@ -6,7 +6,7 @@
 grammar Java;
 
 compilation_unit
-    : package_declaration? import_declaration* type_declaration* ({rare}? (module_declaration | compact_member+))? EOF
+    : package_declaration? import_declaration* type_declaration* ({rare}? module_declaration | {newest}? compact_member+)? EOF
     ;
 
 // In a compact source file, the members of a class stand without the class.
@@ -16,7 +16,7 @@ package_declaration : ({rare}? annotation)* 'package' qualified_name ';' ;
 
 import_declaration
     : 'import' 'static'? identifier '.' (qualified_name ('.' '*')? | '*') ';'
-    | {rare}? 'import' 'module' qualified_name ';'
+    | {newest}? 'import' 'module' qualified_name ';'
     | {rare}? ';'
     ;
 
@@ -224,7 +224,7 @@ case_item : pattern | {rare}? expression | literal | {rare}? 'default' ;
 pattern
     : variable_modifier* type identifier
     | class_type '(' (pattern (',' pattern)*)? ')'
-    | {rare}? '_'
+    | {newest}? '_'
     ;
 
 // Expressions

@@ -20,10 +20,10 @@ statement
     | {mayDeclare}? class_declaration
     | {atTop}? import_declaration (';' | {rare}? {lineBreak}?)
     | {atTop}? export_declaration
-    | {rare}? decorated_class
+    | {newest}? decorated_class
     | expression_list (';' | {rare}? {lineBreak}?)
     | 'if' '(' expression_list ')' statement ('else' statement)?
-    | 'for' '(' (variable_declaration | expression_list | {rare}? using_declaration)? ';' expression_list? ';'
+    | 'for' '(' (variable_declaration | expression_list | {newest}? using_declaration)? ';' expression_list? ';'
       expression_list? ')' statement
     | 'for' ({inAsync}? 'await')? '(' loop_variable ('in' expression_list | 'of' expression) ')' statement
     | 'while' '(' expression_list ')' statement
@@ -38,7 +38,7 @@ statement
     | 'debugger' (';' | {rare}? {lineBreak}?)
     | identifier ':' statement
     | ';'
-    | {rare}? using_declaration (';' | {lineBreak}?)
+    | {newest}? using_declaration (';' | {lineBreak}?)
     ;
 
 block : '{' statement* '}' ;
@@ -48,7 +48,7 @@ loop_variable
     | identifier
     | {rare}? expression
     | {rare}? 'var' identifier '=' expression
-    | {rare}? using_keyword identifier
+    | {newest}? using_keyword identifier
     ;
 
 switch_case : ('case' expression_list | {firstDefault}? 'default') ':' statement* ;
@@ -125,8 +125,8 @@ class_member
     | 'static' block
     | {anywhere}? 'static'? property_name ('=' expression)? (';' | {lineBreak}?)
     | {anywhere}? ';'
-    | {rare}? 'static'? 'accessor' {sameLine}? property_name ('=' expression)? (';' | {lineBreak}?)
-    | {rare}? decorator+ class_member
+    | {newest}? 'static'? 'accessor' {sameLine}? property_name ('=' expression)? (';' | {lineBreak}?)
+    | {newest}? decorator+ class_member
     ;
 
 decorator : '@' (identifier | '(' expression_list ')') ('.' member_name | arguments)* ;
@@ -147,7 +147,7 @@ import_clause
     : identifier
     | '*' 'as' identifier
     | specifiers
-    | {rare}? ('defer' '*' 'as' | 'source') identifier
+    | {newest}? ('defer' '*' 'as' | 'source') identifier
     ;
 
 import_attributes : {rare}? ('with' | {sameLine}? 'assert') object ;
@@ -223,8 +223,8 @@ expression
     | {rare}? 'super'
     | {rare}? 'import' (arguments | '.' identifier)
     | {rare}? PRIVATE_NAME 'in' expression
-    | {rare}? decorator+ class_expression
-    | {inJsx}? jsx_element
+    | {newest}? decorator+ class_expression
+    | {newest}? jsx_element
     ;
 
 // These cannot be an operand or start a statement, so they are generated in parentheses, where they always fit.

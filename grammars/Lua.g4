@@ -6,7 +6,7 @@ grammar Lua;
 
 // Statements
 
-chunk : ({rare}? first_line)? block EOF ;
+chunk : ({newest}? first_line)? block EOF ;
 
 // Lua skips a first line that starts with `#`. Anywhere else that is an operator, so the lexer cannot tell.
 first_line : {adjacent}? '#' ({sameLine}? .)* {lineBreak}? ;
@@ -27,7 +27,7 @@ statement
     | {rare}? 'goto' identifier
     | '::' identifier '::'
     | {anywhere}? ';'
-    | {rare}? global_declaration
+    | {newest}? global_declaration
     ;
 
 assignment : variable (',' variable)* '=' expression (',' expression)* ;
@@ -40,7 +40,7 @@ variable
 
 call_statement : prefix_expression (':' identifier)? arguments ;
 
-local_declaration : 'local' ({rare}? attribute)? local_name (',' local_name)* ('=' expression (',' expression)*)? ;
+local_declaration : 'local' ({newest}? attribute)? local_name (',' local_name)* ('=' expression (',' expression)*)? ;
 
 global_declaration
     : 'global' attribute? local_name (',' local_name)* ('=' expression (',' expression)*)?
@@ -54,11 +54,11 @@ local_name : identifier ({rare}? '<' identifier '>')? ;
 function_definition
     : 'function' identifier ('.' identifier)* (':' identifier)? parameters block 'end'
     | 'local' 'function' identifier parameters block 'end'
-    | {rare}? 'global' 'function' identifier parameters block 'end'
+    | {newest}? 'global' 'function' identifier parameters block 'end'
     ;
 
 parameters
-    : '(' (identifier (',' identifier)* (',' '...')? | '...' | {rare}? (identifier ',')* '...' identifier?)? ')'
+    : '(' (identifier (',' identifier)* (',' '...')? | '...' | {newest}? (identifier ',')* '...' identifier?)? ')'
     ;
 
 if_statement : 'if' expression 'then' block elseif_clause* ('else' block)? 'end' ;
@@ -131,7 +131,7 @@ number : NUMBER | {rare}? LUAJIT_NUMBER ;
 string : STRING | LONG_STRING | {rare}? LENIENT_STRING ;
 
 // `goto` is a name in Lua 5.1, and `global` up to 5.4.
-identifier : IDENTIFIER | {rare}? 'goto' | {rare}? 'global' ;
+identifier : IDENTIFIER | {rare}? 'goto' | {newest}? 'global' ;
 
 // Tokens
 

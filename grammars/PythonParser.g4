@@ -1,6 +1,6 @@
 // Python 3, up to 3.14.
 //
-// {rare}? marks what is parsed but not generated: forms that are merely tolerated or newer than 3.12, or whose validity
+// {rare}? marks what is parsed but not generated: forms that are merely tolerated, or whose validity
 // depends on names, on spelling or on what follows. The other predicates name the contexts in python.yaml, outside
 // which a form is not generated.
 parser grammar PythonParser;
@@ -127,7 +127,7 @@ try_statement : 'try' ':' block (except_clause+ else_clause? finally_clause? | f
 except_clause
     : 'except' ({groupsOnly}? '*')? expression ('as' identifier)? ':' block
     | {anywhere}? 'except' ':' block
-    | {rare}? 'except' '*'? expression_list ':' block
+    | {newest}? 'except' '*'? expression_list ':' block
     ;
 
 finally_clause : 'finally' ':' block ;
@@ -179,7 +179,7 @@ expression
     | set
     | comprehension
     | {rare}? (string | format_string) (string | format_string)+
-    | {rare}? template_string+
+    | {newest}? template_string+
     | '(' ('not' expression | 'lambda' lambda_parameters? ':' expression | identifier ':=' expression) ')'
     | expression '.' identifier
     | expression arguments

@@ -8,7 +8,8 @@ grammar Sql;
 options { caseInsensitive = true; }
 
 script    : statement* EOF ;
-statement : explain? command (';' | {rare}? (EOF | delimiter)) | {rare}? (';' | procedural_statement) ;
+statement : explain? command (';' | {rare}? EOF | {dialect}? delimiter) | {rare}? ';'
+          | {dialect}? procedural_statement ;
 explain   : EXPLAIN (QUERY PLAN)? ;
 
 command
@@ -231,7 +232,8 @@ expression
     | '(' expression ')'
     | {rare}? '(' expression ',' expression (',' expression)* ')'
     | EXISTS '(' select ')'
-    | {rare}? (PARAMETER | DOLLAR_PARAMETER)
+    | {rare}? PARAMETER
+    | {dialect}? DOLLAR_PARAMETER
     | unary_operator expression
     | expression COLLATE collation
     | expression concatenation_operator expression

@@ -18,6 +18,8 @@ minimal:
   function_definition: int a(){}
 predicates:
   rare: unknown
+  # Forms of the newest editions, which most tools under test reject.
+  newest: tolerated
   inBlock:
     parent: [block]
   inFunction:

@@ -16,6 +16,8 @@ minimal:
   assignment_operator: '='
 predicates:
   rare: unknown
+  # Forms of the newest editions, which most tools under test reject.
+  newest: tolerated
   adjacent: adjacent
   inBlock:
     parent: [block]

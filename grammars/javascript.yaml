@@ -15,6 +15,8 @@ minimal:
 repeated: {jsx_element: jsx_tag_name}
 predicates:
   rare: unknown
+  # JSX and the forms of the newest editions, which most tools under test reject.
+  newest: tolerated
   lineBreak: line-break
   sameLine: no-line-break
   adjacent: adjacent
@@ -53,8 +55,6 @@ predicates:
     parent: [arguments, array]
   asValue:
     parent: [arguments, array, declarator, property, parameter, pattern_element]
-  inJsx:
-    inside: [jsx_element]
 words:
   IDENTIFIER: [undefined, console, Object, Array, String, Number, Math, JSON, Promise, Error, Date, Map, Set, Symbol,
     RegExp, Boolean, Function, "NaN", "Infinity", arguments, parseInt, parseFloat, isNaN, isFinite, globalThis,

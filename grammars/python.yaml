@@ -10,6 +10,8 @@ minimal:
   IDENTIFIER: a
 predicates:
   rare: unknown
+  # Forms of the newest editions, which most tools under test reject.
+  newest: tolerated
   # Generated anywhere, but kept out of minimal strings.
   anywhere: {}
   atModuleLevel:

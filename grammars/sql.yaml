@@ -16,6 +16,8 @@ minimal:
   NUMBER: "0"
 predicates:
   rare: unknown
+  # Forms that SQLite does not have.
+  dialect: tolerated
   adjacent: adjacent
   lineBreak: line-break
   noLineBreak: no-line-break

@@ -60,3 +60,29 @@ fn kept_regions_survive_every_effort() {
         assert!(result.contains("int   guard = 12;") && !result.contains("other"), "{result}");
     }
 }
+
+#[test]
+fn the_columns_of_a_table_go() {
+    for (name, mark) in [("a.csv", ','), ("a.csv", ';'), ("a.tsv", '\t')] {
+        let input =
+            "id,,\"the, name\",qty,note\n1,,x,4,ok\n,2,\"y\ny\",-1,\n3,,z,6,ok\n".replace(',', &mark.to_string());
+        let is_aligned = format!(r"has '^qty-1$' || has '^[^q]*{mark}qty.*{mark}-1' || has '^qty{mark}.*-1{mark}'");
+        assert_eq!(tight(reduced(name, &input, &is_aligned, "")), "qty-1", "{mark:?}");
+    }
+}
+
+#[test]
+fn a_rewrite_of_the_language_file_is_applied() {
+    assert_eq!(tight(reduced("a.xml", "<a><b>text</b></a>", "has '<a><b'", "--no-rename")), "<a><b/></a>");
+}
+
+#[test]
+fn unused_definitions_go_in_a_few_runs_however_many_they_are() {
+    let unused = |at: usize| format!("int v{at}; int f{at}(void) {{ int spare; return v{at} + f{}(); }}\n", at / 2);
+    let input = format!("{}int main(void) {{ return v150 + v290; }}\n", (0..300).map(unused).collect::<String>());
+    let sandbox = Sandbox::new();
+    let needs = |text: &str| format!("grep -q '{text}' \"$1\"");
+    sandbox.write("a.c", input).script("test.sh", &["int v150;", "int v290;", "v150 + v290"].map(needs).join(" && "));
+    let result = sandbox.run("reduce a.c --test test.sh --jobs 1 --max-tests 8", 0).stdout;
+    assert!(result.len() < 70, "{result}");
+}

@@ -9,6 +9,7 @@ mod grammars;
 mod languages;
 mod limits;
 mod main_job;
+mod names;
 mod patterns;
 mod presentation;
 mod resuming;

@@ -1,5 +1,8 @@
 //! What the built-in languages generate, and where.
 
+use std::io::Write;
+use std::process::{Command, Stdio};
+
 use ddset_grammar::{Definition, Grammar, NodeId, RuleId, Steer, Tree};
 use ddset_grammars::{definition_of, file, languages};
 use rand::SeedableRng;
@@ -170,4 +173,34 @@ fn mistakes_in_a_context_are_named() {
         let error = Definition::from_language_file(&text, &file).and_then(Grammar::new).err().unwrap().to_string();
         assert!(error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn generated_shell_runs_only_commands_that_do_not_exist() {
+    let (grammar, mut commands) = (builtin("shell"), 0);
+    let [command, computed] = ["command_name", "computed_name"].map(|name| Some(rule(&grammar, name)));
+    for tree in sentences(&grammar) {
+        for node in tree.nodes().filter(|&node| [command, computed].contains(&tree.rule(node))) {
+            let name = String::from_utf8_lossy(tree.text_of(node));
+            assert!(name == ":" || name.starts_with("x_"), "{name} in {}", String::from_utf8_lossy(tree.text()));
+            commands += 1;
+        }
+    }
+    assert!(commands > SAMPLES);
+}
+
+#[test]
+fn a_compiler_accepts_most_generated_statements_of_c() {
+    let mut definition = definition_of(&["c"]).unwrap();
+    definition.set_start("statement");
+    let (grammar, mut rng) = (Grammar::new(definition).unwrap(), ChaCha8Rng::seed_from_u64(0));
+    let is_accepted = |statement: &String| {
+        let mut compiler = Command::new("cc");
+        compiler.args(["-fsyntax-only", "-w", "-xc", "-"]).stdin(Stdio::piped()).stderr(Stdio::null());
+        let mut compiler = compiler.spawn().unwrap();
+        writeln!(compiler.stdin.take().unwrap(), "int f() {{ {statement} }}").unwrap();
+        compiler.wait().unwrap().success()
+    };
+    let accepted = (0..200).filter_map(|_| grammar.sentence(2 * SLACK, &mut rng)).filter(is_accepted).count();
+    assert!(accepted >= 140, "{accepted} of 200");
 }

@@ -71,6 +71,8 @@ pub(crate) enum Guard {
     Unknown,
     Always,
     Never,
+    /// True for the parser. Nothing else ever makes its form.
+    Tolerated,
     LineBreak,
     NoLineBreak,
     Adjacent,

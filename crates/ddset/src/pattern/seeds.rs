@@ -71,7 +71,9 @@ impl<'a> Sower<'a> {
         if !frames.iter().all(Frame::is_only_parsed) {
             frames.retain(|frame| !frame.is_only_parsed());
         }
-        Some(frames.get(place % frames.len().max(1))?.put(syntax, b"", 0..0, text, Filling::Names).text)
+        // No frame leads to a form that is only tolerated, but it may be an input as it stands.
+        let Some(frame) = frames.get(place % frames.len().max(1)) else { return Some(text.to_vec()) };
+        Some(frame.put(syntax, b"", 0..0, text, Filling::Names).text)
     }
 
     /// An input with all pieces: one after the other, or in the places of nodes of a random sentence.

@@ -153,6 +153,11 @@ impl Grammar {
         self.rule_set().guards(place).any(|guard| guard == Guard::Unknown)
     }
 
+    /// Whether this alternative is never to be made, even from the parts of an input.
+    pub fn is_tolerated(&self, place: ExprId) -> bool {
+        self.rule_set().guards(place).any(|guard| guard == Guard::Tolerated)
+    }
+
     /// Whether `place` matches only one text, letter case and white space aside.
     pub fn is_constant_at(&self, place: ExprId) -> bool {
         self.rule_set().walk(place).all(|inner| match self.rule_set()[inner] {

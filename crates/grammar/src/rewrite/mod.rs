@@ -66,12 +66,23 @@ impl Rewrite {
         if !matcher.matches(&self.from, leaves, &mut fills) || !self.at.is_empty() && !self.at.matches(tree, node) {
             return Vec::new();
         }
-        let stretch = |output| match output {
-            &Output::Hole(number) => fills[number].clone().filter(|fill| !fill.is_empty()).map(Stretch::Kept),
-            Output::Text(text) => Some(Stretch::New(text.as_str())),
-        };
-        self.to.iter().map(|outputs| outputs.iter().filter_map(stretch).collect()).collect()
+        self.to.iter().map(|outputs| filled(outputs, &fills)).collect()
     }
+}
+
+fn filled<'a>(outputs: &'a [Output], fills: &[Option<Range<usize>>]) -> Vec<Stretch<'a>> {
+    let mut stretches = Vec::new();
+    for output in outputs {
+        match output {
+            Output::Text(text) => stretches.push(Stretch::New(text)),
+            Output::Hole(number) => match fills[*number].clone().filter(|fill| !fill.is_empty()) {
+                Some(fill) => stretches.push(Stretch::Kept(fill)),
+                // The space before an empty list goes with it.
+                None => _ = stretches.pop_if(|last| *last == Stretch::New(" ")),
+            },
+        }
+    }
+    stretches
 }
 
 /// A template is compared with a node's words, and each hole must be a node, which settles the grouping.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use ddset_grammar::{ExprId, Grammar, RuleId, is_word_byte};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 /// The most bytes that are put around a node to make it fit: a pair of brackets and a terminator.
@@ -37,12 +38,30 @@ impl<'g> Forms<'g> {
         Self { grammar, of_rule: RefCell::default(), wrappings: RefCell::default() }
     }
 
+    /// `rule`, and the rules that can stand for it other than by a form that is only tolerated.
+    fn standing_for(&self, rule: RuleId) -> Vec<RuleId> {
+        let (grammar, mut found, mut next) = (self.grammar, IndexSet::from([rule]), 0);
+        let is_offered = |&place: &ExprId| !grammar.places_around(place).any(|around| grammar.is_tolerated(around));
+        while let Some(&outer) = found.get_index(next) {
+            for alternative in
+                grammar.alternatives(grammar.body(outer)).into_iter().filter(|_| !grammar.is_token(outer))
+            {
+                let named =
+                    grammar.places_in(alternative).filter(is_offered).filter_map(|place| grammar.referent(place));
+                found.extend(named.filter(|inner| grammar.stand_ins(alternative).contains(inner)));
+            }
+            next += 1;
+        }
+        let others =
+            grammar.stand_ins(grammar.body(rule)).iter().filter(|&other| *other != rule && found.contains(other));
+        std::iter::once(rule).chain(others.copied()).collect()
+    }
+
     /// The alternatives of `rule`, and of the rules that can stand for it.
     pub(super) fn of(&self, rule: RuleId) -> Rc<[Form]> {
         let grammar = self.grammar;
         let find = || {
-            let others = grammar.stand_ins(grammar.body(rule)).iter().copied().filter(|&other| other != rule);
-            let rules = std::iter::once(rule).chain(others).filter(|&rule| !grammar.is_token(rule));
+            let rules = self.standing_for(rule).into_iter().filter(|&rule| !grammar.is_token(rule));
             let alternatives =
                 rules.flat_map(|rule| grammar.alternatives(grammar.body(rule)).into_iter().map(move |one| (rule, one)));
             let form = |(rule, one): (RuleId, ExprId)| {

@@ -332,7 +332,7 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::auto::testing::{TINY, range_of};
+    use crate::auto::testing::{TAUGHT, TINY, range_of};
 
     /// Runs to the end. Returns a line for each proposal, with a `+` if it was accepted.
     fn run(scheduler: &mut Scheduler, fails: impl Fn(&str) -> bool) -> String {
@@ -390,6 +390,22 @@ mod tests {
         };
         assert!(is_marked("-a;"));
         assert!(!is_marked("int a;"));
+    }
+
+    #[test]
+    fn moves_that_leave_a_name_undefined_wait_once_the_test_has_shown_that_it_minds() {
+        let names = "abcdefghijklmnopqrst".chars();
+        let uses = names.clone().map(String::from).collect::<Vec<_>>().join("+");
+        let text = format!("{} {uses};", names.map(|name| format!("int {name};")).collect::<String>());
+        let plan = Plan { effort: Effort::Quick, ..Plan::default() };
+        let mut scheduler = Scheduler::new(&TAUGHT, &plan, text.as_bytes());
+        // The names are wrong about `t`, which needs no definition.
+        let is_defined = |text: &str| ('a'..'t').all(|name| text.contains(&format!("int {name};")));
+        let log = run(&mut scheduler, |text| text.contains(&uses) && is_defined(text));
+        assert!(!scheduler.best.text.contains_str("int t"), "{log}");
+        let is_undefined = |line: &&str| line.contains(&uses) && !is_defined(line);
+        let last_other = log.lines().position(|line| line.starts_with("- minimal")).unwrap();
+        assert!(log.lines().take(last_other).filter(is_undefined).count() <= 6, "{log}");
     }
 
     #[test]

@@ -90,7 +90,7 @@ pub(super) fn view(text: &str) -> View<'static> {
 }
 
 #[track_caller]
-pub(super) fn view_in(grammar: &'static Grammar, text: &str) -> View<'static> {
+fn view_in(grammar: &'static Grammar, text: &str) -> View<'static> {
     assert!(grammar.is_valid(text.as_bytes()), "{text:?} does not parse");
     View::new(&PLAN, Rc::new(Forms::new(grammar)), text.as_bytes(), Origins::new())
 }
