@@ -33,7 +33,21 @@ fn each_language_resolves_its_names() {
         ("a.xml", "<a><b id=\"c\"/><b to=\"c\"/></a>"),
         ("a.yaml", "- &a 1\n- *a\n- &a 2\n- *a\n- *b\n"),
     ];
-    expect![[r#"x"#]].assert_eq(&cases.map(|(file, text)| marked(file, text)).concat());
+    expect![[r##"
+        int a; struct a { int a; } b; int f(int b) { a: b@40 = a@4 + c?; goto a@45; } int g() { b@27.a@22; }
+        (def? a 1) (defn? f [a] (let? [b a@19] (g? b@28))) (f@16 a@5)
+        a { --b: 0; color: var(--b@6, var(--c?)) }
+        <p id=a><a href="#a@6"></a><label for=b?></label>
+        class A { int b; A@6 f(int b) { return g?(b@25, this.b@14); } }
+        f@18(a@67, b?); function f(c) { { var a; let b; } return a@31 + b? + c@20; } let a;
+        local a = a?; local a = a@6; for b = b?, a@19 do f?(b@30) end
+        a = 1\nclass C:\n    def f(b, c=b?):\n        return [a@56 for a in a@0] + c@28\n
+        a=1; f() { echo? "$a@0 $b?"; }; f@5
+        CREATE TABLE t (a); SELECT A@16, b? FROM "T@13", u?;
+        <a><b id="c"/><b to="c@10"/></a>
+        - &a 1\n- *a@3\n- &a 2\n- *a@15\n- *b?\n
+    "##]]
+    .assert_eq(&cases.map(|(file, text)| marked(file, text)).concat());
 }
 
 #[test]
@@ -48,6 +62,6 @@ fn the_example_of_the_manual_works_as_it_says() {
     let (command, shown) = names.strip_prefix("$ ddset ").unwrap().split_once('\n').unwrap();
     assert_eq!(sandbox.run(command, 0).stdout, shown);
 
-    sandbox.script("test.sh", r#"grep -q 'let sum' "$1" && grep -q 'sum +*= 7' "$1""#);
+    sandbox.script("test.sh", r#"grep -q 'let sum = 0' "$1" && grep -q 'sum +*= 7' "$1""#);
     assert_eq!(sandbox.run("reduce a.tally --grammar tally.yaml --test test.sh", 0).stdout, "let sum = 0;\nsum = 7;\n");
 }

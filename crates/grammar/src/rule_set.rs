@@ -380,9 +380,18 @@ impl RuleSet {
 
     /// Whether a scannerless rule is only parsed, and so is each alternative that names it.
     pub(crate) fn is_only_parsed(&self, rule: RuleId) -> bool {
-        let is_unknown = |element: &ExprId| matches!(self[*element], Expr::Guard(Guard::Unknown));
-        self.part_of(rule).lexicon().is_none()
-            && matches!(&self[self[rule].body], Expr::Seq(elements) if elements.iter().any(is_unknown))
+        /// Enough for a construct that starts with a rare keyword. Without a limit, cycles would need tracking.
+        const MAX_DEPTH: usize = 2;
+        self.part_of(rule).lexicon().is_none() && self.needs_unknown_guard(rule, MAX_DEPTH)
+    }
+
+    /// Whether a rule is a sequence that has an unknown predicate, itself or up to `depth` rules down.
+    fn needs_unknown_guard(&self, rule: RuleId, depth: usize) -> bool {
+        let is_unknown = |&element: &ExprId| match self[element] {
+            Expr::Rule(inner) => depth > 0 && self.needs_unknown_guard(inner, depth - 1),
+            ref other => matches!(other, Expr::Guard(Guard::Unknown)),
+        };
+        matches!(&self[self[rule].body], Expr::Seq(elements) if elements.iter().any(is_unknown))
     }
 
     /// The predicates directly in an alternative.
