@@ -45,7 +45,7 @@ pub use crate::generate::Steer;
 pub use crate::grammar::Grammar;
 pub use crate::limits::MAX_INPUT_BYTES;
 pub use crate::load::Builtins;
-pub use crate::names::{Binding, Bindings, Declared, Occurrence, Role};
+pub use crate::names::{Binding, Bindings, Declared, Occurrence, Role, Upkeep};
 pub use crate::punctuation::{Bracket, Punctuation};
 pub use crate::rewrite::{Rewrite, Stretch};
 pub use crate::rule_set::{ExprId, RuleId};

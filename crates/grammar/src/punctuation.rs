@@ -30,6 +30,8 @@ pub(crate) struct PunctuationSource {
     #[serde(skip_serializing_if = "Option::is_none")]
     terminator: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    qualifiers: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     quotes: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sigils: Option<String>,
@@ -51,6 +53,7 @@ impl PunctuationSource {
             angles: self.angles.or(base.angles),
             separator: self.separator.or(base.separator),
             terminator: self.terminator.or(base.terminator),
+            qualifiers: self.qualifiers.or(base.qualifiers),
             quotes: self.quotes.or(base.quotes),
             sigils: self.sigils.or(base.sigils),
             radixes: self.radixes.or(base.radixes),
@@ -79,6 +82,7 @@ pub struct Punctuation {
     pub separator: String,
     /// What ends a statement.
     pub terminator: String,
+    qualifiers: Vec<String>,
     quotes: String,
     sigils: String,
     radixes: IndexMap<String, u32>,
@@ -104,6 +108,7 @@ impl Punctuation {
             brackets: pairs.collect(),
             separator: source.separator.unwrap_or_default(),
             terminator: source.terminator.unwrap_or_default(),
+            qualifiers: source.qualifiers.unwrap_or_default(),
             quotes: source.quotes.unwrap_or_default(),
             sigils: source.sigils.unwrap_or_default(),
             radixes,
@@ -128,6 +133,11 @@ impl Punctuation {
     /// Whether a text starts with a separator or a terminator.
     pub fn starts_with_stop(&self, text: &[u8]) -> bool {
         [&self.separator, &self.terminator].iter().any(|mark| !mark.is_empty() && text.starts_with(mark.as_bytes()))
+    }
+
+    /// Whether a word joins a qualifier to a name.
+    pub fn qualifies(&self, word: &[u8]) -> bool {
+        self.qualifiers.iter().any(|mark| mark.as_bytes() == word)
     }
 
     /// Whether a byte may open and close a string.

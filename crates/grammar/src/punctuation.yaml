@@ -5,6 +5,7 @@ bodies: [["{", "}"]]
 angles: [["<", ">"]]
 separator: ","
 terminator: ";"
+qualifiers: []
 quotes: "\"'`"
 sigils: $
 radixes: {"0x": 16, "0X": 16}

@@ -1,6 +1,7 @@
 //! The names of one tree.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::tree::{NodeId, Tree};
 
@@ -37,7 +38,8 @@ pub struct Occurrence {
 pub struct Declared {
     /// What it does.
     pub role: Role,
-    /// The construct that makes a definition, and that can go if the name is not used.
+    /// The construct that makes a definition, and that can go if the name is not used. For a use, the construct that
+    /// goes with the definition.
     pub owner: Option<NodeId>,
     /// What a definition gives its name to.
     pub value: Option<NodeId>,
@@ -45,10 +47,25 @@ pub struct Declared {
     pub is_member: bool,
     /// It is used from outside the text.
     pub is_root: bool,
+    /// What edits must do for a definition.
+    pub upkeep: Arc<Upkeep>,
     /// The entry of the language file.
     pub(crate) entry: usize,
     /// The scope in which it stands.
     pub(crate) scope: usize,
+}
+
+/// What keeps a text valid when a definition or its uses go.
+#[derive(Debug, Default)]
+pub struct Upkeep {
+    /// Texts that may stand for the uses once the definition is gone.
+    pub if_deleted: Vec<String>,
+    /// The language refuses the definition if nothing uses it.
+    pub must_be_used: bool,
+    /// A name that needs no use.
+    pub blank: Option<String>,
+    /// Names that are numbers must follow each other without a gap.
+    pub is_numbered: bool,
 }
 
 /// A definition with its uses, as indices of occurrences.

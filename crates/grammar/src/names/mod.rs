@@ -6,7 +6,7 @@ mod resolve;
 mod source;
 mod vocabulary;
 
-pub use self::bindings::{Binding, Bindings, Declared, Occurrence, Role};
+pub use self::bindings::{Binding, Bindings, Declared, Occurrence, Role, Upkeep};
 pub(crate) use self::source::{NamesSource, OneOrMore};
 pub(crate) use self::vocabulary::{NAME_HOLE, Vocabulary, WRAPPER_HOLES};
 use crate::compiled::Compiled;

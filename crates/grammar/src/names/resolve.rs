@@ -90,7 +90,7 @@ impl<'a> Resolver<'a> {
         let around = std::iter::once(node).chain(tree.ancestors(node));
         let mut around = around.take(if entry.owner.is_empty() { 0 } else { MAX_CLIMB });
         let owner = around.find(|&above| tree.rule(above).is_some() && entry.owner.matches(tree, above));
-        let target = self.target(entry, owner);
+        let target = self.target(entry, owner.filter(|_| role != Role::Use));
         if role == Role::Outer {
             let named = (!entry.into.is_empty()).then_some(target).filter(|&target| target != self.current());
             let is_at_target = named.is_none() && !entry.into.is_empty();
@@ -102,6 +102,7 @@ impl<'a> Resolver<'a> {
             value: owner.and_then(|owner| entry.value.below(tree, owner)),
             is_member: entry.visible == Visible::Anywhere,
             is_root: role == Role::Definition && self.vocabulary.roots.matches(tree, node),
+            upkeep: entry.upkeep.clone(),
             entry: number,
             scope: self.current(),
         };

@@ -42,7 +42,7 @@ pub(crate) struct NamesSource {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct EntrySource {
     #[serde(skip_serializing_if = "is_default")]
     pub(super) define: OneOrMore,
@@ -66,6 +66,14 @@ pub(super) struct EntrySource {
     pub(super) visible: Visible,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) again: Again,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) if_deleted: OneOrMore,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) must_be_used: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) blank: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) numbered: bool,
 }
 
 /// What generated text needs to know of a kind of name.

@@ -1,8 +1,10 @@
 //! What the language files of a language and its islands say about names, checked against their grammars.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
-use super::bindings::{Occurrence, Role};
+use super::bindings::{Occurrence, Role, Upkeep};
 use super::source::{Again, EntrySource, NamesSource, Visible};
 use crate::rule_set::{RuleId, RuleSet};
 use crate::selector::{Index, Reader, Selector};
@@ -45,6 +47,7 @@ pub(super) struct Entry {
     pub(super) into: Vec<String>,
     pub(super) visible: Visible,
     pub(super) again: Again,
+    pub(super) upkeep: Arc<Upkeep>,
     pub(super) folds_case: bool,
     pub(super) marks: String,
 }
@@ -160,6 +163,12 @@ impl Vocabulary {
             into: source.into.to_vec(),
             visible: source.visible,
             again: source.again,
+            upkeep: Arc::new(Upkeep {
+                if_deleted: source.if_deleted.to_vec(),
+                must_be_used: source.must_be_used,
+                blank: source.blank.clone(),
+                is_numbered: source.numbered,
+            }),
             folds_case: names.fold_case,
             marks: names.marks.clone(),
         })

@@ -2,7 +2,6 @@
 
 mod read;
 
-use std::cell::Cell;
 use std::ops::Range;
 
 pub(crate) use self::read::{Language, RewriteSource};
@@ -12,6 +11,11 @@ use crate::tree::{Kind, NodeId, Tree};
 
 /// The most ways of filling the holes that are tried at one node, since several lists in a row multiply them.
 const MAX_TRIES: usize = 4096;
+/// The most ways of matching one node that give a result, since each costs a test run.
+const MAX_MATCHES: usize = 8;
+
+/// The text that each hole has taken.
+type Fills = [Option<Range<usize>>];
 
 /// A template that nodes are compared with, and those that may take their place.
 #[derive(Debug)]
@@ -22,6 +26,10 @@ pub struct Rewrite {
     to: Vec<Vec<Output>>,
     holes: usize,
     any_case: bool,
+    /// It is tried before other edits, at many nodes at once.
+    pub is_early: bool,
+    /// Its result is tried even if it is larger.
+    pub grows: bool,
 }
 
 #[derive(Debug)]
@@ -62,15 +70,16 @@ impl Rewrite {
             return Vec::new();
         }
         let (leaves, mut fills) = (tree.leaves_in(tree.span(node)), vec![None; self.holes]);
-        let matcher = Matcher { tree, node, any_case: self.any_case, tries_left: Cell::new(MAX_TRIES) };
-        if !matcher.matches(&self.from, leaves, &mut fills) || !self.at.is_empty() && !self.at.matches(tree, node) {
+        let mut matcher = Matcher { tree, node, any_case: self.any_case, tries_left: MAX_TRIES, matches: Vec::new() };
+        matcher.find(&self.from, leaves, &mut fills);
+        if matcher.matches.is_empty() || !self.at.is_empty() && !self.at.matches(tree, node) {
             return Vec::new();
         }
-        self.to.iter().map(|outputs| filled(outputs, &fills)).collect()
+        matcher.matches.iter().flat_map(|fills| self.to.iter().map(|outputs| filled(outputs, fills))).collect()
     }
 }
 
-fn filled<'a>(outputs: &'a [Output], fills: &[Option<Range<usize>>]) -> Vec<Stretch<'a>> {
+fn filled<'a>(outputs: &'a [Output], fills: &Fills) -> Vec<Stretch<'a>> {
     let mut stretches = Vec::new();
     for output in outputs {
         match output {
@@ -90,7 +99,8 @@ struct Matcher<'a> {
     tree: &'a Tree,
     node: NodeId,
     any_case: bool,
-    tries_left: Cell<usize>,
+    tries_left: usize,
+    matches: Vec<Box<Fills>>,
 }
 
 impl Matcher<'_> {
@@ -98,31 +108,32 @@ impl Matcher<'_> {
         self.tree.text_of(leaf).trim_ascii().is_empty()
     }
 
-    fn matches(&self, elements: &[Element], leaves: &[NodeId], fills: &mut [Option<Range<usize>>]) -> bool {
+    fn find(&mut self, elements: &[Element], leaves: &[NodeId], fills: &mut Fills) {
         let words = &leaves[leaves.iter().take_while(|&&leaf| self.is_blank(leaf)).count()..];
         let (rule, number, is_list, rest) = match elements {
-            [] => return words.is_empty(),
+            [] => return self.matches.extend(words.is_empty().then(|| Box::from(&*fills))),
             [Element::Word(word), rest @ ..] => {
                 let is_same = |text: &[u8]| text == word || self.any_case && text.eq_ignore_ascii_case(word);
-                return words.first().is_some_and(|&leaf| is_same(self.tree.text_of(leaf).trim_ascii()))
-                    && self.matches(rest, &words[1..], fills);
+                if words.first().is_some_and(|&leaf| is_same(self.tree.text_of(leaf).trim_ascii())) {
+                    self.find(rest, &words[1..], fills);
+                }
+                return;
             }
             &[Element::Hole { rule, number, is_list }, ref rest @ ..] => (rule, number, is_list, rest),
         };
         let known = fills[number].clone();
         for fill in self.fills(rule, is_list, words.first().copied()) {
-            if self.tries_left.replace(self.tries_left.get().saturating_sub(1)) == 0 {
+            if self.tries_left == 0 || self.matches.len() == MAX_MATCHES {
                 break;
             }
+            self.tries_left -= 1;
             let after = &words[words.partition_point(|&leaf| self.tree.span(leaf).start < fill.end)..];
-            let agrees = known.as_ref().is_none_or(|known| self.words_in(known).eq(self.words_in(&fill)));
-            fills[number] = known.clone().or(Some(fill));
-            if agrees && self.matches(rest, after, fills) {
-                return true;
+            if known.as_ref().is_none_or(|known| self.words_in(known).eq(self.words_in(&fill))) {
+                fills[number] = known.clone().or(Some(fill));
+                self.find(rest, after, fills);
             }
         }
         fills[number] = known;
-        false
     }
 
     fn words_in(&self, range: &Range<usize>) -> impl Iterator<Item = &[u8]> {

@@ -24,6 +24,10 @@ pub(crate) struct RewriteSource {
     at: OneOrMore,
     from: OneOrMore,
     to: OneOrMore,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    early: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    grows: bool,
 }
 
 /// What reading a template needs of its language.
@@ -73,6 +77,8 @@ impl RewriteSource {
                 to: results.iter().map(|result| result.outputs(&names)).collect::<Result<_, _>>()?,
                 holes: names.len() + from.holes.len(),
                 any_case: reader.any_case,
+                is_early: self.early,
+                grows: self.grows,
             })
         };
         self.from.iter().map(|source| rewrite(template(source)?)).collect()
