@@ -73,6 +73,8 @@ pub(crate) enum Guard {
     Never,
     /// True for the parser. Nothing else ever makes its form.
     Tolerated,
+    /// The same, for a form that takes what the grammar does not understand, such as any run of tokens.
+    Fallback,
     LineBreak,
     NoLineBreak,
     Adjacent,

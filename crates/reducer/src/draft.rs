@@ -70,17 +70,33 @@ pub(crate) struct Draft<'a> {
     pub(crate) tree: Arc<Tree>,
     /// In order, and without overlaps.
     edits: Arc<Vec<Edit>>,
-    /// Whether candidates must follow the grammar.
-    is_checked: bool,
+    demand: Demand,
+}
+
+/// What a candidate must meet: no more than the tree does.
+#[derive(Clone, Copy)]
+enum Demand {
+    Nothing,
+    Valid,
+    /// A fallback takes almost anything, so most broken candidates would count as valid.
+    Understood,
 }
 
 impl<'a> Draft<'a> {
     pub(crate) fn new(grammar: &'a Grammar, tree: Arc<Tree>) -> Self {
-        Self { grammar, is_checked: tree.errors().is_empty(), tree, edits: Arc::default() }
+        let has_checked_candidates = tree.text().len() <= 2 * RECHECKED_BYTES;
+        let demand = if !tree.errors().is_empty() {
+            Demand::Nothing
+        } else if has_checked_candidates && grammar.has_fallbacks() && grammar.is_understood(tree.text()) {
+            Demand::Understood
+        } else {
+            Demand::Valid
+        };
+        Self { grammar, demand, tree, edits: Arc::default() }
     }
 
     pub(crate) fn unchecked(self) -> Self {
-        Self { is_checked: false, ..self }
+        Self { demand: Demand::Nothing, ..self }
     }
 
     /// This draft with further edits. Of two that overlap, the outer one wins, or else the later one.
@@ -209,7 +225,12 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn allows(&self, text: &[u8]) -> bool {
-        !self.is_checked || text.len() > RECHECKED_BYTES || self.grammar.is_valid(text)
+        text.len() > RECHECKED_BYTES
+            || match self.demand {
+                Demand::Nothing => true,
+                Demand::Valid => self.grammar.is_valid(text),
+                Demand::Understood => self.grammar.is_understood(text),
+            }
     }
 }
 

@@ -39,7 +39,7 @@ impl Costs {
                     Expr::Literal { text, .. } => text.len() as Cost * BYTE,
                     Expr::Class(class) => class_cost(class),
                     Expr::AnyTokenBut(_) => BYTE,
-                    Expr::Guard(Guard::Never | Guard::Tolerated) => NEVER,
+                    Expr::Guard(Guard::Never | Guard::Tolerated | Guard::Fallback) => NEVER,
                     Expr::Guard(Guard::Unknown | Guard::Context(_)) => UNKNOWN_GUARD,
                     // An end of the input in the middle of a sentence is hard to honour.
                     Expr::Guard(Guard::LineBreak) | Expr::End => 2 * BYTE,

@@ -155,7 +155,7 @@ impl Grammar {
 
     /// Whether this alternative is never to be made, even from the parts of an input.
     pub fn is_tolerated(&self, place: ExprId) -> bool {
-        self.rule_set().guards(place).any(|guard| guard == Guard::Tolerated)
+        self.rule_set().guards(place).any(|guard| matches!(guard, Guard::Tolerated | Guard::Fallback))
     }
 
     /// Whether `place` matches only one text, letter case and white space aside.

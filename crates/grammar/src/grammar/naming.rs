@@ -66,7 +66,11 @@ impl<'g> Work<'g> {
         let start =
             if self.generated.start <= range.start { self.generated.start } else { moved(self.generated.start) };
         let text = [&text[..range.start], new, &text[range.end..]].concat();
-        Self::new(self.grammar, &text, start..moved(self.generated.end), moved(self.done))
+        let grammar = self.grammar;
+        if grammar.has_fallbacks() && !grammar.is_understood(&text) && grammar.is_understood(self.tree.text()) {
+            return None;
+        }
+        Self::new(grammar, &text, start..moved(self.generated.end), moved(self.done))
     }
 
     fn is_generated(&self, node: NodeId) -> bool {

@@ -9,7 +9,7 @@ use crate::analysis::shape;
 use crate::error::{Error, ErrorKind};
 use crate::grouper;
 use crate::parser::{Insides, Rejection, Request};
-use crate::rule_set::{Expr, ExprId, RuleId};
+use crate::rule_set::{Expr, ExprId, Guard, RuleId};
 use crate::tree::{Builder, Kind, NodeId, Tree};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -85,6 +85,16 @@ impl Grammar {
     /// Whether a whole input follows the grammar.
     pub fn is_valid(&self, text: &[u8]) -> bool {
         self.parse_into(&self.request(text), None).is_ok()
+    }
+
+    /// Whether it does so without a fallback.
+    pub fn is_understood(&self, text: &[u8]) -> bool {
+        self.parse_into(&Request { has_fallbacks: false, ..self.request(text) }, None).is_ok()
+    }
+
+    /// Whether the grammar has any form for what it does not understand.
+    pub fn has_fallbacks(&self) -> bool {
+        self.rule_set().exprs.iter().any(|expr| matches!(expr, Expr::Guard(Guard::Fallback)))
     }
 
     /// Whether `text`, as a piece of an input, is a match of `rule`.

@@ -66,6 +66,8 @@ pub struct Upkeep {
     pub blank: Option<String>,
     /// Names that are numbers must follow each other without a gap.
     pub is_numbered: bool,
+    /// It only groups other definitions, none of which needs the others.
+    pub is_module: bool,
 }
 
 /// A definition with its uses, as indices of occurrences.

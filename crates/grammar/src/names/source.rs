@@ -74,6 +74,8 @@ pub(super) struct EntrySource {
     pub(super) blank: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) numbered: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) module: bool,
 }
 
 /// What generated text needs to know of a kind of name.

@@ -168,6 +168,7 @@ impl Vocabulary {
                 must_be_used: source.must_be_used,
                 blank: source.blank.clone(),
                 is_numbered: source.numbered,
+                is_module: source.module,
             }),
             folds_case: names.fold_case,
             marks: names.marks.clone(),

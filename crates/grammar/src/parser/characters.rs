@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::Request;
 use super::input::{Input, Pos, Skipped, nesting_of};
 use crate::charset::{first_char, is_word_byte};
 use crate::limits::{MAX_TOKEN_NESTING, MAX_TOKEN_STACK, STACK_MARGIN, STACK_SEGMENT};
@@ -33,6 +34,7 @@ pub(super) struct Characters<'a> {
     start: usize,
     /// The text is a piece of a larger one, so look-ahead past its end is granted.
     is_fragment: bool,
+    has_fallbacks: bool,
     stacks: IndexSet<(usize, &'a [u8]), FxBuildHasher>,
     /// Positions up to the text's length are offsets with an empty stack. These are the others.
     cursors: IndexSet<Cursor, FxBuildHasher>,
@@ -49,11 +51,25 @@ impl<'a> Characters<'a> {
         trivia: &'a [RuleId],
         text: &'a [u8],
         start: usize,
-        is_fragment: bool,
+        request: &Request,
     ) -> Self {
+        let &Request { is_fragment, has_fallbacks, .. } = request;
         let (stacks, cursors, comments) = Default::default();
         let fuel = BASE_FUEL + FUEL_PER_BYTE * (text.len() - start);
-        Self { rule_set, trivia, text, start, is_fragment, stacks, cursors, comments, depth: 0, grown: 0, fuel }
+        Self {
+            rule_set,
+            trivia,
+            text,
+            start,
+            is_fragment,
+            has_fallbacks,
+            stacks,
+            cursors,
+            comments,
+            depth: 0,
+            grown: 0,
+            fuel,
+        }
     }
 
     fn cursor(&self, pos: Pos) -> Cursor {
@@ -100,6 +116,7 @@ impl<'a> Characters<'a> {
             }
             Expr::Stack(op) => self.use_stack(op, from),
             Expr::Guard(Guard::Never) | Expr::AnyTokenBut(_) => None,
+            Expr::Guard(Guard::Fallback) if !self.has_fallbacks => None,
             Expr::Guard(_) => Some(from),
         }
     }

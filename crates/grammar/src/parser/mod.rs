@@ -53,6 +53,7 @@ pub(crate) struct Request<'a> {
     pub(crate) may_settle: bool,
     /// Errors become part of the tree, and nothing is rejected.
     pub(crate) is_tolerant: bool,
+    pub(crate) has_fallbacks: bool,
 }
 
 /// Where and why a text was rejected.
@@ -75,6 +76,7 @@ impl<'a> Request<'a> {
             keeps_empty_lists: false,
             may_settle: false,
             is_tolerant: false,
+            has_fallbacks: true,
         }
     }
 }
@@ -100,12 +102,12 @@ impl Parser {
         let writer = output.map(|(builder, insides)| Writer { rule_set, builder, insides });
         match &part.terminals {
             Terminals::Scannerless { trivia } => {
-                self.run(Characters::new(rule_set, trivia, text, start, request.is_fragment), request, writer)
+                self.run(Characters::new(rule_set, trivia, text, start, request), request, writer)
             }
             Terminals::Lexed(lexicon) => {
                 let mut dfa = self.dfa(rule_set, lexicon);
                 let lexer = Lexer::new(rule_set, part, lexicon, &mut dfa, text);
-                self.run(Tokens::new(rule_set, lexer, start, request.mode, request.is_fragment), request, writer)
+                self.run(Tokens::new(rule_set, lexer, start, request), request, writer)
             }
         }
     }

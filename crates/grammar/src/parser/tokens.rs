@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::Request;
 use super::input::{Input, Pos, Skipped, nesting_of};
 use crate::lexer::{Lexer, ModeStack, Token, indentation};
-use crate::rule_set::{Expr, ExprId, Guard, Mode, RuleSet};
+use crate::rule_set::{Expr, ExprId, Guard, RuleSet};
 use crate::tree::Kind;
 
 const NONE: Pos = Pos::MAX;
@@ -27,20 +28,17 @@ pub(super) struct Tokens<'a> {
     /// The positions made since the first fork, so that readings can meet again.
     known_positions: rustc_hash::FxHashMap<(u32, ModeStack), Pos>,
     has_forked: bool,
+    has_fallbacks: bool,
     readings: Vec<Token>,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(
-        rule_set: &'a RuleSet,
-        mut lexer: Lexer<'a>,
-        start: usize,
-        mode: Mode,
-        is_fragment: bool,
-    ) -> Self {
+    pub(super) fn new(rule_set: &'a RuleSet, mut lexer: Lexer<'a>, start: usize, request: &Request) -> Self {
+        let &Request { mode, is_fragment, has_fallbacks, .. } = request;
         let modes = lexer.starting_in(mode);
         let (positions, known_positions, readings) = Default::default();
-        let mut tokens = Self { rule_set, lexer, positions, known_positions, has_forked: false, readings };
+        let mut tokens =
+            Self { rule_set, lexer, positions, known_positions, has_forked: false, has_fallbacks, readings };
         let Some(names) = tokens.lexer.lexicon.indentation else {
             tokens.read(start as u32, modes);
             return tokens;
@@ -134,6 +132,7 @@ impl Input for Tokens<'_> {
             Expr::Guard(Guard::NoLineBreak) => !has_line_break(gap),
             Expr::Guard(Guard::Adjacent) => gap.is_empty(),
             Expr::Guard(Guard::Never) => false,
+            Expr::Guard(Guard::Fallback) => self.has_fallbacks,
             _ => true,
         };
         holds.then_some(pos)

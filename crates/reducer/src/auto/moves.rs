@@ -12,6 +12,7 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 }
 
 /// Edits that are tried together.
+#[derive(Clone)]
 pub(super) struct Move {
     /// In order, and none inside another.
     pub(super) edits: Vec<Edit>,
@@ -30,6 +31,11 @@ impl Move {
         edits.dedup_by(|next, last| next.range.end <= last.range.end && next.range.start < last.range.end);
         let saved: f32 = edits.iter().map(|edit| edit.range.len() as f32 - edit.text.len() as f32).sum();
         Self { edits, kind: hash(kind), worth: saved.max(MIN_WORTH), is_anonymous: false }
+    }
+
+    /// The same move, with further edits.
+    pub(super) fn with(&self, added: impl IntoIterator<Item = Edit>) -> Self {
+        Self { edits: Self::new((), self.edits.iter().cloned().chain(added)).edits, ..*self }
     }
 
     pub(super) fn scaled(self, factor: f32) -> Self {

@@ -15,6 +15,8 @@ const NARROW_PRIOR_TRIES: f32 = 3.0;
 // Factors on a pass's prior.
 /// A use without its definition is usually an error, but the names are only a guess.
 const BREAKS_USES: f32 = 0.15;
+/// A stand-in keeps the text valid, but often the failure needs the value.
+const REPAIRS: f32 = 0.5;
 /// Removing more around a needed region rarely helps.
 const REMOVES_NEEDED: f32 = 0.05;
 /// An unused definition may have been needed only for uses that have gone since.
@@ -42,6 +44,8 @@ pub(super) enum Effect {
     BreaksUses(u64),
     /// The same, and not by a guess.
     Undefines(u64),
+    /// The same, but the uses get their stand-ins.
+    Repairs(u64),
     /// It takes one of several definitions from their uses.
     RemovesRedefinition,
 }
@@ -112,8 +116,9 @@ impl Class {
         let risk = match (self.effect, self.removes_needed) {
             (Effect::Plain | Effect::RemovesUnused, false) => 1.0,
             (Effect::RemovesRedefinition, false) => REMOVES_REDEFINITION,
+            (Effect::Repairs(_), false) => REPAIRS,
             (Effect::BreaksUses(_) | Effect::Undefines(_), false) => BREAKS_USES,
-            (Effect::Plain | Effect::RemovesRedefinition, true) => REMOVES_NEEDED,
+            (Effect::Plain | Effect::RemovesRedefinition | Effect::Repairs(_), true) => REMOVES_NEEDED,
             (Effect::RemovesUnused, true) => REMOVES_NEEDED_BUT_UNUSED,
             (Effect::BreaksUses(_) | Effect::Undefines(_), true) => REMOVES_NEEDED_AND_BREAKS_USES,
         };
@@ -163,7 +168,7 @@ impl Effect {
     }
 
     pub(super) fn breaks_uses(self) -> bool {
-        matches!(self, Self::BreaksUses(_) | Self::Undefines(_))
+        matches!(self, Self::BreaksUses(_) | Self::Undefines(_) | Self::Repairs(_))
     }
 
     pub(super) fn undefines(self) -> bool {

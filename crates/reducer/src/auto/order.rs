@@ -24,6 +24,13 @@ impl Measured {
     pub(super) fn is_smaller_than(&self, other: &Self) -> bool {
         self.measure.cmp(&other.measure).then_with(|| break_tie(&self.text, &other.text)).is_lt()
     }
+
+    /// Whether it is no smaller, but so little larger that a clean-up may pay for it.
+    pub(super) fn is_a_little_larger_than(&self, other: &Self) -> bool {
+        /// About one statement.
+        const MAX_ADDED_TOKENS: usize = 24;
+        self.measure.0 <= other.measure.0 + MAX_ADDED_TOKENS && other.is_smaller_than(self)
+    }
 }
 
 pub(super) fn measure(text: &[u8]) -> Measure {

@@ -2,6 +2,7 @@
 
 use ddset_grammar::{NodeId, Occurrence, Role};
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::view::View;
 
@@ -9,23 +10,35 @@ use super::view::View;
 /// element is more than a definition.
 const MAX_TRAILING_LEAVES: usize = 6;
 
-/// An element that is there only for the names that it defines.
+/// An element that is there only for the names that it defines, or that it is attached to.
+#[derive(Default)]
 pub(super) struct Unit {
-    pub(super) element: NodeId,
+    /// The unit around it.
+    around: Option<usize>,
+    /// The same, unless that is a module.
     pub(super) parent: Option<usize>,
     /// It defines a name that is used from outside the text.
     pub(super) is_root: bool,
+    /// It only groups the units in it, each of which is reached on its own.
+    pub(super) is_module: bool,
     /// The bindings that it uses, outside the units in it.
     uses: Vec<usize>,
+    defines: Vec<usize>,
+    /// The number of uses by which it is attached to definitions. It is reached once all of those are.
+    anchors: usize,
 }
 
 pub(super) struct Reach {
     /// In the order of the text.
     pub(super) units: Vec<Unit>,
+    /// The element of each unit.
+    pub(super) elements: IndexSet<NodeId>,
     /// The bindings that are used outside all units.
     free_uses: Vec<usize>,
     /// For each binding the units that define it, each with whether it does so as a member.
     definers: Vec<Vec<(usize, bool)>>,
+    /// For each binding the units that are attached to it.
+    attached: Vec<Vec<usize>>,
 }
 
 /// The element of a definition and, if that stands in a list that cannot be empty, the element around it.
@@ -47,44 +60,77 @@ fn elements_of(view: &View, definition: &Occurrence) -> Vec<NodeId> {
     found
 }
 
+/// For each occurrence, the elements that go with it. A use has one only if that stands among definitions: the base of
+/// a class goes with its definition too, but the class may need it.
+fn owned_elements(view: &View) -> Vec<Vec<NodeId>> {
+    let (names, tree) = (&view.names, &*view.tree);
+    let mut owned: Vec<Vec<NodeId>> = (names.occurrences.iter().enumerate())
+        .map(|(index, one)| if names.defines(index) { elements_of(view, one) } else { Vec::new() })
+        .collect();
+    let slots: FxHashSet<_> = owned.iter().flatten().map(|&element| tree.slot(element)).collect();
+    for (index, used) in names.occurrences.iter().enumerate().filter(|&(index, _)| !names.defines(index)) {
+        if names.bindings[used.binding].is_certain() {
+            owned[index].extend(elements_of(view, used).pop().filter(|&element| slots.contains(&tree.slot(element))));
+        }
+    }
+    owned
+}
+
 impl Reach {
     pub(super) fn new(view: &View) -> Self {
-        let (names, tree) = (&view.names, &*view.tree);
-        let owned: Vec<Vec<NodeId>> = (names.occurrences.iter().enumerate())
-            .map(|(index, one)| if names.defines(index) { elements_of(view, one) } else { Vec::new() })
-            .collect();
+        let (names, tree, owned) = (&view.names, &*view.tree, owned_elements(view));
         let mut elements: IndexSet<NodeId> = owned.iter().flatten().copied().collect();
         elements.sort_unstable();
-        let unit = |&element| Unit { element, parent: None, is_root: false, uses: Vec::new() };
         let mut reach = Self {
-            units: elements.iter().map(unit).collect(),
+            units: elements.iter().map(|_| Unit::default()).collect(),
+            elements,
             free_uses: Vec::new(),
             definers: vec![Vec::new(); names.bindings.len()],
+            attached: vec![Vec::new(); names.bindings.len()],
         };
         let (mut open, mut opened): (Vec<usize>, usize) = (Vec::new(), 0);
         for (occurrence, owned) in names.occurrences.iter().zip(owned) {
+            let elements = &reach.elements;
             while elements.get_index(opened).is_some_and(|&next| next <= occurrence.leaf) {
                 while open.pop_if(|above| !tree.contains(elements[*above], elements[opened])).is_some() {}
-                reach.units[opened].parent = open.last().copied();
+                reach.units[opened].around = open.last().copied();
+                reach.units[opened].parent = open.last().copied().filter(|&above| !reach.units[above].is_module);
                 open.push(opened);
                 opened += 1;
             }
             while open.pop_if(|above| !tree.contains(elements[*above], occurrence.leaf)).is_some() {}
-            let Some(declared) = &occurrence.declared else { continue };
-            match (owned.first().and_then(|element| elements.get_index_of(element)), open.last()) {
-                (Some(unit), _) => {
-                    reach.units[unit].is_root |= declared.is_root;
-                    reach.definers[occurrence.binding].push((unit, declared.is_member));
-                }
-                // A definition that cannot go on its own, such as a label, keeps what is around it.
-                (None, Some(&unit)) if declared.role == Role::Definition => {
-                    reach.definers[occurrence.binding].push((unit, declared.is_member));
-                }
-                (None, Some(&unit)) => reach.units[unit].uses.push(occurrence.binding),
-                (None, None) => reach.free_uses.push(occurrence.binding),
-            }
+            let own = owned.first().and_then(|element| elements.get_index_of(element));
+            reach.note(occurrence, own, open.last().copied());
         }
         reach
+    }
+
+    /// `own` is the unit that goes with the occurrence, and `around` the nearest that holds it.
+    fn note(&mut self, occurrence: &Occurrence, own: Option<usize>, around: Option<usize>) {
+        let (Some(declared), binding) = (&occurrence.declared, occurrence.binding) else { return };
+        let defines = declared.role == Role::Definition;
+        match (own, around) {
+            (Some(unit), _) if !defines => {
+                self.units[unit].anchors += 1;
+                self.attached[binding].push(unit);
+            }
+            (Some(unit), _) => {
+                self.units[unit].is_root |= declared.is_root;
+                self.units[unit].is_module |= declared.upkeep.is_module;
+                self.units[unit].defines.push(binding);
+                // One part of a module is enough for its name to be known.
+                if !declared.upkeep.is_module || self.definers[binding].is_empty() {
+                    self.definers[binding].push((unit, declared.is_member));
+                }
+            }
+            // A definition that cannot go on its own, such as a label, keeps what is around it.
+            (None, Some(unit)) if defines => {
+                self.units[unit].defines.push(binding);
+                self.definers[binding].push((unit, declared.is_member));
+            }
+            (None, Some(unit)) => self.units[unit].uses.push(binding),
+            (None, None) => self.free_uses.push(binding),
+        }
     }
 
     fn outermost(&self, unit: usize) -> usize {
@@ -104,7 +150,7 @@ impl Reach {
                 }
             }
         }
-        let mut is_used = vec![false; self.units.len()];
+        let mut is_used: Vec<bool> = self.units.iter().map(|unit| unit.is_module || unit.anchors > 0).collect();
         for (definers, users) in self.definers.iter().zip(users) {
             for &(unit, _) in definers.iter().filter(|&&(unit, is_member)| !self.waits(unit, is_member)) {
                 let outermost = self.outermost(unit);
@@ -128,31 +174,41 @@ impl Reach {
         for (index, unit) in self.units.iter().enumerate().filter(|(_, unit)| is_coarse || unit.is_root) {
             unit.parent.into_iter().for_each(|parent| waiting[parent].push(index));
         }
+        let mut anchors: Vec<usize> = self.units.iter().map(|unit| unit.anchors).collect();
+        let mut is_defined = vec![false; self.definers.len()];
         loop {
-            if let Some(unit) = units.pop() {
-                if !std::mem::replace(&mut is_reached[unit], true) {
-                    units.extend(self.units[unit].parent.into_iter().chain(std::mem::take(&mut waiting[unit])));
-                    bindings.extend(&self.units[unit].uses);
+            // Units that are now wanted, each with whether it waits for its parent.
+            let mut wanted: Vec<(usize, bool)> = Vec::new();
+            if let Some(index) = units.pop() {
+                let unit = &self.units[index];
+                if !std::mem::replace(&mut is_reached[index], true) {
+                    units.extend(unit.around.into_iter().chain(std::mem::take(&mut waiting[index])));
+                    bindings.extend(&unit.uses);
+                    let defined = unit.defines.iter().filter(|&&one| !std::mem::replace(&mut is_defined[one], true));
+                    for &attached in defined.flat_map(|&binding| &self.attached[binding]) {
+                        anchors[attached] -= 1;
+                        wanted.extend((anchors[attached] == 0).then_some((attached, true)));
+                    }
                 }
             } else if let Some(binding) = bindings.pop() {
-                let definers =
-                    if std::mem::replace(&mut is_used[binding], true) { &[][..] } else { &self.definers[binding] };
-                for &(unit, is_member) in definers {
-                    match self.units[unit].parent.filter(|&parent| is_member && !is_reached[parent]) {
-                        Some(parent) => waiting[parent].push(unit),
-                        None => units.push(unit),
-                    }
+                if !std::mem::replace(&mut is_used[binding], true) {
+                    wanted.extend(&self.definers[binding]);
                 }
             } else {
                 return is_reached;
+            }
+            for (unit, waits) in wanted {
+                match self.units[unit].parent.filter(|&parent| waits && !is_reached[parent]) {
+                    Some(parent) => waiting[parent].push(unit),
+                    None => units.push(unit),
+                }
             }
         }
     }
 
     /// The elements of the units that are not reached, without those inside them.
     pub(super) fn unreached(&self, is_reached: &[bool]) -> Vec<NodeId> {
-        let units = self.units.iter().zip(is_reached);
-        let going = units.filter(|(unit, stays)| !**stays && unit.parent.is_none_or(|parent| is_reached[parent]));
-        going.map(|(unit, _)| unit.element).collect()
+        let is_going = |&unit: &usize| !is_reached[unit] && self.units[unit].around.is_none_or(|one| is_reached[one]);
+        (0..self.units.len()).filter(is_going).map(|unit| self.elements[unit]).collect()
     }
 }

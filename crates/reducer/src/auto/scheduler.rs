@@ -6,16 +6,16 @@
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use ddset_grammar::{Grammar, NodeId, is_word_byte};
+use ddset_grammar::Grammar;
 
 use super::forms::Forms;
-use super::memory::{Memory, MoveId};
-use super::moves::Move;
+use super::memory::Memory;
 use super::odds::{Class, Effect, Odds};
 use super::order::Measured;
 use super::origins::Origins;
 use super::pass_input::PassInput;
-use super::passes::{DELETE, PASSES, Pass, Tier};
+use super::passes::{PASSES, Tier};
+use super::prospect::{Prospect, Prospector};
 use super::view::View;
 use crate::draft::{Draft, Edit, RECHECKED_BYTES};
 use crate::engine::{Outlook, Proposal, Search};
@@ -32,7 +32,8 @@ enum Wanted {
     Postponed,
 }
 
-const STAGES: [(Tier, Wanted); 11] = [
+const STAGES: [(Tier, Wanted); 13] = [
+    (Tier::Preparation, Wanted::New),
     (Tier::Structure, Wanted::New),
     (Tier::Coupled, Wanted::New),
     (Tier::Structure, Wanted::Retries),
@@ -40,6 +41,7 @@ const STAGES: [(Tier, Wanted); 11] = [
     (Tier::Tokens, Wanted::New),
     (Tier::Spelling, Wanted::New),
     (Tier::Coupled, Wanted::Retries),
+    (Tier::Growth, Wanted::New),
     (Tier::Tokens, Wanted::Retries),
     (Tier::Spelling, Wanted::Retries),
     (Tier::Structure, Wanted::Postponed),
@@ -79,16 +81,8 @@ pub(super) struct Scheduler<'g> {
     /// The bits of a score, which sort as it does, and the index of a prospect.
     queue: BinaryHeap<(u32, usize)>,
     pending: Option<Pending<'g>>,
-}
-
-/// A move that is listed in the current stage.
-struct Prospect {
-    proposed: Move,
-    pass: &'static Pass,
-    /// As it was listed, without what is known to be needed.
-    class: Class,
-    id: MoveId,
-    takes_keywords: bool,
+    /// The text has grown, so only the moves that this has made possible are wanted.
+    pub(super) is_cleaning_up: bool,
 }
 
 /// The proposal that waits for its verdict.
@@ -106,10 +100,14 @@ impl Search for Scheduler<'_> {
         loop {
             let index = self.next_prospect()?;
             let prospect = &self.prospects[index];
-            let draft = self.draft.with(prospect.proposed.edits.iter().cloned());
+            let draft = self.draft.with(prospect.edits().iter().cloned());
             let text = draft.text();
             let result = Measured::new(&text);
-            if result.is_smaller_than(&self.best) && draft.allows(&text) {
+            let has_its_size = match prospect.pass.tier.grows() {
+                true => result.is_a_little_larger_than(&self.best),
+                false => result.is_smaller_than(&self.best),
+            };
+            if has_its_size && draft.allows(&text) {
                 let class = self.class_for(prospect, &text);
                 if !self.must_wait(&class) {
                     self.pending = Some(Pending { prospect: index, class, draft, result });
@@ -143,9 +141,19 @@ impl<'g> Scheduler<'g> {
             prospects: Rc::default(),
             queue: BinaryHeap::new(),
             pending: None,
+            is_cleaning_up: false,
         };
         scheduler.list_prospects();
         scheduler
+    }
+
+    pub(super) fn best(&self) -> &Measured {
+        &self.best
+    }
+
+    /// The text that waits for its verdict.
+    pub(super) fn proposed(&self) -> Option<&Measured> {
+        self.pending.as_ref().map(|pending| &pending.result)
     }
 
     /// When the queue has nothing to offer, goes on to a fresh tree, smaller moves, the next stage or the next round.
@@ -156,11 +164,11 @@ impl<'g> Scheduler<'g> {
             }
             if self.stale_moves > 0 {
                 self.parse_again();
-            } else if self.min_bytes > 0 {
+            } else if self.min_bytes > 0 && STAGES[self.stage].0 != Tier::Preparation {
                 self.min_bytes /= MIN_BYTES_DIVISOR;
             } else if self.stage + 1 < STAGES.len() {
                 self.stage += 1;
-            } else if self.memory.has_round_gained() {
+            } else if self.memory.has_round_gained() && !self.is_cleaning_up {
                 self.memory.begin_round();
                 self.stage = 0;
             } else {
@@ -172,7 +180,8 @@ impl<'g> Scheduler<'g> {
 
     /// The best prospect, unless a move that is not listed yet may be better.
     fn pop(&mut self) -> Option<usize> {
-        let unlisted_score = self.min_bytes as f32 * UNLISTED_CHANCE;
+        let has_unlisted = STAGES[self.stage].0 != Tier::Preparation;
+        let unlisted_score = if has_unlisted { self.min_bytes as f32 * UNLISTED_CHANCE } else { 0.0 };
         while let Some((queued_score, index)) = self.queue.pop() {
             if f32::from_bits(queued_score) < unlisted_score {
                 return None;
@@ -200,16 +209,11 @@ impl<'g> Scheduler<'g> {
     fn list_prospects(&mut self) {
         let (tier, wanted) = STAGES[self.stage];
         let input = PassInput { view: &self.view, memory: &self.memory, min_bytes: self.min_bytes };
-        let mut prospects = Vec::new();
-        for pass in PASSES.iter().filter(|pass| pass.tier == tier && pass.is_allowed(self.view.plan)) {
-            for proposed in (pass.propose)(&input) {
-                if proposed.edits.is_empty() {
-                    continue;
-                }
-                let prospect = Prospect::new(&self.view, pass, proposed, wanted == Wanted::Retries);
-                if self.is_due(&prospect) {
-                    prospects.push(prospect);
-                }
+        let is_open = !self.is_cleaning_up || wanted == Wanted::New && matches!(tier, Tier::Structure | Tier::Coupled);
+        let (prospector, mut prospects) = (Prospector::new(&self.view, wanted == Wanted::Retries), Vec::new());
+        for pass in PASSES.iter().filter(|pass| is_open && pass.tier == tier && pass.is_allowed(self.view.plan)) {
+            for proposed in (pass.propose)(&input).into_iter().filter(|proposed| !proposed.edits.is_empty()) {
+                prospects.extend(prospector.of(pass, proposed).filter(|prospect| self.is_due(prospect)));
             }
         }
         self.queue = prospects.iter().map(|prospect| self.score(prospect).to_bits()).zip(0..).collect();
@@ -257,7 +261,7 @@ impl<'g> Scheduler<'g> {
             Wanted::New => self.memory.is_new(prospect.id) && !prospect.takes_keywords,
             Wanted::Keywords => self.memory.is_new(prospect.id) && prospect.takes_keywords,
             Wanted::Retries => self.memory.may_retry(prospect.id),
-            Wanted::Postponed => prospect.pass.name == DELETE && self.memory.is_postponed(prospect.id),
+            Wanted::Postponed => prospect.is_plain_deletion() && self.memory.is_postponed(prospect.id),
         }
     }
 
@@ -281,12 +285,12 @@ impl<'g> Scheduler<'g> {
 
     /// Whether one of its edits starts in text that an accepted move has replaced.
     fn is_overtaken(&self, prospect: &Prospect) -> bool {
-        prospect.proposed.edits.iter().any(|edit| self.draft.has_replaced(edit.range.start..edit.range.start + 1))
+        prospect.edits().iter().any(|edit| self.draft.has_replaced(edit.range.start..edit.range.start + 1))
     }
 
     fn is_worth_a_run(&self, prospect: &Prospect) -> bool {
         // Every plain deletion is run, so that the result has no element that could go.
-        prospect.pass.name == DELETE
+        prospect.is_plain_deletion()
             || self.view.plan.effort == Effort::Thorough
             || self.chance(prospect) >= MIN_CHANCE_FOR_RUN
     }
@@ -309,19 +313,6 @@ impl<'g> Scheduler<'g> {
     }
 }
 
-impl Prospect {
-    fn new(view: &View, pass: &'static Pass, proposed: Move, is_retry: bool) -> Self {
-        let effect = if pass.removes { Effect::of(view, &proposed) } else { Effect::Plain };
-        let class =
-            Class { pass: pass.name, prior: pass.prior, kind: proposed.kind, effect, removes_needed: false, is_retry };
-        let mut leaves = proposed.edits.iter().flat_map(|edit| view.tree.leaves_in(edit.range.clone())).peekable();
-        let is_keyword =
-            |&leaf: &NodeId| view.grammar.is_fixed(&view.tree, leaf) && is_word_byte(view.tree.text_of(leaf)[0]);
-        let takes_keywords = pass.tier == Tier::Structure && leaves.peek().is_some() && leaves.all(is_keyword);
-        Self { id: MoveId::of(view, &class, &proposed), proposed, pass, class, takes_keywords }
-    }
-}
-
 fn is_time_to_parse(stale_moves: usize, parsed_bytes: usize, bytes: usize) -> bool {
     stale_moves * BYTES_PER_STALE_MOVE >= bytes || bytes < parsed_bytes - parsed_bytes / STALE_LOSS_PARTS
 }
@@ -332,6 +323,7 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
+    use crate::auto::passes::DELETE;
     use crate::auto::testing::{TAUGHT, TINY, range_of};
 
     /// Runs to the end. Returns a line for each proposal, with a `+` if it was accepted.

@@ -50,6 +50,46 @@ rewrites:
   - {rule: value, from: -<$value1> + (<$value2>), to: <$value2> + -<$value1>}
 "#;
 
+/// For what only larger languages have: modules, type parameters, imports and numbered values.
+const MODULAR_GRAMMAR: &str = r#"grammar Modular;
+    program : item* EOF ;
+    item : function | module | 'int' NAME ';' | 'import' NAME ';' | 'export' NAME ';' | 'let' NUMBERED ';'
+        | 'return'? value ';' ;
+    module : 'module' NAME '{' item* '}' ;
+    function : ('template' generics)? 'int' NAME generics? '(' (parameter (',' parameter)*)? ')' ('{' item* '}' | ';') ;
+    generics : '<' NAME (',' NAME)* '>' ;
+    parameter : 'int' NAME ;
+    value : '-' value | value '+' value | '(' value ')' | NUMBER | NUMBERED
+        | (NAME '::')* NAME ('<' value (',' value)* '>')? ('(' (value (',' value)*)? ')')? ;
+    NUMBER : [0-9]+ ;
+    NUMBERED : '%' [a-z0-9]+ ;
+    NAME : [a-z]+ ;
+    SPACE : [ \n]+ -> skip ;"#;
+
+const MODULAR_SOURCE: &str = r#"
+grammars: [Modular.g4]
+punctuation: {qualifiers: ["::"]}
+names:
+  marks: "%"
+  scopes: {function: function}
+  occurrences:
+    - {define: module > NAME, owner: module, module: true}
+    - {define: function > NAME, owner: function, if-deleted: "0"}
+    - {define: (generics | parameter) > NAME}
+    - {define: "item > NAME:after('import')", owner: item, must-be-used: true}
+    - {use: "item > NAME:after('export')", owner: item}
+    - {define: item > NAME, owner: item}
+    - {define: item > NUMBERED, owner: item, numbered: true}
+    - {use: [NAME, NUMBERED]}
+rewrites:
+  - {rule: function, from: "int <$NAME>() { <item...> }", to: int <$NAME>();, early: true}
+  - {rule: value, from: -(<$value1> + <$value2>), to: -(<$value1>) + -(<$value2>), grows: true}
+"#;
+
+pub(super) static MODULAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let file = |name: &str| (name == "Modular.g4").then_some(MODULAR_GRAMMAR);
+    Grammar::new(Definition::from_language_file(MODULAR_SOURCE, &file).unwrap()).unwrap()
+});
 pub(super) static TINY: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(Definition::from_text("Tiny.g4", TINY_SOURCE)).unwrap());
 /// The same, with a language file.
@@ -61,7 +101,7 @@ pub(super) static GENERIC: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(Def
 static PLAN: LazyLock<Plan> = LazyLock::new(Plan::default);
 
 /// Compares the texts that the pass of this name proposes, one to a line, with a snapshot. As in the scheduler, those
-/// that are no smaller or that break the grammar are left out.
+/// that have the wrong size or that break the grammar are left out.
 #[track_caller]
 pub(super) fn check(pass: &str, text: &str, expected: Expect) {
     check_in(&TINY, pass, text, expected);
@@ -75,7 +115,7 @@ pub(super) fn check_in(grammar: &'static Grammar, pass: &str, text: &str, expect
     let mut lines = IndexSet::new();
     for proposed in (pass.propose)(&PassInput { view: &view, memory: &Memory::default(), min_bytes: 0 }) {
         if let Some(new) = view.blank.with(proposed.edits).checked_text()
-            && Measured::new(&new).is_smaller_than(&original)
+            && Measured::new(&new).is_smaller_than(&original) != pass.tier.grows()
         {
             let line = if new.is_empty() { "(empty)".to_owned() } else { new.to_str_lossy().replace('\n', "\\n") };
             lines.insert(line + "\n");
@@ -90,7 +130,7 @@ pub(super) fn view(text: &str) -> View<'static> {
 }
 
 #[track_caller]
-fn view_in(grammar: &'static Grammar, text: &str) -> View<'static> {
+pub(super) fn view_in(grammar: &'static Grammar, text: &str) -> View<'static> {
     assert!(grammar.is_valid(text.as_bytes()), "{text:?} does not parse");
     View::new(&PLAN, Rc::new(Forms::new(grammar)), text.as_bytes(), Origins::new())
 }

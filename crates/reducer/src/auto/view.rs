@@ -195,6 +195,11 @@ impl<'g> View<'g> {
 
     /// The edits that delete these elements. Where a list may not get that short, the element around it goes.
     pub(super) fn deleting(&self, elements: impl IntoIterator<Item = NodeId>) -> Option<Vec<Edit>> {
+        self.deleting_from(&self.blank, elements)
+    }
+
+    /// The same, where `draft` has deleted others already.
+    pub(super) fn deleting_from(&self, draft: &Draft, elements: impl IntoIterator<Item = NodeId>) -> Option<Vec<Edit>> {
         let mut by_list: BTreeMap<NodeId, Vec<NodeId>> = BTreeMap::new();
         for element in elements {
             by_list.entry(self.list_of(element)?).or_default().push(element);
@@ -206,7 +211,7 @@ impl<'g> View<'g> {
                 elements.iter().filter_map(|element| sequence.elements.binary_search(element).ok()).collect();
             indices.sort_unstable();
             indices.dedup();
-            match sequence.delete(&self.blank, &indices) {
+            match sequence.delete(draft, &indices) {
                 Some(deletions) => edits.extend(deletions),
                 None => {
                     let around = self.elements_around(self.tree.parent(list)?).next()?;
@@ -222,6 +227,17 @@ impl<'g> View<'g> {
         let leaves = self.tree.leaves();
         let (opener, (_, closer)) = (self.word(open), self.marks().opened_by(self.word(open))?);
         let (mut depth, parent) = (0, self.tree.parent(leaves[open])?);
+        // Among siblings, an operator in between is not taken for a bracket, and a long body is one step.
+        let mut siblings = std::iter::successors(Some(leaves[open]), |&node| self.tree.next_sibling(node));
+        let is_partner = |&node: &NodeId| {
+            let text = self.tree.text_of(node);
+            depth += i32::from(text == opener) - i32::from(text == closer);
+            depth == 0
+        };
+        if let Some(partner) = siblings.find(is_partner) {
+            return Some(self.leaves_before(self.span(partner).start));
+        }
+        depth = 0;
         let inside = leaves[open..].iter().take_while(|&&leaf| self.tree.contains(parent, leaf));
         let length = inside.map(|&leaf| self.tree.text_of(leaf)).position(|text| {
             depth += i32::from(text == opener) - i32::from(text == closer);
@@ -230,20 +246,30 @@ impl<'g> View<'g> {
         length.map(|length| open + length)
     }
 
+    /// The index of the leaf that opens the bracket which the leaf of this index closes.
+    pub(super) fn opening(&self, close: usize) -> Option<usize> {
+        let (leaf, kind) = (*self.tree.leaves().get(close)?, self.marks().closed_by(self.word(close))?);
+        let siblings = self.tree.children(self.tree.parent(leaf)?).take_while(|&sibling| sibling < leaf);
+        let mut starts = siblings.map(|sibling| self.leaves_before(self.span(sibling).start));
+        starts.find(|&open| self.opens(open) == Some(kind) && self.closing(open) == Some(close))
+    }
+
     /// The text from the first to the last of these leaves.
     pub(super) fn span_of_leaves(&self, indices: Range<usize>) -> Range<usize> {
         self.span(self.tree.leaves()[indices.start]).start..self.span(self.tree.leaves()[indices.end - 1]).end
     }
 
-    /// The parts between the separators of a bracket, as ranges of leaves.
+    /// The parts of a bracket, as ranges of leaves. In a language without separators, each word or bracket is one.
     pub(super) fn arguments(&self, open: usize) -> Option<Vec<Range<usize>>> {
         let (close, mut parts, mut at, mut start) = (self.closing(open)?, Vec::new(), open + 1, open + 1);
         while at < close {
-            if self.word(at) == self.marks().separator.as_bytes() {
-                parts.push(start..at);
-                start = at + 1;
+            let next = self.closing(at).unwrap_or(at) + 1;
+            if self.marks().separator.is_empty() {
+                parts.push(std::mem::replace(&mut start, next)..next);
+            } else if self.word(at) == self.marks().separator.as_bytes() {
+                parts.push(std::mem::replace(&mut start, next)..at);
             }
-            at = self.closing(at).unwrap_or(at) + 1;
+            at = next;
         }
         parts.push(start..close);
         parts.retain(|part| !part.is_empty());

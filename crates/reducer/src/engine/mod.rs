@@ -116,13 +116,14 @@ impl<'a> Engine<'a> {
                 self.oracle.answer(&candidate, &mut Lookahead { seer, now: &mut now, text_bytes: self.text.len() });
             self.passes.entry(pass).or_default().tests += spent(self.oracle.counts()) - before;
             let fails = verdict? == Verdict::Fail;
+            let is_best = fails && now.step.as_ref().is_some_and(|(proposal, _)| !proposal.is_detour);
             if let Some((proposal, _)) = now.step.take() {
                 self.odds.learn(&proposal, fails);
-                if fails {
+                if is_best {
                     self.accept(proposal, &candidate);
                 }
             }
-            (self.observer)(Progress { pass, counts: self.oracle.counts(), best: fails.then_some(&candidate) })?;
+            (self.observer)(Progress { pass, counts: self.oracle.counts(), best: is_best.then_some(&candidate) })?;
             now = self.seer().after(now, fails);
         }
         Ok(now.search)

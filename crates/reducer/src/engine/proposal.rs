@@ -7,6 +7,8 @@ pub(crate) struct Proposal {
     pub(super) change: Change,
     pub(super) pass: &'static str,
     pub(super) outlook: Outlook,
+    /// It is no result even if it fails, but a step towards one.
+    pub(super) is_detour: bool,
 }
 
 /// What helps to guess the verdict on a proposal.
@@ -25,15 +27,19 @@ pub(super) enum Change {
 
 impl Proposal {
     pub(crate) fn text(text: Vec<u8>, pass: &'static str) -> Self {
-        Self { change: Change::Text(text), pass, outlook: Outlook::Kind(0) }
+        Self { change: Change::Text(text), pass, outlook: Outlook::Kind(0), is_detour: false }
     }
 
     pub(crate) fn entries(entries: Vec<Entry>, pass: &'static str) -> Self {
-        Self { change: Change::Entries(entries), pass, outlook: Outlook::Kind(0) }
+        Self { change: Change::Entries(entries), pass, outlook: Outlook::Kind(0), is_detour: false }
     }
 
     pub(crate) fn with(self, outlook: Outlook) -> Self {
         Self { outlook, ..self }
+    }
+
+    pub(crate) fn into_detour(self) -> Self {
+        Self { is_detour: true, ..self }
     }
 }
 

@@ -15,6 +15,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::auto::moves::Move;
 use crate::auto::pass_input::PassInput;
+use crate::auto::references::{replacing, without_part};
+use crate::auto::upkeep::stand_ins;
 use crate::auto::view::View;
 use crate::draft::Edit;
 use crate::structure::{minimal_text, weight};
@@ -68,6 +70,11 @@ pub(super) fn undefine(PassInput { view, .. }: &PassInput) -> Vec<Move> {
         let constants: Option<Vec<Edit>> = uses.clone().map(|used| neutralizing(view, used)).collect();
         let edits = view.deleting(owners.iter().copied()).zip(constants).map(|(owner, uses)| [owner, uses].concat());
         moves.extend(edits.map(|edits| Move::new((definition.context, "constant"), edits)));
+        for (rank, text) in stand_ins(view, binding).iter().enumerate() {
+            let repairs = replacing(view, binding, uses.clone(), text.as_bytes());
+            let edits = view.deleting(owners.iter().copied()).map(|owner| owner.into_iter().chain(repairs));
+            moves.extend(edits.map(|edits| Move::new((definition.context, "stand-in", rank), edits)));
+        }
         let levels = if view.span(definition.leaf) == definition.range { 1 } else { QUOTED_LEVELS };
         for level in 0..levels {
             let around: Option<Vec<NodeId>> =
@@ -79,15 +86,6 @@ pub(super) fn undefine(PassInput { view, .. }: &PassInput) -> Vec<Move> {
         }
     }
     moves
-}
-
-/// Deletes a part of a bracket, with a comma beside it.
-fn without_part(view: &View, parts: &[Range<usize>], index: usize) -> Option<Edit> {
-    let part = parts.get(index)?;
-    Some(Edit::delete(match parts.get(index + 1) {
-        Some(next) => view.span_of_leaves(part.clone()).start..view.span_of_leaves(next.clone()).start,
-        None => view.span_of_leaves(part.start - usize::from(index > 0)..part.end),
-    }))
 }
 
 /// The occurrences of each binding that is certain, and the others of each spelling, if there are several.

@@ -19,7 +19,7 @@ use crate::draft::Edit;
 use crate::structure::Chain;
 
 /// Halves a row of spans again and again. The cuts follow the origins, so they stay put as the text shrinks.
-fn chunks(PassInput { view, min_bytes, .. }: &PassInput, spans: &[Range<usize>]) -> Vec<Range<usize>> {
+pub(super) fn chunks(PassInput { view, min_bytes, .. }: &PassInput, spans: &[Range<usize>]) -> Vec<Range<usize>> {
     /// A chunk must lack one part in so many of the last one around it, or it would only be refused again.
     const NEW_PARTS: usize = 4;
     let origin = |span: &Range<usize>| view.origins.at(span.start);

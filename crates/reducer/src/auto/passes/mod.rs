@@ -3,9 +3,12 @@
 mod columns;
 mod coupled;
 mod deletion;
+mod dissolving;
 mod inlining;
 mod layout;
 mod literals;
+mod numbering;
+mod parameters;
 mod renaming;
 mod replacement;
 mod rewriting;
@@ -19,10 +22,14 @@ use crate::plan::{Effort, Plan};
 /// A tier waits until the earlier ones have no new moves.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tier {
+    /// Moves that others cannot do without. They may make the text larger.
+    Preparation,
     Structure,
     Coupled,
     Tokens,
     Spelling,
+    /// Moves that make the text larger, in the hope that a clean-up pays for that.
+    Growth,
     Layout,
 }
 
@@ -42,17 +49,21 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 28] = [
+pub(super) static PASSES: [Pass; 35] = [
+    Pass::new("number", Tier::Preparation, 0.9, numbering::name_numbers).at(Effort::Quick),
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
     Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
     Pass::new("delete-alike", Tier::Structure, 0.2, deletion::alike).at(Effort::Quick).removing(),
     Pass::new("unreachable", Tier::Structure, 0.7, unreachable::unreachable).at(Effort::Quick).removing(),
+    Pass::new("stub", Tier::Structure, 0.5, rewriting::early).at(Effort::Quick).removing(),
     Pass::new("columns", Tier::Structure, 0.3, columns::columns).at(Effort::Quick),
     Pass::new("minimal", Tier::Structure, 0.3, replacement::minimal).at(Effort::Quick).removing(),
     Pass::new("hoist", Tier::Structure, 0.5, replacement::hoist).at(Effort::Quick).removing(),
     Pass::new("undefine", Tier::Coupled, 0.3, coupled::undefine),
     Pass::new("arguments", Tier::Coupled, 0.4, coupled::arguments),
+    Pass::new("parameters", Tier::Coupled, 0.4, parameters::parameters),
+    Pass::new("dissolve", Tier::Coupled, 0.4, dissolving::dissolve),
     Pass::new("twins", Tier::Coupled, 0.2, coupled::twins),
     Pass::new("merge", Tier::Coupled, 0.3, renaming::merge).renaming(),
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),
@@ -70,8 +81,17 @@ pub(super) static PASSES: [Pass; 28] = [
     Pass::new("rename", Tier::Spelling, 0.2, renaming::rename).renaming(),
     Pass::new("minimal-names", Tier::Spelling, 0.8, renaming::shorten).renaming().at(Effort::Quick),
     Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).renaming().at(Effort::Thorough),
+    Pass::new("expand", Tier::Growth, 0.2, inlining::inline_stated),
+    Pass::new("instantiate", Tier::Growth, 0.2, parameters::parameters),
+    Pass::new("unfold", Tier::Growth, 0.3, rewriting::growing),
     Pass::new("layout", Tier::Layout, 0.9, layout::tidy).at(Effort::Quick),
 ];
+
+impl Tier {
+    pub(super) fn grows(self) -> bool {
+        matches!(self, Self::Preparation | Self::Growth)
+    }
+}
 
 impl Pass {
     const fn new(name: &'static str, tier: Tier, prior: f32, propose: fn(&PassInput) -> Vec<Move>) -> Self {
@@ -91,7 +111,7 @@ impl Pass {
     }
 
     pub(super) fn is_allowed(&self, plan: &Plan) -> bool {
-        let is_unusual = self.tier == Tier::Tokens && plan.effort < Effort::Thorough;
+        let is_unusual = matches!(self.tier, Tier::Tokens | Tier::Growth) && plan.effort < Effort::Thorough;
         plan.effort >= self.effort && !(is_unusual && plan.is_for_pattern) && !(self.renames && plan.keeps_names)
     }
 }

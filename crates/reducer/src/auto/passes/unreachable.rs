@@ -31,7 +31,7 @@ pub(super) fn unreachable(PassInput { view, memory, min_bytes }: &PassInput) -> 
         return Vec::new();
     }
     let reach = Reach::new(view);
-    let is_needed = |&unit: &usize| memory.is_needed(view, view.span(reach.units[unit].element));
+    let is_needed = |&unit: &usize| memory.is_needed(view, view.span(reach.elements[unit]));
     let needed: Vec<usize> = (0..reach.units.len()).filter(is_needed).collect();
     let is_root = |&unit: &usize| reach.units[unit].is_root && reach.units[unit].parent.is_none();
     let roots: Vec<usize> = (0..reach.units.len()).filter(is_root).collect();
@@ -56,7 +56,7 @@ pub(super) fn unreachable(PassInput { view, memory, min_bytes }: &PassInput) -> 
 mod tests {
     use expect_test::expect;
 
-    use crate::auto::testing::{TAUGHT, check, check_in};
+    use crate::auto::testing::{MODULAR, TAUGHT, check, check_in};
 
     #[test]
     fn all_that_is_not_reached_goes_at_any_depth() {
@@ -95,6 +95,12 @@ mod tests {
             int b; int main(int a) { a; b; }
         "#]],
         );
+    }
+
+    #[test]
+    fn a_module_keeps_only_what_is_reached_and_an_export_keeps_nothing() {
+        let text = "module m { int a; int b; } module m { int c; } export a; export b; m::b;";
+        check_in(&MODULAR, "unreachable", text, expect![]);
     }
 
     #[test]
