@@ -218,6 +218,10 @@ impl<'g> Scheduler<'g> {
         }
         self.queue = prospects.iter().map(|prospect| self.score(prospect).to_bits()).zip(0..).collect();
         self.prospects = Rc::new(prospects);
+        if tier == Tier::Preparation && self.prospects.is_empty() {
+            self.stage += 1;
+            self.list_prospects();
+        }
     }
 
     fn accept(&mut self, pending: Pending<'g>) {

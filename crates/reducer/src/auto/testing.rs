@@ -53,13 +53,15 @@ rewrites:
 /// For what only larger languages have: modules, type parameters, imports and numbered values.
 const MODULAR_GRAMMAR: &str = r#"grammar Modular;
     program : item* EOF ;
-    item : function | module | 'int' NAME ';' | 'import' NAME ';' | 'export' NAME ';' | 'let' NUMBERED ';'
+    item : function | module | class | type NAME ';' | 'import' NAME ';' | 'export' NAME ';' | 'let' NUMBERED ';'
         | 'return'? value ';' ;
+    class : ('template' generics)? 'class' NAME (':' type)? '{' item* '}' ;
+    type : 'int' | NAME ('<' value '>')? ;
     module : 'module' NAME '{' item* '}' ;
     function : ('template' generics)? 'int' NAME generics? '(' (parameter (',' parameter)*)? ')' ('{' item* '}' | ';') ;
     generics : '<' NAME (',' NAME)* '>' ;
     parameter : 'int' NAME ;
-    value : '-' value | value '+' value | '(' value ')' | NUMBER | NUMBERED
+    value : value '.' NAME ('<' value '>')? ('(' ')')? |  '-' value | value '+' value | '(' value ')' | NUMBER | NUMBERED
         | (NAME '::')* NAME ('<' value (',' value)* '>')? ('(' (value (',' value)*)? ')')? ;
     NUMBER : [0-9]+ ;
     NUMBERED : '%' [a-z0-9]+ ;
@@ -71,9 +73,11 @@ grammars: [Modular.g4]
 punctuation: {qualifiers: ["::"]}
 names:
   marks: "%"
-  scopes: {function: function}
+  scopes: {function: function, class: class}
   occurrences:
     - {define: module > NAME, owner: module, module: true}
+    - {define: class > NAME, owner: class}
+    - {define: "class > item > function? > NAME", owner: item, visible: anywhere}
     - {define: function > NAME, owner: function, if-deleted: "0"}
     - {define: (generics | parameter) > NAME}
     - {define: "item > NAME:after('import')", owner: item, must-be-used: true}

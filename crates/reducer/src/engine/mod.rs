@@ -119,6 +119,7 @@ impl<'a> Engine<'a> {
             let is_best = fails && now.step.as_ref().is_some_and(|(proposal, _)| !proposal.is_detour);
             if let Some((proposal, _)) = now.step.take() {
                 self.odds.learn(&proposal, fails);
+                self.passes.entry(pass).or_default().accepted += usize::from(fails);
                 if is_best {
                     self.accept(proposal, &candidate);
                 }
@@ -131,7 +132,6 @@ impl<'a> Engine<'a> {
 
     fn accept(&mut self, proposal: Proposal, candidate: &Candidate) {
         let stats = self.passes.entry(proposal.pass).or_default();
-        stats.accepted += 1;
         stats.bytes_removed += self.best.size() as isize - candidate.size() as isize;
         self.history.push(std::mem::replace(&mut self.best, candidate.clone()));
         let room = if candidate.size() > LARGE_BYTES { MAX_LARGE_HISTORY } else { MAX_HISTORY };

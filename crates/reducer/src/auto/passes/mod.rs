@@ -1,9 +1,9 @@
 //! The passes: short functions that propose moves.
 
+mod classes;
 mod columns;
 mod coupled;
 mod deletion;
-mod dissolving;
 mod inlining;
 mod layout;
 mod literals;
@@ -49,7 +49,7 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 35] = [
+pub(super) static PASSES: [Pass; 38] = [
     Pass::new("number", Tier::Preparation, 0.9, numbering::name_numbers).at(Effort::Quick),
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
@@ -63,7 +63,10 @@ pub(super) static PASSES: [Pass; 35] = [
     Pass::new("undefine", Tier::Coupled, 0.3, coupled::undefine),
     Pass::new("arguments", Tier::Coupled, 0.4, coupled::arguments),
     Pass::new("parameters", Tier::Coupled, 0.4, parameters::parameters),
-    Pass::new("dissolve", Tier::Coupled, 0.4, dissolving::dissolve),
+    Pass::new("dissolve", Tier::Coupled, 0.4, classes::dissolve),
+    Pass::new("lift", Tier::Coupled, 0.3, classes::lift),
+    Pass::new("unwrap", Tier::Coupled, 0.3, classes::unwrap),
+    Pass::new("inherit", Tier::Coupled, 0.4, classes::inherit),
     Pass::new("twins", Tier::Coupled, 0.2, coupled::twins),
     Pass::new("merge", Tier::Coupled, 0.3, renaming::merge).renaming(),
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),

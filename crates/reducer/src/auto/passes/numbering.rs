@@ -66,7 +66,14 @@ mod tests {
 
     #[test]
     fn numbers_become_free_names_and_implicit_ones_move_down() {
-        check_in(&MODULAR, "number", "int f() { let %0; let %v0; let %2; %0 + %1 + %2; }", expect![]);
+        check_in(
+            &MODULAR,
+            "number",
+            "int f() { let %0; let %v0; let %2; %0 + %1 + %2; }",
+            expect![[r#"
+            int f() { let %vv0; let %v0; let %vv2; %vv0 + %0 + %vv2; }
+        "#]],
+        );
     }
 
     #[test]

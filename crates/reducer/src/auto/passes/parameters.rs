@@ -119,9 +119,12 @@ impl<'a, 'g> Signature<'a, 'g> {
     }
 }
 
-/// Deletes all parts of a row. Only a call keeps its brackets, and a row before its name takes its keyword along.
+/// Deletes all parts of a row. Only a call keeps the brackets after its name, and a row before its name takes its keyword along.
 fn emptying(view: &View, name: &Occurrence, row: &Row) -> Option<Edit> {
     let whole = view.span_of_leaves(row.whole.clone());
+    if whole.contains(&name.range.start) {
+        return Some(Edit::replace(whole, view.tree.text_of(name.leaf)));
+    }
     Some(Edit::delete(if row.kind == Bracket::Call {
         view.span_of_leaves(row.parts.first()?.start..row.whole.end - 1)
     } else if whole.end <= name.range.start {
@@ -139,12 +142,29 @@ mod tests {
 
     #[test]
     fn an_argument_takes_the_place_of_its_parameter() {
-        check_in(&MODULAR, "parameters", "int f<t, u>(int a) { t + u + a; } f<1, 2>(3);", expect![]);
+        check_in(
+            &MODULAR,
+            "parameters",
+            "int f<t, u>(int a) { t + u + a; } f<1, 2>(3);",
+            expect![[r#"
+            int f<u>(int a) { 1 + u + a; } f<2>(3);
+            int f<t>(int a) { t + 2 + a; } f<1>(3);
+            int f(int a) { 1 + 2 + a; } f(3);
+            int f<t, u>() { t + u + 3; } f<1, 2>();
+        "#]],
+        );
     }
 
     #[test]
     fn parameters_may_stand_before_the_name() {
-        check_in(&MODULAR, "parameters", "template <t> int f() { t; } f<7>();", expect![]);
+        check_in(
+            &MODULAR,
+            "parameters",
+            "template <t> int f() { t; } f<7>();",
+            expect![[r#"
+            int f() { 7; } f();
+        "#]],
+        );
     }
 
     #[test]

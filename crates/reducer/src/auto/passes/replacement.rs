@@ -255,12 +255,14 @@ pub(super) fn reform(PassInput { view, .. }: &PassInput) -> Vec<Move> {
 
 /// Replaces a node by a name that is used nearby, where a constant won't do.
 pub(super) fn borrow(PassInput { view, .. }: &PassInput) -> Vec<Move> {
-    /// One token gains nothing, and a name rarely does the work of more than a short expression.
+    /// One token other than a string gains nothing, and a name rarely does the work of more than a short expression.
     const TOKENS: RangeInclusive<usize> = 2..=12;
     /// How many occurrences back a name is sought. One further off is less likely to be in scope.
     const REACH: usize = 16;
     let (grammar, tree, names, mut moves) = (view.grammar, &*view.tree, &view.names, Vec::new());
-    for top in view.tops(0).filter(|&top| TOKENS.contains(&weight(tree, top))) {
+    let is_literal = |top: NodeId| weight(tree, top) == 1 && view.marks().is_quoted(tree.text_of(top));
+    let is_short = |&top: &NodeId| TOKENS.contains(&weight(tree, top)) || is_literal(top);
+    for top in view.tops(0).filter(is_short) {
         let Some(place) = place(grammar, tree, top).filter(|_| tree.kind(top) != Kind::Item) else { continue };
         let inside = names.within(tree.span(top));
         let is_new = |name: usize| names.occurrences[inside.clone()].iter().all(|known| known.name != name);

@@ -144,7 +144,16 @@ mod tests {
 
     #[test]
     fn an_early_rewrite_applies_in_all_places_and_then_in_halves() {
-        check_in(&MODULAR, "stub", "int f() { 1; } int g() { 2; }", expect![]);
+        check_in(
+            &MODULAR,
+            "stub",
+            "int f() { 1; } int g() { 2; }",
+            expect![[r#"
+            int f(); int g();
+            int f(); int g() { 2; }
+            int f() { 1; } int g();
+        "#]],
+        );
     }
 
     #[test]

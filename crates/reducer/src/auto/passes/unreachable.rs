@@ -100,7 +100,15 @@ mod tests {
     #[test]
     fn a_module_keeps_only_what_is_reached_and_an_export_keeps_nothing() {
         let text = "module m { int a; int b; } module m { int c; } export a; export b; m::b;";
-        check_in(&MODULAR, "unreachable", text, expect![]);
+        check_in(
+            &MODULAR,
+            "unreachable",
+            text,
+            expect![[r#"
+            module m { int b; } export b; m::b;
+            module m { int b; } module m { int c; } export b; m::b;
+        "#]],
+        );
     }
 
     #[test]
