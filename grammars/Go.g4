@@ -158,7 +158,7 @@ statement
     | {rare}? label
     | ';'
     // For generation: an alternative above parses the same text.
-    | ('defer' | 'go') 'func' '(' ')' block '(' ')' end
+    | ('defer' | 'go') 'func' '(' ')' {sameLine}? block {sameLine}? '(' ')' end
     | {tolerated}? unknown end
     ;
 

@@ -37,6 +37,10 @@ predicates:
     not-inside: [switch_statement switch_case.'default', select_statement select_case.'default']
   mayHaveResult:
     parent: [type, interface_element]
+punctuation:
+  angles: [["[", "]"]]
+  qualifiers: [.]
+  radixes: {"0x": 16, "0X": 16, "0b": 2, "0o": 8}
 words:
   IDENTIFIER: [nil, "true", "false", len, make, new, append, panic, cap, copy, delete, recover, close, iota, min, max,
     clear, print, comparable, init, main]
@@ -59,7 +63,7 @@ names:
       kind: package
       owner: import_spec
       must-be-used: true
-    - ignore: import_path
+    - ignore: import_path > _
     # Labels
     - {define: label > identifier, namespace: label, owner: statement, into: function, must-be-used: true}
     - {use: statement > identifier, namespace: label}
@@ -73,10 +77,14 @@ names:
       namespace: member
       owner: [method_declaration, interface_element]
       visible: anywhere
+      if-deleted: "0"
     - {ignore: "(type | embedded_field) > identifier:after('.')"}
     # An embedded field has the name of its type.
     - {use: "expression > identifier:after('.')", namespace: [member, type], visible: anywhere}
-    - {use: key > expression > identifier:first, namespace: [member, value, type], owner: element}
+    # A key names a field, unless the literal is plainly a map or an array.
+    - use: expression:has(type:has('map' | '[')) > literal_value > element > key > expression > identifier:first
+      owner: element
+    - {use: key > expression > identifier:first, namespace: member, owner: element, visible: anywhere}
     # Types
     - {use: receiver_type > identifier, namespace: type, owner: method_declaration}
     - {define: receiver_type > identifier_list > identifier, namespace: type}
@@ -157,6 +165,7 @@ names:
       value: expression_list
       visible: after-owner
       must-be-used: true
+      if-deleted: [_, "0"]
     - define: (variable_spec | short_declaration | range_clause) > identifier_list > identifier
       kind: other
       owner: [variable_spec, short_declaration, range_clause]
@@ -242,6 +251,15 @@ rewrites:
     to:
       - func <$identifier2>(<$parameter...>) <$result...> <$block>
       - func <$identifier2>(<$identifier1> <$receiver_type>,<$parameter...>) <$result...> <$block>
+  # A generic method takes the type parameters of its type.
+  - rule: source_file
+    from: "<$package_clause><$import_declaration...><$top_declaration1...>
+      type <$identifier1><$type_parameters><$type>\n<$top_declaration2...>
+      func (<$identifier2> <$receiver_type>) <$identifier3>(<$parameter...>) <$result...> <$block>"
+    to: "<$package_clause>\n<$import_declaration...>\n<$top_declaration1...>\n\
+      type <$identifier1><$type_parameters><$type>\n<$top_declaration2...>\n\
+      func <$identifier3><$type_parameters>(<$identifier2> <$receiver_type>,<$parameter...>) <$result...><$block>"
+    grows: true
   # Results become parameters, and need no `return`.
   - rule: signature
     from: (<$parameter1...>) (<$parameter2...>)

@@ -1,0 +1,56 @@
+; A little of each theory.
+(set-info :smt-lib-version 2.6)
+(set-info :source |Written for ddset's tests.|)
+(set-option :produce-models true)
+(set-logic ALL)
+
+(declare-sort Key 0)
+(define-sort Word () (_ BitVec 16))
+(define-sort Shelf (V) (Array Key V))
+(declare-datatype Colour ((red) (green) (mixed (share Real))))
+(declare-datatypes ((Tree 0) (Forest 0))
+  (((node (label Int) (children Forest)))
+   ((empty) (grow (first Tree) (others Forest)))))
+
+(declare-const key Key)
+(declare-const prices (Shelf Int))
+(declare-const |colour of the day| Colour)
+(declare-const tree Tree)
+(declare-const word Word)
+(declare-const path String)
+(declare-const ratio Float32)
+(declare-fun open () Bool)
+(declare-fun rank (Key Int) Int)
+
+(define-fun limit () Int 40)
+(define-fun larger ((a Int) (b Int)) Int (ite (>= a b) a b))
+(define-fun low-byte ((w Word)) (_ BitVec 8) ((_ extract 7 0) w))
+(define-fun-rec width ((f Forest)) Int
+  (match f ((empty 0) ((grow t rest) (+ 1 (width rest))))))
+
+(assert (! (=> open (< 0 (select prices key) limit)) :named priced))
+(assert
+  (let ((old (select prices key)) (step (mod (rank key 2) 3)))
+    (let ((new (store prices key (- old step))))
+      (distinct (select new key) (larger (* 2 old) (- 7))))))
+(assert (or ((_ is mixed) |colour of the day|) (> (share |colour of the day|) (/ 1.0 3.0))))
+(assert (= (children tree) (as empty Forest)))
+
+(push 1)
+(assert (forall ((k Key) (n Int)) (! (>= (rank k n) 0) :pattern ((rank k n)))))
+(assert (exists ((n Int)) (and (= (width (children tree)) n) (not (= n 1)))))
+(pop 1)
+
+(assert (bvult (bvadd word #x00ff (_ bv3 16)) (concat (low-byte word) #b10000000)))
+(assert (xor open (= ((_ zero_extend 8) (low-byte word)) (bvlshr (bvnot word) #x0001))))
+(assert (str.in_re path (re.++ (str.to_re "/") ((_ re.loop 1 3) (re.range "a" "z")) (re.* re.allchar))))
+(assert (not (str.contains (str.++ path "say ""no""") (str.from_int (str.len path)))))
+(assert (fp.lt (fp.add RNE ratio ((_ to_fp 8 24) RTZ 0.5)) (_ +oo 8 24)))
+(assert (not (fp.isNaN (fp.neg ratio))))
+
+(check-sat)
+(check-sat-assuming (open))
+(get-value (word (label tree)))
+(get-model)
+(echo "done")
+(exit)
