@@ -1,4 +1,4 @@
-// Go 1.24, with generics.
+// Go 1.26, with generics.
 //
 // Go ends a statement at a line break after a name, a literal, a closing bracket and a few keywords. So whatever may
 // follow one of those inside a statement has {sameLine}? before it.
@@ -15,7 +15,8 @@ package_clause : 'package' identifier end ;
 
 end : ';' | {rare}? {lineBreak}? ;
 
-import_declaration : {rare}? 'import' (import_spec | '(' (import_spec end)* import_spec? ')') end ;
+import_declaration
+    : 'import' ({rare}? import_spec | '(' ({rare}? import_spec end)* ({rare}? import_spec)? ')') end ;
 
 import_spec : (identifier {sameLine}? | '.')? import_path ;
 
@@ -105,13 +106,15 @@ type
     | {rare}? identifier ({sameLine}? '.' identifier)? ({sameLine}? type_arguments)?
     | '*' type
     | '[' (expression {sameLine}? | {rare}? '...')? ']' {sameLine}? type
-    | 'map' '[' type {sameLine}? ']' {sameLine}? type
+    | {rare}? 'map' '[' type {sameLine}? ']' {sameLine}? type
     | 'func' signature
     | 'struct' '{' field* '}'
     | 'interface' '{' interface_element* '}'
     | 'chan' '<-'? type
     | '<-' 'chan' type
     | '(' type {sameLine}? ')'
+    // For generation, since a key must be comparable.
+    | 'map' '[' basic_type {sameLine}? ']' {sameLine}? type
     ;
 
 // These are no keywords, and `identifier` takes them too.

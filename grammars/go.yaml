@@ -70,6 +70,7 @@ names:
     # Fields and methods go by their spelling, since no types are known.
     - define: field > identifier_list > identifier:first:last
       namespace: member
+      kind: member
       owner: field
       visible: anywhere
     - {define: field > identifier_list > identifier, namespace: member, owner: identifier, visible: anywhere}
@@ -80,7 +81,7 @@ names:
       if-deleted: "0"
     - {ignore: "(type | embedded_field) > identifier:after('.')"}
     # An embedded field has the name of its type.
-    - {use: "expression > identifier:after('.')", namespace: [member, type], visible: anywhere}
+    - {use: "expression > identifier:after('.')", namespace: [member, type], kind: member, visible: anywhere}
     # A key names a field, unless the literal is plainly a map or an array.
     - use: expression:has(type:has('map' | '[')) > literal_value > element > key > expression > identifier:first
       owner: element
@@ -196,7 +197,7 @@ names:
       wanted: simple_statement > expression:before('<-')
     constant:
       declare: const <$name> = 1;
-      wanted: type > expression
+      wanted: [type > expression, "expression > expression:after(multiplicative_operator:is('<<' | '>>'))"]
       also: expression:has(number)
     boolean:
       declare: var <$name> bool;

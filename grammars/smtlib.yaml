@@ -55,44 +55,55 @@ names:
     - define: command:has(sort:is('Bool'):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: boolean
       owner: command
+      visible: after-name
       if-deleted: ["true", "false"]
     - define: command:has(sort:is('Int'):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: integer
       owner: command
+      visible: after-name
       if-deleted: "0"
     - define: command:has(sort:is('Real'):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: other
       owner: command
+      visible: after-name
       if-deleted: "0.0"
     - define: command:has(sort:is('String'):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: string
       owner: command
+      visible: after-name
       if-deleted: '""'
     - define: command:has(sort:is(/\(_ ?BitVec 8\)/):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: byte
       owner: command
+      visible: after-name
       if-deleted: "#x00"
     - define: command:has(sort:is(/\(_ ?BitVec 1\)/):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: other
       owner: command
+      visible: after-name
       if-deleted: "#b0"
     - define: command:has(sort:is(/\(_ ?BitVec 32\)/):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: other
       owner: command
+      visible: after-name
       if-deleted: (_ bv0 32)
     - define: command:has(sort:is(/\(_ ?BitVec 64\)/):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: other
       owner: command
+      visible: after-name
       if-deleted: (_ bv0 64)
     - define: command:has(sort:is('(Array Int Int)'):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: array
       owner: command
+      visible: after-name
     - define: command:has(sort:is('Float32'):before(')':last):after(symbol | ')':nth(5))) > symbol
       kind: float
       owner: command
+      visible: after-name
     - define: command > symbol
       kind: other
       owner: command
+      visible: after-name
       value: [term, boolean, arithmetic, string]
     - {define: function_head > symbol, kind: other, into: file}
     - {define: "attribute > symbol:after(':named')", kind: other, owner: attribute, into: file}
@@ -108,6 +119,11 @@ names:
     - {use: string > symbol, kind: string}
     - {use: array > symbol, kind: array}
     - {use: floating_point > symbol, kind: float}
+    # The operands of `=` have one sort.
+    - {use: "(term:after(term:has(bit_vector)) | term:before(term:has(bit_vector))) > unsorted > symbol", kind: byte}
+    - {use: "(term:after(term:has(string)) | term:before(term:has(string))) > unsorted > symbol", kind: string}
+    - {use: "(term:after(term:has(array)) | term:before(term:has(array))) > unsorted > symbol", kind: array}
+    - {use: term > unsorted > symbol, kind: integer}
     - {use: atom > symbol, namespace: [value, sort]}
     - {use: [symbol, "(arithmetic | bit_vector | boolean) > /abs|div|mod|rem|concat|implies/"]}
   kinds:
