@@ -6,7 +6,8 @@
 // There is no symbol table: what could be a type or a value, as in `new(T)` and `T(x)`, is read as a value.
 //
 // {rare}? marks what is parsed but not generated, mostly since it needs certain types or names. {tolerated}? marks what
-// no compiler of today accepts. The other predicates name the contexts in go.yaml, outside which a form is not generated.
+// no compiler of today accepts. The other predicates name the contexts in go.yaml, outside which a form is not
+// generated.
 grammar Go;
 
 source_file : package_clause import_declaration* top_declaration* EOF ;

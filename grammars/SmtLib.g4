@@ -4,7 +4,7 @@
 // same sort. Integers and reals share a rule, as do all widths of bit-vectors; those generated are integers and bytes.
 //
 // {rare}? marks what is parsed but not generated, mostly since it needs certain sorts or names. {tolerated}? marks what
-// is not understood, or seems ill-sorted.
+// is not understood, seems ill-sorted, or only z3 accepts.
 grammar SmtLib;
 
 script : command* EOF ;
@@ -136,8 +136,8 @@ boolean
     | '(' float_class floating_point ')'
     | {rare}? '(' ('is_int' | '(' '_' 'divisible' NUMERAL ')') arithmetic ')'
     | {rare}? '(' '(' '_' 'is' symbol ')' term ')'
-    // z3 writes these for empty lists.
-    | {rare}? ('and' | 'or' | '(' ('and' | 'or') ')' | '(' 'distinct' term ')')
+    // z3 writes these for short lists.
+    | {tolerated}? ('and' | 'or' | '(' ('and' | 'or') ')' | '(' 'distinct' term ')')
     | {rare}? unsorted
     // For generation: an alternative above parses the same text.
     | '(' 'let' '(' binding ')' boolean ')'
@@ -158,7 +158,7 @@ arithmetic
     | '(' '-' arithmetic+ ')'
     | '(' ('div' | {rare}? '/') arithmetic arithmetic+ ')'
     | '(' ('mod' | {rare}? ('rem' | '^')) arithmetic arithmetic ')'
-    | '(' ('abs' | {rare}? ('to_real' | 'to_int' | '+' | '*')) arithmetic ')'
+    | '(' ('abs' | {rare}? ('to_real' | 'to_int') | {tolerated}? ('+' | '*')) arithmetic ')'
     | '(' 'ite' boolean arithmetic arithmetic ')'
     | {rare}? '(' 'let' bindings arithmetic ')'
     | '(' ('str.len' | 'str.to_int' | 'str.to_code' | {rare}? 'str.to.int') string ')'
@@ -177,7 +177,7 @@ bit_vector
     | symbol
     | {rare}? (HEXADECIMAL | BINARY | '(' '_' BIT_VECTOR_VALUE NUMERAL ')')
     | '(' associative_operator bit_vector bit_vector ({rare}? bit_vector)* ')'
-    | {rare}? '(' 'concat' bit_vector+ ')'
+    | {rare}? '(' 'concat' bit_vector bit_vector+ ')'
     | {rare}? '(' '(' '_' 'extract' NUMERAL NUMERAL ')' bit_vector ')'
     | '(' bit_vector_operator bit_vector bit_vector ')'
     | '(' ('bvnot' | 'bvneg' | {rare}? ('bvredor' | 'bvredand')) bit_vector ')'
@@ -187,15 +187,15 @@ bit_vector
     | {rare}? '(' 'let' bindings bit_vector ')'
     | {rare}? '(' '(' '_' ('int2bv' | 'int_to_bv') NUMERAL ')' arithmetic ')'
     | {rare}? '(' '(' '_' ('fp.to_ubv' | 'fp.to_sbv') NUMERAL ')' rounding_mode floating_point ')'
-    | {rare}? '(' associative_operator bit_vector ')'
+    | {tolerated}? '(' (associative_operator | 'concat') bit_vector ')'
     | {rare}? unsorted
     ;
 
 associative_operator : 'bvor' | 'bvadd' | 'bvmul' | 'bvand' | 'bvxor' ;
 
 bit_vector_operator
-    : 'bvsub' | 'bvshl' | 'bvlshr' | 'bvashr' | 'bvudiv' | 'bvurem' | 'bvsdiv' | 'bvsrem' | 'bvsmod' | 'bvnand' | 'bvnor'
-    | 'bvxnor' | {rare}? 'bvcomp'
+    : 'bvsub' | 'bvshl' | 'bvlshr' | 'bvashr' | 'bvudiv' | 'bvurem' | 'bvsdiv' | 'bvsrem' | 'bvsmod' | 'bvnand'
+    | 'bvnor' | 'bvxnor' | {rare}? 'bvcomp'
     ;
 
 bit_vector_relation
@@ -255,7 +255,8 @@ floating_point
 float_relation : 'fp.eq' | 'fp.lt' | 'fp.leq' | 'fp.gt' | 'fp.geq' ;
 
 float_class
-    : 'fp.isNaN' | 'fp.isZero' | 'fp.isNormal' | 'fp.isSubnormal' | 'fp.isInfinite' | 'fp.isNegative' | 'fp.isPositive' ;
+    : 'fp.isNaN' | 'fp.isZero' | 'fp.isNormal' | 'fp.isSubnormal' | 'fp.isInfinite' | 'fp.isNegative' | 'fp.isPositive'
+    ;
 
 rounding_mode : {rare}? unsorted | 'RNE' | 'RNA' | 'RTP' | 'RTN' | 'RTZ' ;
 
@@ -285,7 +286,6 @@ symbol
 
 // ---- Tokens
 
-// z3 also reads a sign as part of a number. Elsewhere that makes a symbol, as here.
 NUMERAL : '0' | [1-9] [0-9]* ;
 
 DECIMAL : [0-9]+ '.' [0-9]* ;

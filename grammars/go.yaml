@@ -53,6 +53,8 @@ names:
     # A function's body shares the scope of its parameters.
     block: ["(statement | if_statement | for_statement) > block", if_statement, for_statement, switch_statement,
       type_switch, switch_case, type_case, select_case]
+  # In `switch x := x.(type)` the second `x` is another one.
+  outside: type_switch > expression:not(_:past(';'))
   roots: function_declaration > ('main' | 'init')
   occurrences:
     - ignore: ["identifier:is('_')", package_clause]
@@ -142,6 +144,11 @@ names:
         > identifier_list > identifier:first:last
       kind: function
       owner: variable_spec
+    - define: top_declaration > declaration > constant_spec:has(expression_list:is(/\d+/))
+        > identifier_list > identifier:first:last
+      kind: [constant, integer]
+      owner: constant_spec
+      value: expression_list
     - define: top_declaration > declaration > (variable_spec | constant_spec) > identifier_list > identifier:first:last
       kind: other
       owner: [variable_spec, constant_spec]
@@ -209,7 +216,8 @@ names:
     integer:
       declare: var <$name> int;
       wanted:
-        - expression:has(multiplicative_operator | additive_operator | relational_operator | unary_operator) > expression
+        - expression:has(multiplicative_operator | additive_operator | relational_operator | unary_operator)
+          > expression
         - expression > expression:after('[' | '(')
         - (assignment | switch_case) > expression_list > expression
         - (simple_statement | switch_statement) > expression
@@ -232,7 +240,9 @@ rewrites:
   - {rule: declaration, from: var (<$variable_spec>), to: var <$variable_spec>}
   - {rule: declaration, from: const (<$constant_spec>), to: const <$constant_spec>}
   - {rule: declaration, from: type (<$type_spec>), to: type <$type_spec>}
-  - {rule: variable_spec, from: <$identifier_list> <type> = <$expression_list>, to: <$identifier_list>=<$expression_list>}
+  - rule: variable_spec
+    from: <$identifier_list> <type> = <$expression_list>
+    to: <$identifier_list>=<$expression_list>
   - rule: variable_spec
     from: ["<$identifier> = <$type> <literal_value>", "<$identifier> = make(<$type>)"]
     to: <$identifier> <$type>
@@ -282,7 +292,8 @@ rewrites:
   - rule: function_declaration
     from: "func <$identifier><$type_parameters...>(<$parameter...>) <$result...> { var <$identifier_list> <$type>\n
       <$statement...> }"
-    to: func <$identifier><$type_parameters...>(<$identifier_list> <$type>,<$parameter...>) <$result...>{<$statement...>}
+    to: func <$identifier><$type_parameters...>(<$identifier_list> <$type>,<$parameter...>)
+      <$result...>{<$statement...>}
 
   # Statements
   - {rule: assignment, from: <$expression1> <assignment_operator> <$expression2>, to: <$expression1>=<$expression2>}
@@ -290,7 +301,10 @@ rewrites:
     from: <$identifier_list> := <$expression_list>
     to: <$identifier_list>=<$expression_list>
   - rule: simple_statement
-    from: ["<identifier> := <$expression>", "<expression> <assignment_operator> <$expression>", "<expression>(<$expression>)"]
+    from:
+      - <identifier> := <$expression>
+      - <expression> <assignment_operator> <$expression>
+      - <expression>(<$expression>)
     to: _=<$expression>
   - rule: simple_statement
     from: <$expression1>, <$expression2> = <$expression3>, <$expression4>
@@ -338,7 +352,8 @@ rewrites:
   # Where 0 has the wrong type
   - rule: expression
     at: (argument | element | expression_list:not(expression_list:first)) > expression
-    from: [<expression><arguments>, <expression> .<identifier>, <type><literal_value>, "&<expression>", <function_literal>]
+    from: [<expression><arguments>, <expression> .<identifier>, <type><literal_value>, "&<expression>",
+      <function_literal>]
     to: nil
   - {rule: expression, at: (argument | element | expression_list) > expression, from: <expression><arguments>, to: '""'}
   - rule: expression

@@ -180,6 +180,7 @@ rewrites:
   - rule: script
     from: <$command1...> (assert (and <$boolean1> <$boolean2>)) <$command2...>
     to: <$command1...> (assert <$boolean1>) (assert <$boolean2>) <$command2...>
+    grows: true
   # A bound variable becomes a constant.
   - rule: script
     from:
@@ -213,7 +214,7 @@ rewrites:
   - {rule: arithmetic, from: ["(<sum_or_product> <arithmetic> <arithmetic...>)", <unsorted>], to: "1"}
   - rule: bit_vector
     from:
-      - (<associative_operator> <bit_vector...>)
+      - (<associative_operator> <bit_vector> <bit_vector...>)
       - (<bit_vector_operator> <bit_vector> <bit_vector>)
       - <unsorted>
     to: ["#x00000000", "#x0000000000000000"]
@@ -227,8 +228,9 @@ rewrites:
     from: (<$sum_or_product> <$arithmetic1...> (<$sum_or_product> <$arithmetic> <$arithmetic2...>) <$arithmetic3...>)
     to: (<$sum_or_product> <$arithmetic1...> <$arithmetic> <$arithmetic2...> <$arithmetic3...>)
   - rule: bit_vector
-    from: (<$associative_operator> <$bit_vector1...> (<$associative_operator> <$bit_vector2...>) <$bit_vector3...>)
-    to: (<$associative_operator> <$bit_vector1...> <$bit_vector2...> <$bit_vector3...>)
+    from: (<$associative_operator> <$bit_vector1...> (<$associative_operator> <$bit_vector> <$bit_vector2...>)
+      <$bit_vector3...>)
+    to: (<$associative_operator> <$bit_vector1...> <$bit_vector> <$bit_vector2...> <$bit_vector3...>)
   - rule: string
     from: (str.++ <$string1...> (str.++ <$string> <$string2...>) <$string3...>)
     to: (str.++ <$string1...> <$string> <$string2...> <$string3...>)
