@@ -63,8 +63,10 @@ parameters : '(' (parameter (',' parameter)* (',' '...')? | '...')? ')' ;
 parameter : type ({rare}? attribute)* local? ;
 
 // One list for all blocks, so that a branch and the label after it can be deleted together, which merges two blocks.
+// The first form lacks its last terminator.
 body
-    : {rare}? '{' statement+ '}'
+    : {other}? '{' statement* (result? operation attachment* | label) '}'
+    | {rare}? '{' statement+ '}'
     // This one is for generation, which must end the last block.
     | '{' statement* 'unreachable' '}'
     ;
@@ -121,11 +123,12 @@ address_space : 'addrspace' '(' (integer | STRING) ')' ;
 
 // ---- Statements
 
+// A block that lacks its terminator takes the next label as a fallback, so that the reducer never makes one.
 statement
-    : {rare}? result? operation attachment*
-    | {rare}? label
+    : {rare}? result? operation attachment* ({other}? label)?
+    | {rare}? label ({other}? label)?
     | {rare}? result? terminator attachment*
-    | {rare}? debug_record
+    | {rare}? debug_record ({other}? label)?
     | {rare}? 'uselistorder' operand ',' use_order
     // The next two are for generation: the alternatives above parse the same text.
     | result operation
@@ -148,7 +151,7 @@ operation
     | operator ({rare}? flag)* type value ',' value
     | comparison type value ',' value
     | {rare}? cast flag* operand 'to' type
-    | {rare}? 'phi' flag* type (incoming (',' incoming)*)?
+    | {rare}? 'phi' flag* type (incoming (',' incoming)* | {other}?)
     | {rare}? 'select' flag* operand ',' operand ',' operand
     | 'freeze' operand
     | {rare}? (

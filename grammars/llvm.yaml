@@ -3,14 +3,18 @@ grammars: [Llvm.g4]
 start: module
 extensions: [ll]
 minimal:
-  value: "0"
+  # It fits any type. Rewrites put numbers.
+  value: undef
   integer: "0"
   INTEGER: "0"
   size: "1"
-  type: i1
-  operand: i1 0
-  argument: i1 0
-  parameter: i1
+  # One type can seldom change alone, so a shorter one would only cost a test run at each `i32` and `i64`.
+  type: i32
+  integer_type: i32
+  INTEGER_TYPE: i24
+  operand: i32 0
+  argument: i32 0
+  parameter: i32
   local: "%a"
   global: "@a"
   label: "a:"
@@ -56,7 +60,7 @@ punctuation:
 names:
   scopes:
     function: [function_definition, function_declaration]
-  marks: '%@!#$:"'
+  marks: "%@!#$:"
   occurrences:
     - {use: type > local, namespace: type}
     # A phi's entry goes with its block.
@@ -135,8 +139,12 @@ rewrites:
   - rule: variable
     from: <$global> = external <modifier...> <storage> <type> <attachment...>
     to: <$global> = global i1 0
-  # 0 is the minimal value, but often folds the instruction away.
-  - {rule: value, at: '(operand | argument | operation):has(type > integer_type) > value', from: <local>, to: "1"}
+  # 0 often folds the instruction away, where 1 does not.
+  - rule: value
+    at: (operand | argument | operation | variable):has(type > integer_type) > value
+    from: [<local>, undef, poison, zeroinitializer, <constant_expression>]
+    to: ["0", "1"]
+  - {rule: value, at: "operation:has(type > integer_type) > incoming > value", from: <local>, to: "0"}
   - rule: value
     at: (operand | argument | operation):not(_:has(type > integer_type)) > value
     from: [<local>, <global>]
