@@ -20,7 +20,7 @@ minimal:
   label: "a:"
   statement: unreachable
   terminator: unreachable
-  operation: alloca i1
+  operation: add i32 0, 0
   body: "{unreachable}"
   metadata: "!{}"
   metadata_node: "!{}"
@@ -179,6 +179,8 @@ rewrites:
       define <$modifier...> <$type> <$global><$parameters> <$property...> { <$statement1...>
         ret <$type> undef
       <$statement2...> }
+  # A function starts at a later block.
+  - {rule: body, from: "{ <statement...> <$label> <$statement...> }", to: "{ <$label> <$statement...> }"}
   # The block of the normal result mostly comes next.
   - rule: body
     from:
@@ -261,6 +263,19 @@ rewrites:
         <value>(<argument...>, <$type> <$local>) <statement...> }
       - define <$modifier...> <type> <$global><$parameters> <$property...> { <$statement...> br <$type> <$local>,
         <target>, <target> <statement...> }
+      # These also drop the blocks before it, which may branch to those after it.
+      - define <$modifier...> <type> <$global><$parameters> <$property...> { <statement...> <label> <$statement...>
+        store <flag...> <$type> <$local>, <operand> <statement...> }
+      - define <$modifier...> <type> <$global><$parameters> <$property...> { <statement...> <label> <$statement...>
+        <result> <cast> <flag...> <$type> <$local> to <type> <statement...> }
+      - define <$modifier...> <type> <$global><$parameters> <$property...> { <statement...> <label> <$statement...>
+        <result> <operator> <flag...> <$type> <$local>, <value> <statement...> }
+      - define <$modifier...> <type> <$global><$parameters> <$property...> { <statement...> <label> <$statement...>
+        <result> <comparison> <$type> <$local>, <value> <statement...> }
+      - define <$modifier...> <type> <$global><$parameters> <$property...> { <statement...> <label> <$statement...>
+        <result...> call <type> <value>(<$type> <$local>) <statement...> }
+      - define <$modifier...> <type> <$global><$parameters> <$property...> { <statement...> <label> <$statement...> br
+        <$type> <$local>, <target>, <target> <statement...> }
     to: |-
       define <$modifier...> <$type> <$global><$parameters> <$property...> { <$statement...>
         ret <$type> <$local>
