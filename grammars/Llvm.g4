@@ -1,6 +1,7 @@
 // The text form of LLVM IR, from LLVM 14 to 22: typed and opaque pointers, debug intrinsics and debug records.
 //
-// As for LLVM itself, line ends mean nothing. Only the fallbacks, marked {other}?, stop at them.
+// As for LLVM itself, line ends mean nothing. Only the fallbacks stop at them. {other}? marks these, and the
+// malformed blocks that the reducer is not to make.
 //
 // {rare}? marks what is parsed but not generated: forms that need certain types, names or versions. The other
 // predicates name the contexts in llvm.yaml, outside which a form is not generated.
@@ -36,7 +37,7 @@ type_definition : local '=' 'type' (type | 'opaque') ;
 
 comdat_definition : COMDAT '=' 'comdat' SELECTION ;
 
-attribute_group : 'attributes' GROUP '=' '{' property* '}' ;
+attribute_group : 'attributes' GROUP '=' '{' property+ '}' ;
 
 variable
     : global '=' (
@@ -296,6 +297,7 @@ constant_expression
       ) '(' operand (',' operand)* (',' integer)* ')'
     ;
 
+// The numbers of `size` are tokens of their own.
 integer : '1' | '2' | '4' | '8' | '16' | INTEGER ;
 
 local : LOCAL | {rare}? OTHER_LOCAL ;
@@ -318,7 +320,9 @@ metadata : {rare}? metadata_reference | metadata_node | '!' STRING | 'null' | op
 metadata_reference : METADATA_NUMBER ;
 
 // Those of !DIExpression and !DIArgList have no names.
-field : LABEL? (metadata_reference | integer | STRING | 'true' | 'false' | enumerator ('|' enumerator)* | metadata | list) ;
+field
+    : LABEL? (metadata_reference | integer | STRING | 'true' | 'false' | enumerator ('|' enumerator)* | metadata | list)
+    ;
 
 list : '{' (metadata (',' metadata)*)? '}' ;
 

@@ -18,7 +18,8 @@ minimal:
   local: "%a"
   global: "@a"
   label: "a:"
-  statement: unreachable
+  # Not `unreachable`, which would split the block, and is worse than deleting the statement.
+  statement: "%a = add i32 0, 0"
   terminator: unreachable
   operation: add i32 0, 0
   body: "{unreachable}"
@@ -98,7 +99,9 @@ names:
       namespace: metadata
       owner: entity
       value: metadata_definition:not(_:has('distinct')) > metadata_node
-    - {use: annotation > metadata_reference, namespace: metadata, owner: [attachment, property, function_declaration > annotation]}
+    - use: annotation > metadata_reference
+      namespace: metadata
+      owner: [attachment, property, function_declaration > annotation]
     - {use: debug_record > metadata > metadata_reference, namespace: metadata, owner: statement}
     - {use: metadata_reference, namespace: metadata}
     - {ignore: field > LABEL}
