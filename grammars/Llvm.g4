@@ -141,7 +141,10 @@ label : LABEL ;
 
 result : local '=' ;
 
-debug_record : RECORD '(' metadata (',' metadata)* ')' ;
+debug_record
+    : ('#dbg_value' | '#dbg_declare') '(' metadata ',' metadata ',' metadata ',' metadata ')'
+    | RECORD '(' metadata (',' metadata)* ')'
+    ;
 
 operation
     : {rare}? call
@@ -312,6 +315,7 @@ named_metadata : METADATA_NAME '=' '!' '{' (metadata (',' metadata)*)? '}' ;
 
 metadata_node
     : {rare}? METADATA_NAME '(' (field (',' field)*)? ')'
+    | {rare}? ('!DIExpression' | '!DIArgList') '(' (detail (',' detail)*)? ')'
     | '!' '{' (metadata (',' metadata)*)? '}'
     ;
 
@@ -319,10 +323,9 @@ metadata : {rare}? metadata_reference | metadata_node | '!' STRING | 'null' | op
 
 metadata_reference : METADATA_NUMBER ;
 
-// Those of !DIExpression and !DIArgList have no names.
-field
-    : LABEL? (metadata_reference | integer | STRING | 'true' | 'false' | enumerator ('|' enumerator)* | metadata | list)
-    ;
+field : LABEL detail ;
+
+detail : metadata_reference | integer | STRING | 'true' | 'false' | enumerator ('|' enumerator)* | metadata | list ;
 
 list : '{' (metadata (',' metadata)*)? '}' ;
 

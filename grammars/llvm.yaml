@@ -25,6 +25,8 @@ minimal:
   body: "{unreachable}"
   metadata: "!{}"
   metadata_node: "!{}"
+  detail: "null"
+  RECORD: "#dbg_assign"
   modifier: weak
   property: cold
   attribute: inreg
