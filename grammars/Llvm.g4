@@ -266,8 +266,8 @@ integer_type : 'i1' | 'i8' | 'i16' | 'i32' | 'i64' | 'i128' | {rare}? INTEGER_TY
 
 float_type : 'float' | 'double' | 'half' | 'fp128' | {rare}? ('bfloat' | 'x86_fp80' | 'ppc_fp128') ;
 
-// The powers of two are spelt out for generation.
-size : '1' | '2' | '4' | '8' | '16' | {rare}? INTEGER ;
+// Generated sizes are powers of two. The zero keeps the usual `2` an INTEGER, which patterns can bound.
+size : {rare}? INTEGER | '02' | '04' | '08' ;
 
 // ---- Values
 
@@ -300,8 +300,7 @@ constant_expression
       ) '(' operand (',' operand)* (',' integer)* ')'
     ;
 
-// The numbers of `size` are tokens of their own.
-integer : '1' | '2' | '4' | '8' | '16' | INTEGER ;
+integer : INTEGER | {rare}? ('02' | '04' | '08') ;
 
 local : LOCAL | {rare}? OTHER_LOCAL ;
 
