@@ -14,7 +14,9 @@ rules:
     (TAG_SLASH | TAG_END jsx_child* CLOSING_TAG_START jsx_tag_name) ELEMENT_END
     | TAG_START TAG_END jsx_child* CLOSING_TAG_START ELEMENT_END
 predicates:
-  jsx: always
+  # An element takes no member access or call without parentheses.
+  jsx:
+    parent: [expression_list, arguments, array, declarator, property, jsx_child, jsx_value]
   angleCast: never
   # An arrow function needs `<T,>` or a constraint here.
   angleTypes: unknown

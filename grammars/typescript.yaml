@@ -108,7 +108,7 @@ rules:
     )
     | 'static' block
     | {anywhere}? ';'
-    | {unknownSyntax}? unknown_line
+    | {unknownSyntax}? unknown_member
   accessibility: |
     'public' | 'protected' | 'private'
   modifier: |
@@ -241,8 +241,10 @@ rules:
     '[' (tuple_element (',' tuple_element)* ','?)? ']'
   tuple_element: ({rare}? '...')? ({rare}? member_name '?'? ':' '...'?)? type ({rare}? '?')?
   mapped_type: |
-    '{' (('+' | '-')? 'readonly')? '[' identifier 'in' type ({rare}? 'as' type)? ']' (('+' | '-')? '?')? (':' type)?
-    (';' | {rare}? ',')? '}'
+    // The parser reads any type after `in`. Those that are generated there are keys.
+    '{' (('+' | '-')? 'readonly')? '[' identifier 'in' ({rare}? type | literal_keys | 'keyof' object_type)
+    ({rare}? 'as' type)? ']' (('+' | '-')? '?')? (':' type)? (';' | {rare}? ',')? '}'
+  literal_keys: string ('|' string)*
   object_type: |
     '{' type_member* '}'
   type_member: |
@@ -252,7 +254,7 @@ rules:
         | method_signature
         | {rare}? 'readonly'? index_signature
     ) (';' | {rare}? (',' | {lineBreak}?))
-    | {unknownSyntax}? unknown_line
+    | {unknownSyntax}? unknown_member
   call_signature: type_parameters? parameters (':' type)?
   method_signature: ({rare}? ('get' | 'set' | 'async'))? ({rare}? '*')? property_name '?'? call_signature
   index_signature: |
@@ -283,6 +285,10 @@ rules:
           | TAG_START | '<' | REGULAR_EXPRESSION | 'accessor' | 'defer' | 'source' | 'using')
         | unknown_group
     ) ({sameLine}? unknown_part)* (';' | {lineBreak}?)
+  # It starts with no keyword of a statement, or else generated declarations would be put among members.
+  unknown_member: |
+    (IDENTIFIER | PRIVATE_NAME | modifier | 'async' | 'get' | 'set' | unknown_group) ({sameLine}? unknown_part)*
+    (';' | {lineBreak}?)
   unknown_part: ~(';' | '(' | ')' | '[' | ']' | '{' | '}' | BACKTICK | TAG_START) | unknown_group
   unknown_group: |
     '(' (unknown_part | ';')* ')' | '[' (unknown_part | ';')* ']' | '{' (unknown_part | ';')* '}' | template
@@ -409,7 +415,6 @@ rewrites:
   - rule: statement
     from: "declare <declaration_keyword> <$identifier>: <$type>;"
     to: "var <$identifier>:<$type>;"
-  - {rule: function_declaration, from: function <$identifier> <$parameters>;, to: "function <$identifier><$parameters>{}"}
   - rule: statement
     from: "function <$identifier> <parameters>: <$type> <block>"
     to: "var <$identifier>:<$type>;"
