@@ -5,7 +5,7 @@
 //
 // There is no symbol table: what could be a type or a value, as in `new(T)` and `T(x)`, is read as a value.
 //
-// {rare}? marks what is parsed but not generated, mostly since it needs certain types or names. {tolerated}? marks what
+// {rare}? marks what is parsed but not generated, mostly since it needs certain types or names. {fallback}? marks what
 // no compiler of today accepts. The other predicates name the contexts in go.yaml, outside which a form is not
 // generated.
 grammar Go;
@@ -30,7 +30,7 @@ top_declaration
     : function_declaration end
     | {rare}? method_declaration end
     | declaration end
-    | {tolerated}? unknown end
+    | {fallback}? unknown end
     ;
 
 // The last specification of a group needs no end.
@@ -63,7 +63,7 @@ function_declaration
     ;
 
 method_declaration
-    : 'func' receiver {sameLine}? identifier {sameLine}? ({tolerated}? type_parameters)? signature {sameLine}? block
+    : 'func' receiver {sameLine}? identifier {sameLine}? ({fallback}? type_parameters)? signature {sameLine}? block
     | 'func' receiver {sameLine}? identifier {sameLine}? signature
     ;
 
@@ -129,7 +129,7 @@ type_arguments : '[' type ({sameLine}? ',' type)* {sameLine}? ','? ']' ;
 field
     : identifier_list {sameLine}? type ({sameLine}? string)? end
     | {rare}? embedded_field ({sameLine}? string)? end
-    | {tolerated}? unknown end
+    | {fallback}? unknown end
     ;
 
 embedded_field : '*'? identifier ({sameLine}? '.' identifier)? ({sameLine}? type_arguments)? ;
@@ -137,7 +137,7 @@ embedded_field : '*'? identifier ({sameLine}? '.' identifier)? ({sameLine}? type
 interface_element
     : identifier {sameLine}? signature end
     | {rare}? constraint end
-    | {tolerated}? unknown end
+    | {fallback}? unknown end
     ;
 
 // ---- Statements
@@ -163,7 +163,7 @@ statement
     | ';'
     // For generation: an alternative above parses the same text.
     | ('defer' | 'go') 'func' '(' ')' {sameLine}? block {sameLine}? '(' ')' end
-    | {tolerated}? unknown end
+    | {fallback}? unknown end
     ;
 
 label : identifier {sameLine}? ':' ;

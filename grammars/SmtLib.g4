@@ -3,7 +3,7 @@
 // A term has the rule of its sort where its head or its place tells that, so that it is replaced only by terms of the
 // same sort. Integers and reals share a rule, as do all widths of bit-vectors; those generated are integers and bytes.
 //
-// {rare}? marks what is parsed but not generated, mostly since it needs certain sorts or names. {tolerated}? marks what
+// {rare}? marks what is parsed but not generated, mostly since it needs certain sorts or names. {fallback}? marks what
 // is not understood, seems ill-sorted, or only z3 accepts.
 grammar SmtLib;
 
@@ -37,8 +37,8 @@ command
     | {rare}? '(' plain_command ')'
     | {rare}? '(' ('simplify' | 'eval' | 'minimize' | 'maximize' | 'assert-soft' | 'get-qe') term attribute* ')'
     | {rare}? '(' ('check-sat-using' | 'apply') s_expression attribute* ')'
-    | {tolerated}? '(' 'assert' term ')'
-    | {tolerated}? '(' s_expression* ')'
+    | {fallback}? '(' 'assert' term ')'
+    | {fallback}? '(' s_expression* ')'
     ;
 
 plain_command
@@ -84,8 +84,8 @@ term
     | regular_expression
     | array
     | floating_point
-    | {tolerated}? '(' (atom | '(' s_expression* ')') term* ')'
-    | {tolerated}? s_expression
+    | {fallback}? '(' (atom | '(' s_expression* ')') term* ')'
+    | {fallback}? s_expression
     ;
 
 // Those whose sort only a declaration or an operand tells.
@@ -137,7 +137,7 @@ boolean
     | {rare}? '(' ('is_int' | '(' '_' 'divisible' NUMERAL ')') arithmetic ')'
     | {rare}? '(' '(' '_' 'is' symbol ')' term ')'
     // z3 writes these for short lists.
-    | {tolerated}? ('and' | 'or' | '(' ('and' | 'or') ')' | '(' 'distinct' term ')')
+    | {fallback}? ('and' | 'or' | '(' ('and' | 'or') ')' | '(' 'distinct' term ')')
     | {rare}? unsorted
     // For generation: an alternative above parses the same text.
     | '(' 'let' '(' binding ')' boolean ')'
@@ -158,7 +158,7 @@ arithmetic
     | '(' '-' arithmetic+ ')'
     | '(' ('div' | {rare}? '/') arithmetic arithmetic+ ')'
     | '(' ('mod' | {rare}? ('rem' | '^')) arithmetic arithmetic ')'
-    | '(' ('abs' | {rare}? ('to_real' | 'to_int') | {tolerated}? ('+' | '*')) arithmetic ')'
+    | '(' ('abs' | {rare}? ('to_real' | 'to_int') | {fallback}? ('+' | '*')) arithmetic ')'
     | '(' 'ite' boolean arithmetic arithmetic ')'
     | {rare}? '(' 'let' bindings arithmetic ')'
     | '(' ('str.len' | 'str.to_int' | 'str.to_code' | {rare}? 'str.to.int') string ')'
@@ -187,7 +187,7 @@ bit_vector
     | {rare}? '(' 'let' bindings bit_vector ')'
     | {rare}? '(' '(' '_' ('int2bv' | 'int_to_bv') NUMERAL ')' arithmetic ')'
     | {rare}? '(' '(' '_' ('fp.to_ubv' | 'fp.to_sbv') NUMERAL ')' rounding_mode floating_point ')'
-    | {tolerated}? '(' (associative_operator | 'concat') bit_vector ')'
+    | {fallback}? '(' (associative_operator | 'concat') bit_vector ')'
     | {rare}? unsorted
     ;
 

@@ -22,7 +22,7 @@ minimal:
   package_clause: package p;
 predicates:
   rare: unknown
-  tolerated: tolerated
+  fallback: fallback
   lineBreak: line-break
   sameLine: no-line-break
   adjacent: adjacent

@@ -37,7 +37,7 @@ minimal:
   cast: bitcast
 predicates:
   rare: unknown
-  other: tolerated
+  other: fallback
   sameLine: no-line-break
   firstModifier:
     not-inside: [variable modifier, function_definition modifier, invocation]

@@ -18,13 +18,13 @@ minimal:
   command: (check-sat)
 predicates:
   rare: unknown
-  tolerated: tolerated
+  fallback: fallback
 # A bracket after a name holds neither its arguments nor a group.
 punctuation:
-  calls: []
   indices: []
   angles: []
-  bodies: [["(", ")"]]
+  bodies: []
+  separator: ""
   quotes: '"'
   radixes: {"#x": 16, "#b": 2}
 names:

@@ -296,7 +296,7 @@ minimal:
   type: any
   type_member: a;
 predicates:
-  unknownSyntax: tolerated
+  unknownSyntax: fallback
   # These three differ in TSX.
   jsx: never
   angleCast: unknown

@@ -113,6 +113,13 @@ pub struct Bindings {
     pub(crate) scopes: Vec<Scope>,
 }
 
+impl Occurrence {
+    /// The construct that goes with its definition, if the language file names one.
+    pub fn owner(&self) -> Option<NodeId> {
+        self.declared.as_ref()?.owner
+    }
+}
+
 impl Binding {
     /// The indices of its definitions. A foreign name has none.
     pub fn definitions(&self) -> impl Iterator<Item = usize> + Clone + '_ {

@@ -43,7 +43,7 @@ pub(super) struct Reach {
 
 /// The element of a definition and, if that stands in a list that cannot be empty, the element around it.
 fn elements_of(view: &View, definition: &Occurrence) -> Vec<NodeId> {
-    let Some(owner) = definition.declared.as_ref().and_then(|declared| declared.owner) else { return Vec::new() };
+    let Some(owner) = definition.owner() else { return Vec::new() };
     let scope = view.names.bindings[definition.binding].scope(&view.names);
     let (mut found, mut end) = (Vec::new(), view.span(owner).end);
     for element in view.elements_around(owner) {

@@ -82,10 +82,9 @@ impl Step<'_, '_> {
 
     fn follow_definition(&mut self, binding: &Binding) {
         let (view, names) = (self.view, &self.view.names);
-        let owner = |used: &Occurrence| used.declared.as_ref().and_then(|declared| declared.owner);
-        let is_kept_up = |used: &&Occurrence| (self.repairs || owner(used).is_some()) && !self.is_gone(used);
+        let is_kept_up = |used: &&Occurrence| (self.repairs || used.owner().is_some()) && !self.is_gone(used);
         let (owned, plain): (Vec<&Occurrence>, _) =
-            names.uses(binding).filter(is_kept_up).partition(|used| owner(used).is_some());
+            names.uses(binding).filter(is_kept_up).partition(|used| used.owner().is_some());
         if owned.is_empty() && plain.is_empty() || self.is_put_back(binding) {
             return;
         }
@@ -98,13 +97,17 @@ impl Step<'_, '_> {
     fn drop_if_orphaned(&mut self, binding: &Binding) {
         let (view, definition) = (self.view, self.view.names.definition(binding));
         let Some(declared) = definition.declared.as_ref().filter(|one| one.upkeep.must_be_used) else { return };
-        let is_own = |used: &Occurrence| declared.owner.is_some_and(|owner| view.tree.contains(owner, used.leaf));
+        let is_inside = |used: &Occurrence| declared.owner.is_some_and(|owner| view.tree.contains(owner, used.leaf));
+        let is_own = |used: &Occurrence| is_inside(used) || used.owner().is_some();
         let is_orphaned = view.names.uses(binding).rev().all(|used| self.is_gone(used) || is_own(used));
         if !is_orphaned || self.is_gone(definition) || self.is_put_back(binding) {
             return;
         }
         match &declared.upkeep.blank {
-            Some(blank) => self.edits.push(Edit::exact(definition.range.clone(), blank)),
+            Some(blank) => {
+                let staying = view.names.mentions(binding).filter(|one| !self.proposed.touches(one.range.start));
+                self.edits.extend(staying.map(|one| Edit::exact(one.range.clone(), blank)));
+            }
             None => self.elements.extend(view.owner(definition)),
         }
     }

@@ -156,7 +156,7 @@ impl<'g> View<'g> {
 
     /// The element that goes with a definition.
     pub(super) fn owner(&self, definition: &Occurrence) -> Option<NodeId> {
-        let stated = definition.declared.as_ref().and_then(|declared| declared.owner);
+        let stated = definition.owner();
         self.elements_around(stated.unwrap_or(definition.leaf)).next()
     }
 

@@ -34,7 +34,7 @@ struct Class<'a, 'g> {
 }
 
 fn has_owner(name: &Occurrence) -> bool {
-    name.declared.as_ref().is_some_and(|declared| declared.owner.is_some())
+    name.owner().is_some()
 }
 
 fn is_member(name: &Occurrence) -> bool {
@@ -107,7 +107,9 @@ impl<'a, 'g> Class<'a, 'g> {
         let (view, names) = (self.view, &self.view.names);
         let unwrapped =
             |(owner, inside): &(NodeId, Range<usize>)| Edit::hoist(&view.tree, view.span(*owner), inside.clone());
-        let unwrapping = Move::new((), self.bodies.iter().flat_map(unwrapped));
+        let uses = self.members().flat_map(|(member, _)| names.uses(member));
+        let receivers = uses.filter_map(|used| Some(Edit::delete(access(view, used)?.receiver)));
+        let unwrapping = Move::new((), self.bodies.iter().flat_map(unwrapped).chain(receivers));
         let (mut edits, mut elements) = (unwrapping.edits.clone(), Vec::new());
         for name in names.mentions(self.binding).filter(|name| !unwrapping.touches(name.range.start)) {
             let next = view.leaves_before(extent(view, self.name, name).end);
@@ -117,8 +119,6 @@ impl<'a, 'g> Class<'a, 'g> {
                 elements.extend(view.owner(name));
             }
         }
-        let uses = self.members().flat_map(|(member, _)| names.uses(member));
-        edits.extend(uses.filter_map(|used| Some(Edit::delete(access(view, used)?.receiver))));
         Some([edits, view.deleting(elements)?].concat())
     }
 

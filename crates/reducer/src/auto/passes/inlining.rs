@@ -62,9 +62,8 @@ impl<'a, 'g> Inlining<'a, 'g> {
     fn of(view: &'a View<'g>, binding: &'a Binding) -> Option<Self> {
         let owners = view.owners(binding).filter(|_| binding.uses.len() <= MAX_USES)?;
         let (definition, &owner) = binding.definitions().zip(&owners).max_by_key(|&(_, &one)| view.span(one).len())?;
-        let is_attached = |used: &Occurrence| used.declared.as_ref().is_some_and(|declared| declared.owner.is_some());
         let outside = view.names.uses(binding).filter(|used| !view.is_inside(&owners, used));
-        let uses: Vec<&Occurrence> = outside.filter(|used| !is_attached(used)).collect();
+        let uses: Vec<&Occurrence> = outside.filter(|used| used.owner().is_none()).collect();
         let deletion = view.deleting(owners).filter(|_| !uses.is_empty())?;
         Some(Self { view, binding, definition: &view.names.occurrences[definition], owner, uses, deletion })
     }
