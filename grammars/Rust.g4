@@ -18,7 +18,7 @@ item
         | constant
         | {freeItem}? (structure | enumeration | trait | type_alias | module)
         | {rare}? (implementation | import_declaration | extern_crate | extern_block | macro_definition | delegation)
-        | {rare}? (macro_invocation ';' | path '!' macro_body | repetition)
+        | {rare}? (macro_invocation ';' | path '!' macro_body | repetition | 'const' block)
       )
     ;
 
@@ -199,7 +199,7 @@ qualified_type : '<' type ('as' type_path)? '>' ;
 
 pattern
     : {rare}? path '(' (pattern (',' pattern)* ','?)? ')'
-    | ({rare}? 'mut'? 'ref')? 'mut'? identifier ({rare}? '@' pattern)?
+    | ({rare}? 'mut'? 'ref' ('pin' 'const'?)?)? 'mut'? identifier ({rare}? '@' pattern)?
     | '_'
     | {rare}? path ('{' (field_pattern (',' field_pattern)* ','?)? '}')?
     | {rare}? '-'? literal
@@ -399,7 +399,7 @@ lifetime : '\'static' | {rare}? LIFETIME ;
 // The dot of `1.` is a token of its own, since `1.max(2)` is a call.
 literal
     : INTEGER
-    | {rare}? (string | 'true' | 'false' | CHARACTER | FLOAT | OTHER_NUMBER | INTEGER {adjacent}? '.')
+    | {rare}? (string | 'true' | 'false' | CHARACTER | FLOAT | OTHER_NUMBER | (INTEGER | OTHER_NUMBER) {adjacent}? '.')
     ;
 
 string : STRING | RAW_STRING ;
@@ -432,6 +432,8 @@ WHITE_SPACE : [ \t\r\n\f\u000B\u0085\u200E\u200F\u2028\u2029]+ -> skip ;
 COMMENT : ('//' ~[\n]* | BLOCK_COMMENT) -> skip ;
 
 SHEBANG : '#!' ' '? '/' ~[/*\n] ~[\n]* -> skip ;
+
+FRONTMATTER : '---' '-'* [ \ta-z]* '\r'? '\n' (.*? '\n')?? '---' '-'* -> skip ;
 
 fragment BLOCK_COMMENT : '/*' (BLOCK_COMMENT | .)*? '*/' ;
 fragment RAW_TEXT : '"' .*? '"' | '#' RAW_TEXT '#' ;

@@ -48,8 +48,7 @@ names:
   occurrences:
     - ignore: ["identifier:is('self' | 'Self' | 'super' | 'crate' | '$crate')", "lifetime:is('''static' | '''_')"]
     - {define: "matcher > METAVARIABLE:before(':')", namespace: metavariable}
-    - {use: METAVARIABLE, namespace: metavariable}
-    - {ignore: "identifier:has(OTHER_IDENTIFIER):is('_')"}
+    - {use: [METAVARIABLE, "identifier:has(METAVARIABLE)"], namespace: metavariable}
 
     - {define: generic_parameter > lifetime, namespace: lifetime, owner: generic_parameter, if-deleted: "'static"}
     - {define: label > lifetime, namespace: label, owner: label, into: item}
@@ -101,6 +100,8 @@ names:
     - use: (import_tree | extern_crate) > identifier:before(alias)
       namespace: [item, macro]
       visible: anywhere
+    # These traits are imported for their methods, so they only look unused.
+    - {define: "import_tree > identifier:is(/Read|Write|BufRead|FromStr|\\w+Ext/)", namespace: item, visible: anywhere}
     - define: import_declaration > import_tree > (identifier | alias > identifier)
       namespace: item
       owner: item
@@ -131,6 +132,10 @@ names:
       namespace: member
     - {use: expression > identifier, namespace: field}
     - {use: "path:before('!') > identifier", namespace: [macro, item]}
+    # An implementation goes with its type or its trait, unless operators and macros use that trait without naming it.
+    - use: implemented_trait > type_path
+        > identifier:is(/Debug|Display|Error|Hash|FromStr|Future|(Deref|Index)(Mut)?|Neg|Not|(Add|Sub|Mul|Div)(Assign)?/)
+      namespace: item
     - use: implementation > (type | implemented_trait) > type_path > identifier
       namespace: item
       owner: item
@@ -222,7 +227,7 @@ rewrites:
   - {rule: path, from: "< <$type> >::<$identifier>", to: "<$type>::<$identifier>"}
   - {rule: type_path, from: "< <$type> as <type_path> >::<$identifier>", to: "<$type>::<$identifier>"}
   - {rule: type, from: [<identifier><type_arguments>, "(<type>, <type...>)", dyn <bounds>, impl <bounds>], to: ()}
-  - {rule: type, at: "type:in(block)", from: <type_path>, to: _}
+  - {rule: type, at: "generic_argument:in(block) > type", from: <type_path>, to: _}
   - {rule: type, from: [Box< <$type> >, "*const <$type>", "*mut <$type>", "&&<$type>"], to: "&<$type>"}
   - {rule: bound, from: <qualifier...><identifier><type_arguments...>, to: Sized}
 
