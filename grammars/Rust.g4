@@ -4,7 +4,8 @@
 // are such, and else as token trees.
 //
 // {rare}? marks what is parsed but not generated: unstable and obsolete forms, and those that need certain types or
-// names. {fallback}? marks what is not understood. The other predicates name the contexts in rust.yaml.
+// names. A plain alternative after a rare one that parses the same text is there for generation. {fallback}? marks what
+// is not understood. The other predicates name the contexts in rust.yaml.
 grammar Rust;
 
 source_file : ({rare}? inner_attribute)* (item | {fallback}? unknown_item)* EOF ;
@@ -45,7 +46,7 @@ alias : 'as' (identifier | '_') ;
 delegation : 'reuse' (qualified_type '::')? import_tree (block | ';') ;
 
 function
-    : ({rare}? function_modifier)* 'fn' identifier ({rare}? generic_parameters)? parameters ({rare}? result)?
+    : ({rare}? function_modifier)* 'fn' identifier generic_parameters? parameters ({rare}? result)?
       ({rare}? where_clause)? function_body
     ;
 
@@ -67,14 +68,14 @@ parameter
 result : '->' type ;
 
 constant
-    : ({rare}? ('unsafe' | 'safe' | 'type'))? ('const' | {freeItem}? 'static' 'mut'?) (identifier | {rare}? '_')
-      ({rare}? generic_parameters)? ':' type ('=' expression | {rare}?) ({rare}? where_clause)? ';'
+    : {rare}? ('unsafe' | 'safe' | 'type')? ('const' | 'static' 'mut'?) (identifier | '_') generic_parameters? ':' type
+      ('=' expression)? where_clause? ';'
+    | ('const' | {freeItem}? 'static') identifier ':' 'usize' '=' expression ';'
     ;
 
 type_alias
-    : 'type' identifier ({rare}? generic_parameters)? ({rare}? ':' bounds?)? ({rare}? where_clause)? '=' type
-      ({rare}? where_clause)? ';'
-    | {rare}? 'type' identifier generic_parameters? (':' bounds?)? where_clause? ';'
+    : {rare}? 'type' identifier generic_parameters? (':' bounds?)? where_clause? ('=' type where_clause?)? ';'
+    | 'type' identifier '=' type ';'
     ;
 
 structure
@@ -98,7 +99,7 @@ enumeration
 variant : ({rare}? attribute)* ({rare}? visibility)? identifier (fields | tuple_fields)? ({rare}? '=' expression)? ;
 
 trait
-    : ({rare}? trait_modifier)* 'trait' identifier generic_parameters? (':' bounds?)? ({rare}? where_clause)?
+    : ({rare}? trait_modifier)* 'trait' identifier ({rare}? generic_parameters)? (':' bounds?)? ({rare}? where_clause)?
       (item_list | {rare}? '=' bounds? where_clause? ';')
     ;
 
@@ -157,8 +158,10 @@ constraint : identifier (generic_arguments | '(' '..' ')')? ('=' generic_argumen
 // ---- Types
 
 type
-    : type_path
-    | '&' lifetime? ({rare}? 'pin')? ('mut' | {rare}? 'const')? type
+    : {inItem}? type_path
+    | ('u8' | 'i32' | 'usize' | 'f64' | 'bool' | 'char')
+    | {rare}? '&' lifetime? ('pin' 'const' | 'pin'? 'mut')? type
+    | '&' lifetime 'mut'? type
     | '(' (type (',' type)* ','?)? ')'
     | '[' type ';' expression ']'
     | '*' ('const' | 'mut') type
@@ -228,8 +231,8 @@ statement
     ;
 
 let_statement
-    : ({rare}? attribute)* ({rare}? 'super')? 'let' pattern ({rare}? ':' type)? '=' expression ({rare}? 'else' block)? ';'
-    | ({rare}? attribute)* ({rare}? 'super')? 'let' pattern (':' type | {rare}?) ';'
+    : {rare}? attribute* 'super'? 'let' pattern (':' type)? ('=' expression ('else' block)?)? ';'
+    | 'let' pattern ('=' expression | ':' type) ';'
     ;
 
 // ---- Expressions
@@ -243,7 +246,8 @@ expression
     | {rare}? path '{' (field_value (',' field_value)* ','?)? '}'
     | '(' expression ')'
     | '(' (expression (',' expression)* ','?)? ')'
-    | '[' (expression (',' expression)* ','?)? ']'
+    | '[' expression (',' expression)* ','? ']'
+    | {rare}? '[' ']'
     | '[' expression ';' expression ']'
     | {inFunction}? 'return' ({rare}? expression)?
     | {inLoop}? ('break' ({rare}? lifetime)? ({rare}? expression)? | 'continue' ({rare}? lifetime)?)
@@ -264,10 +268,10 @@ expression
     | expression '&' expression
     | expression '^' expression
     | expression '|' expression
-    | expression {rare}? comparison_operator expression
+    | expression comparison_operator expression
     | {rare}? 'let' pattern '=' expression
-    | expression {rare}? '&&' expression
-    | expression {rare}? '||' expression
+    | expression '&&' expression
+    | expression '||' expression
     | expression {rare}? range_operator expression?
     | <assoc=right> expression {rare}? assignment_operator expression
     ;
@@ -276,8 +280,8 @@ expression
 block_expression
     : block
     | if_expression
-    | 'match' expression match_arms
-    | ({rare}? label)? ('loop' | {rare}? 'while' expression) block
+    | {rare}? 'match' expression match_arms
+    | ({rare}? label)? ('loop' | 'while' expression) block
     | {rare}? label? 'for' 'await'? pattern 'in' expression block
     | ('unsafe' | {rare}? ('const' | label | 'try' ('bikeshed' type)?)) block
     | {rare}? ('async' 'gen'? | 'gen') ('move' | 'use')? block
@@ -307,13 +311,16 @@ closure
 
 closure_modifier : binder | 'const' | 'static' | 'async' | 'gen' | 'use' ;
 
-closure_parameter : ({rare}? attribute)* pattern (':' type | {rare}?) ;
+closure_parameter : {rare}? attribute* pattern (':' type)? | pattern ':' type ;
 
 field_value : attribute* ((identifier | INTEGER) ':' expression | identifier | '..' expression? | repetition) ;
 
 arguments : '(' (expression (',' expression)* ','?)? ')' ;
 
-unary_operator : '-' | '!' | '&' 'mut'? | {rare}? ('*' | '&&' 'mut'? | ('&' | '&&') ('raw' | 'pin') ('const' | 'mut')) ;
+unary_operator
+    : '!' | '&' 'mut'?
+    | {rare}? ('-' | '*' | '&&' 'mut'? | ('&' | '&&') ('raw' | 'pin') ('const' | 'mut'))
+    ;
 
 multiplicative_operator : '*' | '/' | '%' ;
 
@@ -385,12 +392,13 @@ unknown_part : identifier | '(' macro_input? ')' | '[' macro_input? ']' | ~(';' 
 
 // ---- Words
 
-// The weak keywords are names too, as are those that the edition 2015 lacks.
+// The weak keywords are names too, as are the types that are spelled out above.
 identifier
     : IDENTIFIER
     | {rare}? (
         'self' | 'super' | 'crate' | METAVARIABLE | OTHER_IDENTIFIER | 'default' | 'union' | 'auto' | 'raw' | 'pin'
         | 'safe' | 'gen' | 'try' | 'macro_rules' | 'builtin' | 'reuse' | 'yeet' | 'bikeshed'
+        | 'u8' | 'i32' | 'usize' | 'f64' | 'bool' | 'char'
       )
     ;
 
@@ -398,8 +406,8 @@ lifetime : '\'static' | {rare}? LIFETIME ;
 
 // The dot of `1.` is a token of its own, since `1.max(2)` is a call.
 literal
-    : INTEGER
-    | {rare}? (string | 'true' | 'false' | CHARACTER | FLOAT | OTHER_NUMBER | (INTEGER | OTHER_NUMBER) {adjacent}? '.')
+    : INTEGER | 'true' | 'false'
+    | {rare}? (string | CHARACTER | FLOAT | OTHER_NUMBER | (INTEGER | OTHER_NUMBER) {adjacent}? '.')
     ;
 
 string : STRING | RAW_STRING ;

@@ -29,6 +29,8 @@ predicates:
   freeItem:
     inside: [source_file, module, block]
     not-inside: [trait, implementation, extern_block]
+  inItem:
+    inside: [item]
   inFunction:
     inside: [function block]
     not-inside: [item, type]
@@ -38,13 +40,13 @@ predicates:
 names:
   scopes:
     item: [function, structure, enumeration, trait, implementation, type_alias, constant]
-    block: [block, closure, match_arm, if_expression, "block_expression:has('for' | 'while')",
-      "macro_argument:has(pattern)"]
+    block: block
+    pattern: [closure, match_arm, if_expression, "block_expression:has('for' | 'while')", "macro_argument:has(pattern)"]
     binder: ["(where_predicate | bound | type):has(binder)"]
     macro: macro_rule
   outside: "block_expression > expression:after('in')"
   roots: "'main'"
-  # Items and members go by their spelling alone, since paths pass through imports and types.
+  # Modules open no scope: items and members go by their spelling, since paths pass through imports and types.
   occurrences:
     - ignore: ["identifier:is('self' | 'Self' | 'super' | 'crate' | '$crate')", "lifetime:is('''static' | '''_')"]
     - {define: "matcher > METAVARIABLE:before(':')", namespace: metavariable}
@@ -69,49 +71,69 @@ names:
       namespace: member
       owner: item
       visible: anywhere
-    - {define: function > identifier, namespace: item, owner: item, visible: anywhere, if-deleted: "loop{}"}
-    - define: constant > identifier
+    - define: function > identifier
+      namespace: item
+      kind: other
+      owner: item
+      value: function > function_body > block
+      into: block
+      if-deleted: loop{}
+    # Constants and aliases differ only in their kind. Generated text uses those that are plain to see.
+    - define: constant:has(expression:is('true' | 'false')) > identifier
+      namespace: item
+      kind: condition
+      owner: item
+      value: constant > expression
+      into: block
+    - define: constant:has(expression > literal > INTEGER) > identifier
       namespace: item
       kind: constant
       owner: item
       value: constant > expression
-      visible: anywhere
-      if-deleted: "0"
-    - define: type_alias > identifier
+      into: block
+    - define: constant > identifier
+      namespace: item
+      kind: other
+      owner: item
+      value: constant > expression
+      into: block
+      if-deleted: ["0", "loop{}"]
+    - define: type_alias:has(type:is(/[ui]\d+/)) > identifier
       namespace: item
       kind: type
       owner: item
       value: type_alias > type
-      visible: anywhere
+      into: block
+    - define: type_alias > identifier
+      namespace: item
+      kind: other
+      owner: item
+      value: type_alias > type
+      into: block
       if-deleted: u8
     - define: (structure | enumeration) > identifier
       namespace: item
       kind: type
       owner: item
-      visible: anywhere
+      into: block
       if-deleted: [u8, ()]
-    - {define: trait > identifier, namespace: item, kind: trait, owner: item, visible: anywhere, if-deleted: Sized}
-    - {define: module > identifier, namespace: item, visible: anywhere}
-    - {define: macro_definition > identifier, namespace: macro, owner: item, visible: anywhere}
-    - {define: variant > identifier, namespace: item, owner: variant, visible: anywhere}
-    - {define: field > identifier, namespace: field, owner: field, visible: anywhere}
+    - {define: trait > identifier, namespace: item, kind: trait, owner: item, into: block, if-deleted: Sized}
+    - {define: module > identifier, namespace: item, kind: other, owner: item, into: block}
+    - {define: macro_definition > identifier, namespace: macro, owner: item, into: file}
+    - {define: variant > identifier, namespace: item, kind: other, owner: variant, into: block}
+    - {define: field > identifier, namespace: field, kind: other, owner: field, visible: anywhere}
 
-    # An import merges with the item of its name, if the file has one.
-    - use: (import_tree | extern_crate) > identifier:before(alias)
-      namespace: [item, macro]
-      visible: anywhere
+    # An import merges with the item of its name, if the file has one, and goes with the module that it names.
+    - {use: import_declaration > import_tree > qualifier > identifier, namespace: item, owner: item}
+    - {use: (import_tree | extern_crate) > identifier:before(alias), namespace: [item, macro]}
     # These traits are imported for their methods, so they only look unused.
-    - {define: "import_tree > identifier:is(/Read|Write|BufRead|FromStr|\\w+Ext/)", namespace: item, visible: anywhere}
-    - define: import_declaration > import_tree > (identifier | alias > identifier)
-      namespace: item
-      owner: item
-      visible: anywhere
-    - {define: [import_tree > identifier, import_tree > alias > identifier], namespace: item, owner: import_tree,
-      visible: anywhere}
-    - {define: [extern_crate > identifier, extern_crate > alias > identifier], namespace: item, visible: anywhere}
+    - {define: 'import_tree > identifier:is(/Read|Write|BufRead|FromStr|\w+Ext/)', namespace: item, into: file}
+    - {define: import_declaration > import_tree > alias? > identifier, namespace: item, owner: item, into: file}
+    - {define: import_tree > alias? > identifier, namespace: item, owner: import_tree, into: file}
+    - {define: extern_crate > alias? > identifier, namespace: item, into: file}
 
     # By convention, a capital marks a constant or a variant.
-    - {use: "pattern > identifier:is(/[A-Z].*/):first:last", namespace: item, kind: constant}
+    - {use: "pattern > identifier:is(/[A-Z].*/):first:last", namespace: item}
     - define: let_statement > pattern > identifier:last
       kind: variable
       owner: let_statement
@@ -125,16 +147,18 @@ names:
     - {define: pattern > identifier}
 
     # `S { a }` names a field and a variable at once. The uses of such a variable count for the field.
-    - {use: (field_value | field_pattern) > identifier:before(':'), namespace: field, owner: [field_value, field_pattern]}
+    - use: (field_value | field_pattern) > identifier:before(':')
+      namespace: field
+      owner: [field_value, field_pattern]
     - {use: field_value > identifier, namespace: [value, field], owner: field_value}
     - {use: field_pattern > identifier, namespace: field}
     - use: ["expression > identifier:before(arguments | '::')", constraint > identifier]
       namespace: member
     - {use: expression > identifier, namespace: field}
     - {use: "path:before('!') > identifier", namespace: [macro, item]}
-    # An implementation goes with its type or its trait, unless operators and macros use that trait without naming it.
+    # An implementation goes with its type or its trait, unless that trait is used without being named.
     - use: implemented_trait > type_path
-        > identifier:is(/Debug|Display|Error|Hash|FromStr|Future|(Deref|Index)(Mut)?|Neg|Not|(Add|Sub|Mul|Div)(Assign)?/)
+        > identifier:is(/Debug|Display|Error|Hash|FromStr|Future|(Deref|Index)(Mut)?|Neg|(Add|Sub|Mul|Div)(Assign)?/)
       namespace: item
     - use: implementation > (type | implemented_trait) > type_path > identifier
       namespace: item
@@ -142,6 +166,7 @@ names:
     - {use: "(path | type_path) > identifier:after(qualifier:is(/[a-z_0-9]+::/))", namespace: [item, member]}
     - {use: "(path | type_path) > identifier:after(qualifier | '::')", namespace: [member, item]}
     - {use: qualifier > identifier, namespace: [item, member]}
+    - {use: "type_path > identifier:is(/[uif](\\d+|size)|bool|char|str/)", namespace: item}
     - {use: bound > type_path > identifier, namespace: item, kind: trait}
     - {use: type_path > identifier, namespace: item, kind: type}
     - {use: expression > path > identifier, namespace: [value, item, field], kind: constant}
@@ -150,12 +175,23 @@ names:
   kinds:
     constant:
       declare: "const <$name>: usize = 1;"
+      wanted:
+        - expression:has(multiplicative_operator | additive_operator | shift_operator) > expression
+        - expression:has('&' | '|' | '^' | comparison_operator | unary_operator:is('!')) > expression
+        - expression:has('[':first) > expression
+        - (type | constant) > expression
+      also: expression:not(_:has(_* > (comparison_operator | closure | block | unary_operator:not('!') | '&&' | '||'
+        | 'true' | 'false' | '[' | ',' | 'return' | 'break' | 'continue' | '()'))):not('()')
+    condition:
+      declare: "const <$name>: bool = true;"
+      wanted: (if_expression | block_expression:has('while') | expression:has('&&' | '||')) > expression
+      also: ["expression:has(comparison_operator | '&&' | '||')", "expression:is('true' | 'false')"]
     type:
       declare: [type <$name> = u8;, "struct <$name> {}"]
     trait:
       declare: trait <$name> {}
   wrappers:
-    expression: "{ <$declarations> <$text> }"
+    expression: "({ <$declarations> <$text> })"
     statement: "{ <$declarations> <$text> }"
 punctuation:
   qualifiers: ["::"]
@@ -192,7 +228,8 @@ rewrites:
   - rule: item
     from: trait <identifier> <$generic_parameters> { <$function_modifier...> fn <$identifier> <$parameters> <$result...>
       <$where_clause...> <$block> }
-    to: <$function_modifier...> fn <$identifier><$generic_parameters><$parameters><$result...> <$where_clause...><$block>
+    to: <$function_modifier...> fn <$identifier><$generic_parameters><$parameters><$result...>
+      <$where_clause...><$block>
   # A local becomes a parameter, which needs no value.
   - rule: function
     from: "fn <$identifier> <$generic_parameters...> () <$result...> <$where_clause...>
@@ -230,6 +267,7 @@ rewrites:
   - {rule: type, at: "generic_argument:in(block) > type", from: <type_path>, to: _}
   - {rule: type, from: [Box< <$type> >, "*const <$type>", "*mut <$type>", "&&<$type>"], to: "&<$type>"}
   - {rule: bound, from: <qualifier...><identifier><type_arguments...>, to: Sized}
+  - {rule: parameter, from: ["&self", "&mut self"], to: self}
 
   # Statements.
   - rule: statement
@@ -261,8 +299,11 @@ rewrites:
     to: "{<$match_arm...><$pattern>=><$expression>}"
 
   # Expressions.
-  - {rule: expression, at: "(if_expression | guard) > expression", from: [<expression> <comparison_operator> <expression>,
-    "<expression>.<identifier><arguments>", <expression><arguments>, let <pattern> = <expression>], to: "true"}
+  - rule: expression
+    at: (if_expression | guard) > expression
+    from: [<expression> <comparison_operator> <expression>, <expression>.<identifier><arguments>,
+      <expression><arguments>, let <pattern> = <expression>]
+    to: "true"
   - {rule: expression, from: <$expression1> <assignment_operator> <$expression2>, to: <$expression1>=<$expression2>}
   - {rule: expression, from: "vec![<$macro_input>]", to: "[<$macro_input>]"}
   - {rule: expression, from: "<path>!(<$expression1>, <$expression2>)", to: "(<$expression1>,<$expression2>)"}

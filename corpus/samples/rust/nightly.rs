@@ -84,4 +84,7 @@ fn first(boxed: Box<Option<u8>>, sure: Result<u8, !>) -> Option<u8> {
     }
 }
 
-fn main() {}
+fn main() {
+    let total: u32 = numbers().map(u32::from).sum();
+    assert_eq!(countdown(total), 0, "{:?}", first(Box::new(NONE::<u8>), Ok(1)));
+}
