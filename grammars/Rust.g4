@@ -441,9 +441,10 @@ COMMENT : ('//' ~[\n]* | BLOCK_COMMENT) -> skip ;
 
 SHEBANG : '#!' ' '? '/' ~[/*\n] ~[\n]* -> skip ;
 
-FRONTMATTER : '---' '-'* [ \ta-z]* '\r'? '\n' (.*? '\n')?? '---' '-'* -> skip ;
+FRONTMATTER : '---' FENCED '---' -> skip ;
 
 fragment BLOCK_COMMENT : '/*' (BLOCK_COMMENT | .)*? '*/' ;
+fragment FENCED : [ \ta-z]* '\r'? '\n' (.*? '\n')?? | '-' FENCED '-' ;
 fragment RAW_TEXT : '"' .*? '"' | '#' RAW_TEXT '#' ;
 fragment WORD : [\p{XID_Start}_] [\p{XID_Continue}]* ;
 fragment SUFFIX : [a-zA-Z] [a-zA-Z0-9_]* ;
