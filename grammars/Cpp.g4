@@ -31,8 +31,8 @@ declaration
     | {rare}? module_declaration
     | {rare}? asm_statement
     | {rare}? attribute* ';'
-    | {rare}? unusual_function
     | {rare}? unusual_declaration
+    | {rare}? unusual_function
     | {rare}? ('__extension__' | 'export') declaration
     | {rare}? macro
     | {loose}? unknown
@@ -99,7 +99,7 @@ concept_definition : 'concept' identifier attribute* '=' expression ';' ;
 requires_clause : 'requires' constraint (('&&' | '||' | 'and' | 'or') constraint)* ;
 
 // Built-in traits look like calls.
-constraint : name arguments?? | primary ;
+constraint : name arguments? | primary ;
 
 requires_expression : 'requires' parameters? '{' requirement* '}' ;
 

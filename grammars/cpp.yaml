@@ -264,7 +264,7 @@ rewrites:
     early: true
   - rule: declaration
     from: ["namespace <identifier> {}", "namespace <identifier> <attribute> {}", "extern <string> {}"]
-    to: ""
+    to: ;
     early: true
   - {rule: function_body, from: "<member_initializers> <$block>", to: <$block>}
   - {rule: function_body, from: "try <$block> <handler...>", to: <$block>}
@@ -278,7 +278,7 @@ rewrites:
   - rule: class_declaration
     from: ["<$class_key> <$name> <class_body>;", "<$class_key> <$name> <bases> <class_body>;"]
     to: <$class_key> <$name>;
-  - {rule: class_declaration, from: "<class_key> <$identifier> : <$name> {};", to: using <$identifier> = <$name>;}
+  - {rule: declaration, from: "<class_key> <$identifier> : <$name> {};", to: using <$identifier> = <$name>;}
   - {rule: enum_key, from: [enum class, enum struct], to: enum}
   # A variable is declared with its class.
   - rule: block
@@ -342,9 +342,12 @@ rewrites:
   # ---- Expressions.
   # A lambda is called directly, and not by the function that it is passed to.
   - rule: expression
-    from: <expression>(<argument1...> <$lambda> <argument2...>)
+    from:
+      - <expression>(<$lambda>)
+      - <expression>(<$lambda>, <argument...>)
+      - <expression>(<argument...>, <$lambda>)
     to: [<$lambda>(0), <$lambda>()]
-  - {rule: expression, from: "<expression>.<$name>", to: <$name>}
+  - {rule: expression, from: "<expression> . <$name>", to: <$name>}
   - {rule: expression, from: "this-><$name>", to: <$name>}
   - {rule: expression, from: "<cast_operator> < <$type_name> > (<$expression>)", to: (<$type_name>)<$expression>}
   - {rule: expression, from: <$expression1> <assignment_operator> <$expression2>, to: <$expression1> = <$expression2>}
