@@ -238,8 +238,8 @@ type
         basic_type ({rare}? (basic_type | modifier))*
         | {rare}? ('typename'? name 'auto'? | 'auto' | computed_type) modifier*
         | {rare}? (class_specifier | enum_specifier | (class_key | 'enum') attribute* name) modifier*
-        | {rare}? name 'decltype' '(' 'auto' ')'
-      ) ({rare}? pointer)*
+        | {rare}? (name 'decltype' '(' 'auto' ')' | CAPITALS name modifier*)
+      ) ({mayPoint}? pointer)*
     ;
 
 type_name : type ({rare}? abstract_declarator)? ;
@@ -265,10 +265,11 @@ qualifier
     | {rare}? (
         '__restrict' | '__restrict__' | '__const' | '__const__' | '__volatile' | '__volatile__' | '_Complex'
         | '__complex' | '__complex__' | '_Nonnull' | '_Nullable' | '_Null_unspecified'
+        | '__cdecl' | '__stdcall' | '__fastcall' | '__thiscall'
       )
     ;
 
-pointer : ('*' | '&' | '&&' | 'bitand' | 'and' | {rare}? name '::' '*') (qualifier | {rare}? attribute)* ;
+pointer : ('*' | {rare}? ('&' | '&&' | name '::' '*')) ({firstQualifier}? qualifier | {rare}? attribute)* ;
 
 // A bare `(x)` is left to unusual_declaration, so that `f(x);` is a call.
 declarator
@@ -342,7 +343,7 @@ block : '{' statement* '}' ;
 
 statement
     : block
-    | {rare}? 'return' (expression_list | initializer_list)? ';'
+    | {inFunction}? 'return' (expression_list | initializer_list)? ';'
     | if_statement
     | for_statement
     | while_statement
@@ -356,9 +357,10 @@ statement
     | {inBlock}? simple_declaration
     | expression_list? ';'
     | {rare}? label statement?
-    // The next two are for generation: the alternatives above parse the same text.
+    // The next three are for generation: the alternatives above parse the same text.
     | identifier assignment_operator expression ';'
     | '{' simple_declaration statement '}'
+    | '[' '&' ']' block '(' ')' ';'
     | {rare}? (static_assertion | using_declaration | using_directive | namespace_alias | asm_statement)
     | {rare}? 'co_return' (expression_list | initializer_list)? ';'
     | {rare}? 'goto' (identifier | '*' expression_list) ';'
@@ -531,7 +533,7 @@ STRING
     | {rare}? ENCODING? 'R"' DELIMITER '(' .*? ')' DELIMITER '"' SUFFIX?
     ;
 
-CAPITALS : '_'* [A-Z] [A-Z0-9]+ '_' [A-Z0-9_]+ ;
+CAPITALS : '_'* [A-Z] [A-Z0-9]+ '_' [A-Z0-9_]+ | '_' [A-Z] [A-Z] [A-Z] [A-Z]+ ;
 
 IDENTIFIER : LETTER (LETTER | [0-9])* ;
 
@@ -552,7 +554,7 @@ fragment LINE_COMMENT : '//' (~[\r\n] | '\\' '\r'? '\n')* ;
 fragment QUOTED : (~["\\\r\n] | CONTINUATION)* ;
 fragment CONTINUATION : '\\' ('\r\n' | .) ;
 fragment ENCODING : [LuU] | 'u8' ;
-fragment SUFFIX : '_' (LETTER | [0-9])* | 's' | 'sv' ;
+fragment SUFFIX : '_' (LETTER | [0-9])* | 's' | 'sv' | 'if' ;
 fragment DELIMITER : [a-zA-Z0-9_=*+~|#!@%^&$/-]+ ;
 fragment LETTER : [a-zA-Z_$\u00A8-\u{EFFFF}] ;
 fragment EXPONENT : [eE] [+-]? [0-9]+ ;

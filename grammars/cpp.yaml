@@ -33,10 +33,19 @@ predicates:
     not-inside: [class_body, template_declaration]
   inLoop:
     inside: [for_statement, while_statement, do_statement]
-    not-inside: [expression, class_body]
+    not-inside: [expression, class_body, "statement '['"]
   inLoopOrSwitch:
     inside: [for_statement, while_statement, do_statement, switch_statement]
-    not-inside: [expression, class_body]
+    not-inside: [expression, class_body, "statement '['"]
+  inFunction:
+    inside: [function_body]
+    not-inside: [lambda, "statement '['"]
+  # Elsewhere a pointer would meet arithmetic.
+  mayPoint:
+    inside: [alias_declaration, parameter, template_argument]
+    not-inside: [expression]
+  firstQualifier:
+    not-inside: [pointer qualifier]
 punctuation:
   qualifiers: ["::"]
 # Lookup needs types, so all that is not local shares the file's scope: a name means every namespace's and class's
@@ -45,8 +54,12 @@ names:
   scopes:
     template: template_declaration
     function: [function, unusual_function, lambda, requires_expression]
-    prototype: [suffix > parameters, template_parameter > template_parameters]
+    prototype:
+      - suffix:not(unusual_function > (declarator | grouped_declarator)* > suffix) > parameters
+      - template_parameter > template_parameters
     block: [block, if_statement, for_statement, while_statement, switch_statement, handler]
+  # In `S(int a) : a(a) {}`, the first `a` after the colon is not the parameter.
+  outside: member_initializer > name
   roots:
     - "'main'"
     # What the compiler looks up by itself stays with its class.
@@ -238,7 +251,7 @@ names:
     - {use: statement > identifier, kind: variable}
     - use:
         - name_part:past('::') > identifier
-        - (expression | constant | member_initializer) > name > name_part:last > identifier
+        - (expression | constant) > name > name_part:last > identifier
         - (designator | element) > identifier
       visible: anywhere
     - {use: (name_part | destructor | balanced | unknown) > identifier}
@@ -271,10 +284,13 @@ rewrites:
 
   # ---- Classes.
   - rule: class_specifier
-    from: "class <$class_name> { public: <$declaration...> }"
-    to: "struct <$class_name> { <$declaration...> }"
-  # With everything public, the labels can go.
-  - {rule: class_key, from: class, to: struct, grows: true}
+    from: "<class_key> <$class_name> { <$declaration1...> public: <$declaration2...> }"
+    to: "struct <$class_name> { <$declaration1...> <$declaration2...> }"
+  - rule: class_specifier
+    from: "<class_key> <$class_name> <$bases> { <$declaration1...> public: <$declaration2...> }"
+    to: "struct <$class_name> <$bases> { <$declaration1...> <$declaration2...> }"
+  - {rule: class_specifier, from: "class <$class_name> : public <$name> <$class_body>",
+    to: "struct <$class_name> : <$name> <$class_body>"}
   - rule: class_declaration
     from: ["<$class_key> <$name> <class_body>;", "<$class_key> <$name> <bases> <class_body>;"]
     to: <$class_key> <$name>;
