@@ -79,16 +79,22 @@ template_parameter
 
 template_arguments : '<' (template_argument (',' template_argument)*)? '>' ;
 
-template_argument : (type_name | constant | {rare}? initializer_list | {rare}? expression) ({rare}? '...')? ;
+// `A<T>::value && b` goes on from what looked like a type, before the parser tries to read `A<T>` in another way.
+template_argument
+    : (type_name ({rare}? constant_rest)? | constant | {rare}? initializer_list) ({rare}? '...')? ;
 
 // An expression that ends at the first `>`.
 constant
-    : ({rare}? unary_operator)* primary ({rare}? (arguments | ('.' | '->') name))*
-      ({rare}? (constant_operator | '?' expression ':') constant)?
+    : ({rare}? (unary_operator | size_operator | '(' type_name ')'))*? primary
+      ({rare}? (arguments | ('.' | '->') 'template'? name | '[' expression ']'))* ({rare}? constant_rest)?
     ;
 
+constant_rest : (constant_operator | '?' expression ':') constant ;
+
 constant_operator
-    : '&&' | '||' | '==' | '!=' | '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '<=' | '>=' | 'and' | 'or' ;
+    : '&&' | '||' | '==' | '!=' | '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '<' | '<=' | '>='
+    | 'and' | 'or'
+    ;
 
 instantiation : instantiation_keyword (class_declaration | function | simple_declaration) ;
 
@@ -212,7 +218,7 @@ construction : modifier* type identifier '(' argument (',' argument)* ')' ';' ;
 // These look like expressions, so they are tried last.
 unusual_declaration
     : modifier* type (pointer* grouped_declarator suffix* attribute* initializer? (',' init_declarator)*)? ';'
-    | modifier* type name suffix+ ';'
+    | modifier* type name suffix* initializer? ';'
     ;
 
 static_assertion : assertion_keyword '(' expression (',' expression)? ')' ';' ;
@@ -234,7 +240,7 @@ modifier
 
 // The pointers of a first declarator are read with the type, so that any type can stand for another.
 type
-    : ({rare}? qualifier)* (
+    : ({rare}? (qualifier | attribute))* (
         basic_type ({rare}? (basic_type | modifier))*
         | {rare}? ('typename'? name 'auto'? | 'auto' | computed_type) modifier*
         | {rare}? (class_specifier | enum_specifier | (class_key | 'enum') attribute* name) modifier*
@@ -390,9 +396,8 @@ switch_statement : 'switch' '(' ({rare}? init_statement)?? condition ')' stateme
 init_statement : simple_declaration | expression_list? ';' | {rare}? alias_declaration ;
 
 condition
-    : {rare}? modifier* type (declarator | bindings) '=' (expression | initializer_list)
+    : {rare}? modifier* type (declarator | bindings) ('=' expression | '='? initializer_list)
     | expression_list
-    | {rare}? modifier* type declarator initializer_list
     ;
 
 handler : 'catch' '(' ({rare}? parameter | '...') ')' block ;
@@ -456,7 +461,7 @@ primary
 
 fold : '(' (expression fold_operator)? '...' (fold_operator expression)? ')' ;
 
-fold_operator : shift_operator | constant_operator | assignment_operator | ',' | '<' | '>' | '.*' | '->*' ;
+fold_operator : shift_operator | constant_operator | assignment_operator | ',' | '>' | '.*' | '->*' ;
 
 lambda
     : '[' (capture (',' capture)*)? ']' (template_parameters requires_clause?)? attribute* parameters?
@@ -533,7 +538,7 @@ STRING
     | {rare}? ENCODING? 'R"' DELIMITER '(' .*? ')' DELIMITER '"' SUFFIX?
     ;
 
-CAPITALS : '_'* [A-Z] [A-Z0-9]+ '_' [A-Z0-9_]+ | '_' [A-Z] [A-Z] [A-Z] [A-Z]+ ;
+CAPITALS : '_'* [A-Z] [A-Z0-9]+ '_' [A-Z0-9_]+ | '_NOEXCEPT' ;
 
 IDENTIFIER : LETTER (LETTER | [0-9])* ;
 
