@@ -62,20 +62,28 @@ names:
   outside: member_initializer > name
   roots:
     - "'main'"
-    # What the compiler looks up by itself stays with its class.
+    # The compiler looks these up by itself. A member among them stays only with its class.
     - operator_keyword
-    - identifier:is(/begin|end|promise_type|get_return_object|(initial|final)_suspend|unhandled_exception/)
+    - identifier:is(/begin|end/):in(class_body)
+    - identifier:is(/initializer_list|type_info|tuple_(size|element)|(strong|weak|partial)_ordering/)
+    - identifier:is(/coroutine_(traits|handle)|promise_type|get_return_object|(initial|final)_suspend/)
     - identifier:is(/return_(void|value)|yield_value|await_(ready|suspend|resume|transform)|from_address/)
-    - identifier:is(/_M_array|_M_len|__begin_|__size_|equivalent|unordered/)
+    - identifier:is(/unhandled_exception|_M_array|_M_len|__begin_|__size_|equivalent|unordered/)
+    # The C library's macros fill its structs by position.
+    - class_body:not(_:has(declaration > function)) > declaration > _ > init_declarator > declarator > declared_name
+      > name_part > identifier:is(/__[a-z_]+/):not(_:in(template_declaration))
   occurrences:
     # ---- Uses that do not keep a class alive: their declaration is of no use without it.
-    # A member that is defined outside its class.
+    # A member that is defined outside its class, and that makes no code unless it is used.
     - use:
-        - template_declaration > declaration > function > declared_name > name_part:before('::') > identifier
-        - template_declaration > declaration > simple_declaration > init_declarator > declarator > declared_name
-          > name_part:before('::') > identifier
-        - function:has(modifier > ('inline' | 'constexpr')) > declared_name > name_part:before('::') > identifier
+        - template_declaration > declaration > function > declared_name:has('::') > (name_part | destructor)
+          > identifier
+        - template_declaration > declaration > simple_declaration > init_declarator > declarator
+          > declared_name:has('::') > name_part > identifier
+        - function:has(modifier > ('inline' | 'constexpr')):not(_:has(modifier > 'friend')) > declared_name:has('::')
+          > (name_part | destructor) > identifier
       owner: declaration
+      visible: anywhere
     # An operator outside a class, by its operands.
     - use:
         - (translation_unit | namespace_definition | linkage) > declaration
@@ -86,11 +94,30 @@ names:
           > name_part:last > identifier:before(template_arguments):not(/.*_t/)
       owner: declaration
       visible: anywhere
-    # A specialization for a class template. What is commonly an alias is left out: it may match under another name.
-    - use: class_name > name > name_part > template_arguments > template_argument:nth(2) > type_name > type > name
+    # So is an overload of the few functions that most classes have, or one call would keep all of those.
+    - use: (translation_unit | namespace_definition | linkage) > (declaration | template_declaration)+
+        > function:has(declared_name:is(/swap|get|begin|end/)) > parameters > parameter:nth(2) > type > name
+        > name_part:last > identifier:before(template_arguments):not(/.*_t/)
+      owner: declaration
+      visible: anywhere
+    - ignore: (translation_unit | namespace_definition | linkage) > (declaration | template_declaration)+
+        > function:has(parameters > parameter:nth(2) > type > name > name_part:last
+        > identifier:before(template_arguments):not(/.*_t/)) > declared_name:is(/swap|get|begin|end/)
+    # A specialization, by its template.
+    - use: template_declaration > declaration > class_declaration > (class_specifier | class_name)* > name
+        > name_part:last > identifier:before(template_arguments)
+      owner: declaration
+      visible: anywhere
+    # And by its first argument. What is commonly an alias is left out: it may match under another name.
+    - use: class_name > name > name_part:last > template_arguments > template_argument:nth(2) > type_name > type > name
         > name_part:last > identifier:before(template_arguments):is(/[a-z].*/):not(/.*(_t|_if|_c|sequence|constant)/)
       owner: declaration
-    - {use: "unusual_declaration:has(modifier > 'friend') > type > name > name_part > identifier", owner: declaration}
+    # A friend that is declared elsewhere.
+    - use:
+        - (class_declaration | unusual_declaration):has(modifier > 'friend') > type? > name > name_part > identifier
+        - function:has(modifier > 'friend'):has(function_body > ';')
+          > declared_name:has('::' | name_part > template_arguments) > name_part > identifier
+      owner: declaration
     - {use: "using_directive > name > name_part:last > identifier", owner: using_directive, visible: anywhere}
 
     # ---- The commonest uses.
@@ -107,7 +134,7 @@ names:
       visible: anywhere
 
     # ---- Parameters.
-    - {define: template_parameter > identifier, kind: type, visible: after-name}
+    - {define: template_parameter > identifier, kind: type, visible: after-name, if-deleted: int}
     - define: parameter:has(type:is(/int|long|short|char|unsigned/)) > declarator > declared_name:first:last
         > name_part > identifier
       kind: [variable, integer]
@@ -176,9 +203,8 @@ names:
       owner: declaration
       visible: anywhere
 
-    # ---- The rest. Overloads, specializations and deduction guides merge with the first of their name.
-    # A namespace has no owner, so that each declaration in it is reached by itself.
-    - {define: namespace_definition > identifier, kind: namespace, into: file}
+    # ---- The rest. Overloads and deduction guides merge with the first of their name.
+    - {define: namespace_definition > identifier, kind: namespace, owner: namespace_definition, module: true}
     - {define: namespace_alias > identifier, kind: namespace, owner: namespace_alias, value: name, into: [block, file]}
     # The operators that the uses above do not cover.
     - define: function:not(template_declaration > declaration > function:has(declared_name > '::'))
@@ -271,12 +297,19 @@ rewrites:
   - rule: function_body
     # Callers need the body of a function that is evaluated while compiling, or whose type is deduced.
     at: function:not(_:has(modifier > ('constexpr' | 'consteval'))):not(_:has(type > ('auto' | 'decltype(auto)')))
-      > function_body
+      :not(_:has(declared_name > ('::' | 'main'))) > function_body
     from: [<block>, <member_initializers> <block>]
     to: ;
     early: true
+  # Outside its class, a member cannot be only declared.
   - rule: declaration
-    from: ["namespace <identifier> {}", "namespace <identifier> <attribute> {}", "extern <string> {}"]
+    at: declaration:not(template_declaration > declaration):has((template_declaration | declaration)*
+      > function:not(_:has(modifier > 'constexpr')) > declared_name > '::')
+    from: [<function>, <template_declaration>]
+    to: ;
+    early: true
+  - rule: declaration
+    from: ["namespace <identifier> {}", "namespace <identifier> <attribute> {}", "extern <string> {}", "enum {};"]
     to: ;
     early: true
   - {rule: function_body, from: "<member_initializers> <$block>", to: <$block>}
