@@ -213,7 +213,7 @@ bindings : '[' identifier (',' identifier)* ']' ;
 initializer : '=' (expression | {rare}? initializer_list) | {rare}? initializer_list | {rare}? arguments ;
 
 // In a block, `T x(a * b);` is more likely a variable than a function.
-construction : modifier* type identifier '(' argument (',' argument)* ')' ';' ;
+construction : modifier* type identifier arguments ';' ;
 
 // These look like expressions, so they are tried last.
 unusual_declaration

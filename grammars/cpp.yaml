@@ -112,6 +112,10 @@ names:
     - use: class_name > name > name_part:last > template_arguments > template_argument:nth(2) > type_name > type > name
         > name_part:last > identifier:before(template_arguments):is(/[a-z].*/):not(/.*(_t|_if|_c|sequence|constant)/)
       owner: declaration
+    # The constructors of a class whose name may never be used, or that is local.
+    - use: class_body:is(_:in(block) | class_declaration:has(init_declarator) > class_specifier > class_body)
+        > declaration > function:not(_:has(type)) > declared_name > (name_part | destructor) > identifier
+      owner: declaration
     # A friend that is declared elsewhere.
     - use:
         - (class_declaration | unusual_declaration):has(modifier > 'friend') > type? > name > name_part > identifier
@@ -139,12 +143,14 @@ names:
         > name_part > identifier
       kind: [variable, integer]
       visible: after-name
+      if-deleted: "0"
     - define:
         - (parameter | template_parameter | range | condition) > (declarator | grouped_declarator)+ > declared_name
           > name_part > identifier
         - bindings > identifier
       kind: other
       visible: after-name
+      if-deleted: "0"
     - define: capture > identifier:before(initializer)
       kind: other
       owner: capture
@@ -251,6 +257,12 @@ names:
       into: [block, file]
       visible: after-name
       if-deleted: "0"
+    - define: class_declaration > init_declarator:not(_:past(',')):before(';') > (declarator | grouped_declarator)+
+        > declared_name > name_part:last > identifier
+      kind: other
+      owner: class_declaration
+      into: [block, file]
+      visible: after-name
     - define: simple_declaration:has(type:first:is(/int|long|short|char|unsigned/)) > init_declarator > declarator
         > declared_name:first:last > name_part:first:last > identifier
       kind: [variable, integer]
@@ -334,6 +346,14 @@ rewrites:
     from: "{ <$statement1...> <$class_key> <$identifier> <$class_body>; <$identifier> <$init_declarator>;
       <$statement2...> }"
     to: "{ <$statement1...> <$class_key> <$identifier> <$class_body> <$init_declarator>; <$statement2...> }"
+  # A variable becomes a temporary, which puts the arguments of a constructor next to its name.
+  - rule: block
+    from: "{ <$statement1...> <$name1> <$identifier><$arguments1>; <$identifier> . <$name2><$arguments2>;
+      <$statement2...> }"
+    to: "{ <$statement1...> <$name1><$arguments1>.<$name2><$arguments2>; <$statement2...> }"
+  - rule: block
+    from: "{ <$statement1...> <$name1> <$identifier>; <$identifier> . <$name2><$arguments>; <$statement2...> }"
+    to: "{ <$statement1...> <$name1>().<$name2><$arguments>; <$statement2...> }"
 
   # ---- Templates and aliases.
   - {rule: template_parameter, from: typename <$identifier>, to: class <$identifier>}
@@ -385,7 +405,9 @@ rewrites:
     from: "for (<$type> <$declarator> : <expression_list>) <$statement>"
     to: "{ <$type> <$declarator>; <$statement> }"
   - rule: statement
-    from: "for (<$simple_declaration> <condition>; <expression_list>) <$statement>"
+    from:
+      - for (<$simple_declaration> <condition>; <expression_list>) <$statement>
+      - for (<$simple_declaration>;) <$statement>
     to: "{ <$simple_declaration> <$statement> }"
 
   # ---- Expressions.
