@@ -23,7 +23,7 @@ minimal:
   function_body: ;
 predicates:
   rare: unknown
-  loose: tolerated
+  loose: fallback
   adjacent: adjacent
   inBlock:
     parent: [block]
@@ -47,7 +47,7 @@ predicates:
   firstQualifier:
     not-inside: [pointer qualifier]
 punctuation:
-  qualifiers: ["::"]
+  qualifiers: ["::", typename, template]
 # Lookup needs types, so all that is not local shares the file's scope: a name means every namespace's and class's
 # declarations of its spelling. Those in a class stay only if the class does.
 names:

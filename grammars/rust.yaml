@@ -21,7 +21,7 @@ minimal:
   assignment_operator: "="
 predicates:
   rare: unknown
-  fallback: tolerated
+  fallback: fallback
   adjacent: adjacent
   lineBreak: line-break
   atTop:
@@ -118,7 +118,7 @@ names:
       into: block
       if-deleted: [u8, ()]
     - {define: trait > identifier, namespace: item, kind: trait, owner: item, into: block, if-deleted: Sized}
-    - {define: module > identifier, namespace: item, kind: other, owner: item, into: block}
+    - {define: module > identifier, namespace: item, kind: other, owner: item, into: block, module: true}
     - {define: macro_definition > identifier, namespace: macro, owner: item, into: file}
     - {define: variant > identifier, namespace: item, kind: other, owner: variant, into: block}
     - {define: field > identifier, namespace: field, kind: other, owner: field, visible: anywhere}

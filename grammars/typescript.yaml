@@ -364,6 +364,7 @@ names:
       if-deleted: any
     - define: namespace_declaration > identifier
       owner: namespace_declaration
+      module: true
     - define: import_alias > identifier
       kind: variable
       owner: import_alias
