@@ -1,5 +1,7 @@
 //! Which definitions are reached, through the uses of names, from the parts of the text that stay.
 
+use std::mem::{replace, take};
+
 use ddset_grammar::{NodeId, Occurrence, Role};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -24,8 +26,10 @@ pub(super) struct Unit {
     /// The bindings that it uses, outside the units in it.
     uses: Vec<usize>,
     defines: Vec<usize>,
-    /// The number of uses by which it is attached to definitions. It is reached once all of those are.
-    anchors: usize,
+    /// The bindings that it is attached to. Nothing reaches it before they are all defined.
+    anchors: Vec<usize>,
+    /// It makes a definition that uses can reach. Without one, its anchors are enough.
+    is_named: bool,
 }
 
 pub(super) struct Reach {
@@ -35,10 +39,34 @@ pub(super) struct Reach {
     pub(super) elements: IndexSet<NodeId>,
     /// The bindings that are used outside all units.
     free_uses: Vec<usize>,
-    /// For each binding the units that define it, each with whether it does so as a member.
-    definers: Vec<Vec<(usize, bool)>>,
+    /// For each binding the units that define it. That of a member comes with its class, which must be reached first.
+    definers: Vec<Vec<(usize, Option<usize>)>>,
     /// For each binding the units that are attached to it.
     attached: Vec<Vec<usize>>,
+}
+
+/// What a search for the reached units knows of each.
+struct Walk {
+    is_reached: Vec<bool>,
+    /// The units that are wanted once it is reached.
+    waiting: Vec<Vec<usize>>,
+    missing_anchors: Vec<usize>,
+    is_wanted: Vec<bool>,
+    /// Those that are still to be visited.
+    units: Vec<usize>,
+}
+
+impl Walk {
+    /// Has a unit visited once `after` and its anchors are reached.
+    fn want(&mut self, unit: usize, after: Option<usize>) {
+        match after.filter(|&after| !self.is_reached[after]) {
+            Some(after) => self.waiting[after].push(unit),
+            None => {
+                self.is_wanted[unit] = true;
+                self.units.extend((self.missing_anchors[unit] == 0).then_some(unit));
+            }
+        }
+    }
 }
 
 /// The element of a definition and, if that stands in a list that cannot be empty, the element around it.
@@ -99,37 +127,38 @@ impl Reach {
                 opened += 1;
             }
             while open.pop_if(|above| !tree.contains(elements[*above], occurrence.leaf)).is_some() {}
-            let own = owned.first().and_then(|element| elements.get_index_of(element));
+            let unit_of = |element: Option<&NodeId>| elements.get_index_of(element?);
+            let own = unit_of(owned.first()).zip(unit_of(owned.last()));
             reach.note(occurrence, own, open.last().copied());
         }
         reach
     }
 
-    /// `own` is the unit that goes with the occurrence, and `around` the nearest that holds it.
-    fn note(&mut self, occurrence: &Occurrence, own: Option<usize>, around: Option<usize>) {
+    /// `own` has the innermost and the outermost unit that go with the occurrence, and `around` is the nearest that
+    /// holds it.
+    fn note(&mut self, occurrence: &Occurrence, own: Option<(usize, usize)>, around: Option<usize>) {
         let (Some(declared), binding) = (&occurrence.declared, occurrence.binding) else { return };
         let defines = declared.role == Role::Definition;
-        match (own, around) {
-            (Some(unit), _) if !defines => {
-                self.units[unit].anchors += 1;
-                self.attached[binding].push(unit);
-            }
-            (Some(unit), _) => {
-                self.units[unit].is_root |= declared.is_root;
-                self.units[unit].is_module |= declared.upkeep.is_module;
-                self.units[unit].defines.push(binding);
+        // A definition that cannot go on its own, such as a label, keeps what is around it.
+        match own.or(around.filter(|_| defines).map(|unit| (unit, unit))) {
+            Some((index, outer)) if defines => {
+                let class = self.units[outer].parent.filter(|_| declared.is_member);
+                let unit = &mut self.units[index];
+                unit.defines.push(binding);
+                if own.is_some() {
+                    (unit.is_root, unit.is_named) = (unit.is_root || declared.is_root, true);
+                    unit.is_module |= declared.upkeep.is_module;
+                }
                 // One part of a module is enough for its name to be known.
                 if !declared.upkeep.is_module || self.definers[binding].is_empty() {
-                    self.definers[binding].push((unit, declared.is_member));
+                    self.definers[binding].push((index, class));
                 }
             }
-            // A definition that cannot go on its own, such as a label, keeps what is around it.
-            (None, Some(unit)) if defines => {
-                self.units[unit].defines.push(binding);
-                self.definers[binding].push((unit, declared.is_member));
+            Some((index, _)) => {
+                self.units[index].anchors.push(binding);
+                self.attached[binding].push(index);
             }
-            (None, Some(unit)) => self.units[unit].uses.push(binding),
-            (None, None) => self.free_uses.push(binding),
+            None => around.map_or(&mut self.free_uses, |unit| &mut self.units[unit].uses).push(binding),
         }
     }
 
@@ -150,9 +179,9 @@ impl Reach {
                 }
             }
         }
-        let mut is_used: Vec<bool> = self.units.iter().map(|unit| unit.is_module || unit.anchors > 0).collect();
+        let mut is_used: Vec<bool> = self.units.iter().map(|unit| unit.is_module || !unit.anchors.is_empty()).collect();
         for (definers, users) in self.definers.iter().zip(users) {
-            for &(unit, _) in definers.iter().filter(|&&(unit, is_member)| !self.waits(unit, is_member)) {
+            for &(unit, _) in definers.iter().filter(|(_, class)| class.is_none()) {
                 let outermost = self.outermost(unit);
                 is_used[outermost] |= users.iter().any(|&user| user != Some(outermost));
             }
@@ -160,48 +189,43 @@ impl Reach {
         (0..self.units.len()).filter(|&unit| self.units[unit].parent.is_none() && !is_used[unit]).collect()
     }
 
-    /// Whether a unit is reached only if the one around it is.
-    fn waits(&self, unit: usize, is_member: bool) -> bool {
-        is_member && self.units[unit].parent.is_some()
-    }
-
     /// For each unit, whether it is reached from `kept` or from outside all units. With `is_coarse`, a unit that is
     /// reached keeps all that is in it.
     pub(super) fn reached(&self, kept: impl Iterator<Item = usize>, is_coarse: bool) -> Vec<bool> {
-        let (mut is_reached, mut is_used) = (vec![false; self.units.len()], vec![false; self.definers.len()]);
-        let (mut units, mut bindings): (Vec<usize>, Vec<usize>) = (kept.collect(), self.free_uses.clone());
-        let mut waiting: Vec<Vec<usize>> = vec![Vec::new(); self.units.len()];
+        let mut walk = Walk {
+            is_reached: vec![false; self.units.len()],
+            waiting: vec![Vec::new(); self.units.len()],
+            missing_anchors: self.units.iter().map(|unit| unit.anchors.len()).collect(),
+            is_wanted: self.units.iter().map(|unit| !unit.is_named).collect(),
+            units: kept.collect(),
+        };
         for (index, unit) in self.units.iter().enumerate().filter(|(_, unit)| is_coarse || unit.is_root) {
-            unit.parent.into_iter().for_each(|parent| waiting[parent].push(index));
+            unit.parent.into_iter().for_each(|parent| walk.waiting[parent].push(index));
         }
-        let mut anchors: Vec<usize> = self.units.iter().map(|unit| unit.anchors).collect();
-        let mut is_defined = vec![false; self.definers.len()];
+        let (mut is_used, mut is_defined) = (vec![false; self.definers.len()], vec![false; self.definers.len()]);
+        let mut bindings = self.free_uses.clone();
         loop {
-            // Units that are now wanted, each with whether it waits for its parent.
-            let mut wanted: Vec<(usize, bool)> = Vec::new();
-            if let Some(index) = units.pop() {
+            if let Some(index) = walk.units.pop() {
+                if replace(&mut walk.is_reached[index], true) {
+                    continue;
+                }
                 let unit = &self.units[index];
-                if !std::mem::replace(&mut is_reached[index], true) {
-                    units.extend(unit.around.into_iter().chain(std::mem::take(&mut waiting[index])));
-                    bindings.extend(&unit.uses);
-                    let defined = unit.defines.iter().filter(|&&one| !std::mem::replace(&mut is_defined[one], true));
-                    for &attached in defined.flat_map(|&binding| &self.attached[binding]) {
-                        anchors[attached] -= 1;
-                        wanted.extend((anchors[attached] == 0).then_some((attached, true)));
+                walk.units.extend(unit.around);
+                take(&mut walk.waiting[index]).into_iter().for_each(|inner| walk.want(inner, None));
+                bindings.extend(unit.uses.iter().chain(&unit.anchors));
+                let defined = unit.defines.iter().filter(|&&binding| !replace(&mut is_defined[binding], true));
+                for &attached in defined.flat_map(|&binding| &self.attached[binding]) {
+                    walk.missing_anchors[attached] -= 1;
+                    if walk.is_wanted[attached] {
+                        walk.want(attached, self.units[attached].parent);
                     }
                 }
             } else if let Some(binding) = bindings.pop() {
-                if !std::mem::replace(&mut is_used[binding], true) {
-                    wanted.extend(&self.definers[binding]);
+                if !replace(&mut is_used[binding], true) {
+                    self.definers[binding].iter().for_each(|&(unit, class)| walk.want(unit, class));
                 }
             } else {
-                return is_reached;
-            }
-            for (unit, waits) in wanted {
-                match self.units[unit].parent.filter(|&parent| waits && !is_reached[parent]) {
-                    Some(parent) => waiting[parent].push(unit),
-                    None => units.push(unit),
-                }
+                return walk.is_reached;
             }
         }
     }
