@@ -132,6 +132,9 @@ pub(crate) struct RunArgs {
     /// How many tests run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     pub(crate) jobs: Option<u16>,
+    /// Test so many moves against the same text, to keep as many jobs busy; the result depends on it [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) width: Option<u16>,
     /// The time for one run [default: ten times that of the first]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub(crate) timeout: Option<Duration>,

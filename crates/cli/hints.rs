@@ -33,6 +33,7 @@ impl Line {
         let runs = &test.runs;
         self.option("--with", &test.with);
         self.number("--jobs", runs.jobs);
+        self.number("--width", runs.width);
         self.number("--repeat", runs.repeat);
         self.number("--timeout", runs.timeout.map(|timeout| timeout.as_secs_f64()));
         self.switch("--timeout-is-failure", runs.timeout_is_failure);

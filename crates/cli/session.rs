@@ -50,6 +50,7 @@ pub(crate) fn run_options(TestArgs { runs, .. }: &TestArgs, common: Common) -> O
     let mut options = Options::default();
     options.seed = common.seed;
     options.jobs = runs.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    options.width = runs.width.map(usize::from);
     options.repeat = runs.repeat.map(usize::from);
     options.max_tests = runs.max_tests.map(|most| most as usize);
     options.max_time = runs.max_time;

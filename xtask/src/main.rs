@@ -25,6 +25,8 @@ enum Task {
     BenchPatterns(bench::patterns::Args),
     /// Measure time and memory on large inputs
     BenchScale(bench::scale::Args),
+    /// Measure ddset's own cost on inputs that stay large
+    BenchShapes(bench::shapes::Args),
     /// Measure the gain from parallel jobs, and ddset's cost for each test run
     BenchSpeed(bench::speed::Args),
     /// Measure how `ddset triage` scales with the number of findings
@@ -50,6 +52,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::BenchParse => parse_bench::run()?,
         Task::BenchPatterns(args) => bench::patterns::run(&args)?,
         Task::BenchScale(args) => bench::scale::run(&args)?,
+        Task::BenchShapes(args) => bench::shapes::run(&args)?,
         Task::BenchSpeed(args) => bench::speed::run(&args)?,
         Task::BenchTriage(args) => bench::triage::run(&args)?,
         Task::Conformance { checkout } => conformance::run(&checkout)?,

@@ -7,7 +7,17 @@ use ddset_grammar::{Definition, Grammar};
 
 use crate::build::in_repository;
 
-const SAMPLES: [(&str, &str); 3] = [("c", "machine.c"), ("javascript", "histogram.js"), ("python", "inventory.py")];
+const SAMPLES: [(&str, &str); 9] = [
+    ("c", "machine.c"),
+    ("cpp", "classes.cpp"),
+    ("go", "inventory.go"),
+    ("javascript", "histogram.js"),
+    ("llvm", "opaque.ll"),
+    ("python", "inventory.py"),
+    ("rust", "inventory.rs"),
+    ("smtlib", "theories.smt2"),
+    ("typescript", "store.ts"),
+];
 
 /// Read at run time, since `cargo package` builds this crate without the corpus.
 fn from_corpus(path: &str) -> Result<String> {

@@ -100,6 +100,7 @@ pub(crate) fn first_char(bytes: &[u8]) -> Option<(char, usize)> {
 }
 
 /// Whether a byte can be part of a name or a number in most languages.
+#[inline]
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+    byte.is_ascii_alphanumeric() | (byte == b'_') | !byte.is_ascii()
 }

@@ -1,16 +1,15 @@
 //! What a test is run on, and what it answers.
 
 use std::borrow::Cow;
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::entry::Entry;
 use crate::error::Stop;
 
 /// A test's answer for one input.
@@ -48,59 +47,10 @@ impl Verdict {
     }
 }
 
-/// A file, a folder or a link of a candidate.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    /// Relative, and without `..`.
-    pub path: PathBuf,
-    /// The Unix mode, with the type's bits.
-    pub mode: u32,
-    /// The content of a file, or the target of a link.
-    pub bytes: Arc<[u8]>,
-}
-
-const TYPE_BITS: u32 = 0o170_000;
-
-impl Entry {
-    /// A file that all can read.
-    pub fn file(path: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { path: path.into(), mode: 0o100_644, bytes: bytes.into() }
-    }
-
-    /// Whether it is a plain file.
-    pub fn is_file(&self) -> bool {
-        self.mode & TYPE_BITS == 0o100_000
-    }
-
-    /// Whether it is a folder.
-    pub fn is_folder(&self) -> bool {
-        self.mode & TYPE_BITS == 0o040_000
-    }
-
-    /// Whether it is a symbolic link.
-    pub(crate) fn is_link(&self) -> bool {
-        self.mode & TYPE_BITS == 0o120_000
-    }
-
-    fn create(&self, path: &Path) -> io::Result<()> {
-        if self.is_folder() {
-            fs::create_dir(path)
-        } else if self.is_link() {
-            std::os::unix::fs::symlink(OsStr::from_bytes(&self.bytes), path)
-        } else {
-            let mut file = fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)?;
-            file.write_all(&self.bytes)?;
-            file.set_permissions(self.permissions())
-        }
-    }
-
-    fn permissions(&self) -> fs::Permissions {
-        fs::Permissions::from_mode(self.mode & 0o777)
-    }
-}
-
 /// The hash that identifies a candidate.
 pub(crate) type Key = [u8; 16];
+
+const PLAIN_FILE: u32 = 0o100_644;
 
 /// An input to test: a list of files, usually one.
 #[derive(Clone, Debug)]
@@ -113,8 +63,10 @@ impl Candidate {
     /// A candidate of these entries. The first is the input itself, and a folder comes before what it holds.
     pub fn new(entries: Vec<Entry>) -> Self {
         let mut hasher = blake3::Hasher::new();
-        for entry in &entries {
-            hasher.update(&entry.mode.to_le_bytes());
+        for (index, entry) in entries.iter().enumerate() {
+            // Journals and patterns know a single file by its name and its bytes alone.
+            let mode = if index == 0 && entry.is_file() { PLAIN_FILE } else { entry.mode };
+            hasher.update(&mode.to_le_bytes());
             for field in [entry.path.as_os_str().as_encoded_bytes(), &entry.bytes] {
                 hasher.update(&(field.len() as u64).to_le_bytes()).update(field);
             }
@@ -127,8 +79,24 @@ impl Candidate {
     /// The same, with other bytes in the entry of this index.
     pub fn with_bytes(&self, index: usize, bytes: &[u8]) -> Self {
         let mut entries = self.entries.to_vec();
-        entries[index].bytes = bytes.into();
+        entries[index].set_bytes(bytes);
         Self::new(entries)
+    }
+
+    /// The same, with only the entries that `stays` holds for.
+    pub fn keeping(&self, stays: impl Fn(&Entry) -> bool) -> Self {
+        Self::new(self.entries.iter().filter(|entry| stays(entry)).cloned().collect())
+    }
+
+    /// The same, to be run with these words in place of the test's own command.
+    pub fn with_command(&self, words: &[OsString]) -> Self {
+        let others = self.entries.iter().filter(|entry| !entry.is_command()).cloned();
+        Self::new(others.chain([Entry::command(words)]).collect())
+    }
+
+    /// Its own command, if it has one.
+    pub fn command(&self) -> Option<Vec<OsString>> {
+        Some(self.entries.iter().rfind(|entry| entry.is_command())?.parts().map(OsString::from).collect())
     }
 
     /// Whether both have the same content.
@@ -157,25 +125,35 @@ impl Candidate {
         self.entries.first().is_some_and(Entry::is_folder)
     }
 
-    /// Creates the entries in an empty folder, and returns the path of the input.
+    /// Whether a test finds nothing but one file.
+    pub(crate) fn is_single_file(&self) -> bool {
+        !self.is_folder() && self.entries.iter().skip(1).all(Entry::is_command)
+    }
+
+    /// The path of the input, once the entries are in `folder`.
+    pub(crate) fn path_in(&self, folder: &Path) -> PathBuf {
+        self.entries.first().map_or_else(|| folder.to_owned(), |input| folder.join(&input.path))
+    }
+
+    /// Creates the entries other than loans in an empty folder, and returns the path of the input.
     pub fn write_into(&self, folder: &Path) -> Result<PathBuf, Stop> {
         let failure = |path: &Path, error: io::Error| Stop::Broken(format!("cannot write {}: {error}", path.display()));
-        for entry in self.entries.iter() {
+        for entry in self.entries.iter().filter(|entry| !entry.is_loan() && !entry.is_command()) {
             let path = folder.join(&entry.path);
             entry.create(&path).map_err(|error| failure(&path, error))?;
         }
         // A folder may be read-only, so it gets its mode once it is full.
         for entry in self.entries.iter().rev().filter(|entry| entry.is_folder()) {
             let path = folder.join(&entry.path);
-            fs::set_permissions(&path, entry.permissions()).map_err(|error| failure(&path, error))?;
+            fs::File::open(&path).and_then(|folder| entry.finish(&folder)).map_err(|error| failure(&path, error))?;
         }
-        Ok(self.entries.first().map_or_else(|| folder.to_owned(), |input| folder.join(&input.path)))
+        Ok(self.path_in(folder))
     }
 
     /// The name and the text of the input. The text of a folder is that of all its files.
     pub(crate) fn name_and_text(&self) -> (Cow<'_, str>, Cow<'_, [u8]>) {
         let name = self.entries.first().map(|entry| entry.path.to_string_lossy()).unwrap_or_default();
-        let texts = self.entries.iter().map(|entry| &entry.bytes);
+        let texts = self.entries.iter().filter(|entry| entry.is_file()).map(|entry| &entry.bytes);
         (name, if self.is_folder() { bstr::join("\n", texts).into() } else { self.bytes().into() })
     }
 

@@ -30,6 +30,9 @@ pub(crate) struct Header {
     /// What the first run has shown.
     pub(crate) timeout_seconds: Option<f64>,
     pub(crate) conditions: Option<Conditions>,
+    /// Without one, it is 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) width: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +58,7 @@ fn hex(key: [u8; 16]) -> String {
 impl Header {
     pub(crate) fn new(input: [u8; 16], test: &[u8]) -> Self {
         let test = blake3::hash(test).to_hex()[..32].to_owned();
-        Self { format: FORMAT, input: hex(input), test, timeout_seconds: None, conditions: None }
+        Self { format: FORMAT, input: hex(input), test, timeout_seconds: None, conditions: None, width: None }
     }
 }
 
@@ -83,6 +86,9 @@ pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId
     match (header.input == expected.input, header.test == expected.test) {
         (false, _) => Err(refusal("is from another input")),
         (_, false) => Err(refusal("is from another test")),
+        _ if expected.width.is_some_and(|width| width != header.width.unwrap_or(1)) => {
+            Err(refusal(&format!("is from a run with --width {}", header.width.unwrap_or(1))))
+        }
         _ => Ok((header, runs)),
     }
 }

@@ -3,6 +3,8 @@
 //! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
 
 mod candidate;
+mod disk;
+mod entry;
 mod error;
 mod goal;
 mod journal;
@@ -19,7 +21,9 @@ mod signature;
 mod subject;
 mod test;
 
-pub use crate::candidate::{Candidate, Entry, Verdict};
+pub use crate::candidate::{Candidate, Verdict};
+pub use crate::disk::{MAX_HELD_BYTES, Source};
+pub use crate::entry::Entry;
 pub use crate::error::Stop;
 pub use crate::goal::{Conditions, signal_named};
 pub use crate::journal::read_journal;

@@ -242,7 +242,8 @@ impl Pool {
             return None;
         }
         let was_cancelled = report.status() == Some(Status::Cut) && switch.was_moot();
-        (!was_cancelled).then(|| Finished { id, candidate, report, took: started.elapsed(), competed })
+        let took = started.elapsed().saturating_sub(switch.preparation());
+        (!was_cancelled).then_some(Finished { id, candidate, report, took, competed })
     }
 
     fn go_on_without(&mut self, number: usize, why: Stop) -> Result<(), Stop> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -115,6 +115,8 @@ struct State {
     action: Option<Box<dyn FnMut(Reason) + Send>>,
     was_moot: bool,
     allowance: Duration,
+    /// The time that went into copying the candidate, and since when that goes on.
+    preparation: (Duration, Option<Instant>),
 }
 
 /// Lets the oracle end a run that another thread waits for.
@@ -163,8 +165,23 @@ impl Switch {
         self.state().allowance += extra;
     }
 
+    /// Does work that is no part of the run's time.
+    pub(crate) fn off_the_clock<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.state().preparation.1 = Some(Instant::now());
+        let result = work();
+        let took = self.preparation();
+        self.state().preparation = (took, None);
+        result
+    }
+
+    pub(crate) fn preparation(&self) -> Duration {
+        let (past, since) = self.state().preparation;
+        past + since.map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
     pub(crate) fn allowance(&self) -> Duration {
-        self.state().allowance
+        let allowance = self.state().allowance;
+        allowance + self.preparation()
     }
 }
 

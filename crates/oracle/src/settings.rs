@@ -9,6 +9,8 @@ use crate::goal::Conditions;
 
 /// The longest time-out that is set by itself, and the time for the first run.
 pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);
+/// Each move of a step is a copy of the text in memory.
+pub(crate) const MAX_WIDTH: usize = 1024;
 /// How often the original is run before it counts as not failing.
 pub(crate) const OPENING_TRIES: usize = 5;
 
@@ -28,6 +30,8 @@ pub struct Cluster {
 pub struct Settings {
     /// How many tests run at once.
     pub jobs: usize,
+    /// How many moves a reduction tests against the same text. A journal records it, and stands in if it is not given.
+    pub width: Option<usize>,
     /// The time for one run. Without one, it follows from the first run.
     pub timeout: Option<Duration>,
     /// The hang is the bug: a run fails if, and only if, it times out.

@@ -8,6 +8,9 @@ const MIN_SPLIT_FACTOR: usize = 2;
 /// Splits into this many parts, or more, are one kind. It is the most that fits the two bits that a kind has for it.
 const MANY_PARTS: usize = 3;
 
+/// How many needed parts are remembered. Each guess looks at all of them.
+const MAX_NEEDED: usize = 256;
+
 /// The variants of delta debugging.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -37,11 +40,20 @@ pub(crate) struct Ddmin {
     tried: usize,
     /// Where the complements start, so that a round goes on from the last success.
     offset: f64,
+    /// The first and the last index of parts that could not go. Only the guesses at verdicts use them.
+    needed: Arc<Vec<(usize, usize)>>,
 }
 
 impl Ddmin {
     pub(crate) fn new(length: usize, options: DdminOptions) -> Self {
-        let mut search = Self { options, kept: Arc::default(), parts: Arc::default(), tried: 0, offset: 0.0 };
+        let mut search = Self {
+            options,
+            kept: Arc::default(),
+            parts: Arc::default(),
+            tried: 0,
+            offset: 0.0,
+            needed: Arc::default(),
+        };
         search.restart((0..length).collect());
         search
     }
@@ -65,12 +77,37 @@ impl Ddmin {
             | (count.min(MANY_PARTS) as u64) << 1
             | u64::from(self.tried == 0) << 3
             | u64::from(count == self.kept.len()) << 4
+            | self.step().map_or(0, |(is_subset, part)| self.doubt(is_subset, part)) << 5
+    }
+
+    /// 2 if the next sublist lacks all of a needed part, 1 if it lacks some of one, and else 0.
+    fn doubt(&self, is_subset: bool, part: usize) -> u64 {
+        let (part, position) = (&self.parts[part], |index: usize| self.kept.partition_point(|&kept| kept < index));
+        let loss = |&(first, last): &(usize, usize)| {
+            let needed = position(first)..position(last + 1);
+            let shared = (needed.start.max(part.start)..needed.end.min(part.end)).len();
+            let lost = if is_subset { needed.len() - shared } else { shared };
+            u64::from(lost > 0) + u64::from(lost > 0 && lost == needed.len())
+        };
+        self.needed.iter().map(loss).max().unwrap_or(0)
+    }
+
+    /// A needed part explains the larger ones around it.
+    fn note_needed(&mut self, part: usize) {
+        let part = &self.kept[self.parts[part].clone()];
+        let (first, last, needed) = (part[0], part[part.len() - 1], Arc::make_mut(&mut self.needed));
+        needed.retain(|&(from, to)| first < from || to < last);
+        needed.drain(..(needed.len() + 1).saturating_sub(MAX_NEEDED));
+        needed.push((first, last));
     }
 
     pub(crate) fn advance(&mut self, fails: bool) {
         let Some((is_subset, part)) = self.step() else { return };
         let count = self.parts.len();
         if !fails {
+            if !is_subset {
+                self.note_needed(part);
+            }
             self.tried += 1;
             if self.step().is_none() && count < self.kept.len() {
                 self.split(count);

@@ -137,6 +137,12 @@ impl<'a> Draft<'a> {
         self.edits[..after].last().is_some_and(|edit| range.end <= edit.range.end)
     }
 
+    /// Whether an edit has changed any of `range`, or has put text in where it starts.
+    pub(crate) fn overlaps(&self, range: &Range<usize>) -> bool {
+        let before = self.edits.partition_point(|edit| edit.range.start < range.end.max(range.start + 1));
+        self.edits[..before].last().is_some_and(|edit| range.start < edit.range.end.max(edit.range.start + 1))
+    }
+
     pub(crate) fn text(&self) -> Vec<u8> {
         self.render(|_| {})
     }

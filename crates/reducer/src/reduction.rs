@@ -17,6 +17,9 @@ use crate::minimizers::prune;
 use crate::plan::{Algorithm, Plan, Unit};
 use crate::published::{ddmin, gtr, hdd, hddh, hddr, hoist, perses};
 
+/// A step of a wide reduction has at least so many moves for each file that it works on.
+const WIDTH_PER_FILE: usize = 4;
+
 /// The outcome of a reduction.
 #[derive(Debug)]
 pub struct Reduction {
@@ -59,7 +62,7 @@ fn run<'g>(mut engine: Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan:
         if input.is_folder() {
             return reduce_folder(engine, grammar_for, plan);
         }
-        engine.focus(0);
+        engine.focus(&[0]);
         reduce_file(engine, grammar_for(&input.entries()[0].path), plan)
     });
     let stop = match stop {
@@ -93,12 +96,23 @@ fn reduce_folder<'g>(engine: &mut Engine, grammar_for: &dyn Fn(&Path) -> &'g Gra
         let mut files: Vec<(usize, &Entry)> =
             start.entries().iter().enumerate().filter(|(_, entry)| entry.is_file()).collect();
         files.sort_by_key(|(_, file)| std::cmp::Reverse(file.bytes.len()));
-        for (index, file) in files {
-            if settled.get(&file.path) != Some(&engine.best.id()) {
-                engine.focus(index);
-                reduce_file(engine, grammar_for(&file.path), plan)?;
-                settled.insert(file.path.clone(), engine.best.id());
+        let is_auto = plan.algorithms.iter().all(|&algorithm| algorithm == Algorithm::Auto);
+        let is_text = |(_, file): &(usize, &Entry)| is_auto && !is_data(grammar_for(&file.path), &file.bytes);
+        let at_once = (engine.oracle.width() / WIDTH_PER_FILE).max(1);
+        for group in files
+            .chunk_by(|left, right| at_once > 1 && is_text(left) && is_text(right))
+            .flat_map(|run| run.chunks(at_once))
+        {
+            if group.iter().all(|(_, file)| settled.get(&file.path) == Some(&engine.best.id())) {
+                continue;
             }
+            let texts = engine.focus(&group.iter().map(|&(index, _)| index).collect::<Vec<_>>());
+            let together: Vec<_> = group.iter().map(|(_, file)| grammar_for(&file.path)).zip(texts).collect();
+            match together[..] {
+                [(grammar, _)] => reduce_file(engine, grammar, plan)?,
+                _ => auto::run(engine, &together, plan)?,
+            }
+            settled.extend(group.iter().map(|(_, file)| (file.path.clone(), engine.best.id())));
         }
         if plan.once || engine.best.is(&before) {
             return Ok(());
@@ -106,13 +120,18 @@ fn reduce_folder<'g>(engine: &mut Engine, grammar_for: &dyn Fn(&Path) -> &'g Gra
     }
 }
 
+fn is_data(grammar: &Grammar, text: &[u8]) -> bool {
+    grammar.definition().is_generic() && is_binary(text)
+}
+
 fn reduce_file(engine: &mut Engine, grammar: &Grammar, plan: &Plan) -> Result<(), Stop> {
     for algorithm in plan.algorithms.iter().copied().chain(plan.algorithms.is_empty().then(Algorithm::default)) {
-        let is_data = grammar.definition().is_generic() && is_binary(&engine.text);
         match algorithm {
             Algorithm::Ddmin => ddmin::run(engine, grammar, plan.unit, plan.ddmin)?,
-            _ if is_data => ddmin::run(engine, grammar, Unit::Byte, DdminOptions { subsets: false, ..plan.ddmin })?,
-            Algorithm::Auto => auto::run(engine, grammar, plan)?,
+            _ if is_data(grammar, &engine.text) => {
+                ddmin::run(engine, grammar, Unit::Byte, DdminOptions { subsets: false, ..plan.ddmin })?
+            }
+            Algorithm::Auto => auto::run(engine, &[(grammar, engine.text.clone())], plan)?,
             Algorithm::Hdd => to_fixpoint(engine, grammar, plan, hdd::run)?,
             Algorithm::Hddr => to_fixpoint(engine, grammar, plan, hddr::run)?,
             Algorithm::Hoist => to_fixpoint(engine, grammar, plan, hoist::run)?,

@@ -3,6 +3,7 @@
 pub(crate) mod patterns;
 pub(crate) mod reduction;
 pub(crate) mod scale;
+pub(crate) mod shapes;
 pub(crate) mod speed;
 pub(crate) mod triage;
 

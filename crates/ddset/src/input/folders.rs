@@ -1,55 +1,18 @@
 //! Folders as input and as output, and the companions of a single file.
 
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use ddset_grammar::MAX_INPUT_BYTES;
 use ddset_io::files::{self, FileError, folder_of};
-use ddset_oracle::{Candidate, Entry};
+use ddset_oracle::{Candidate, Entry, MAX_HELD_BYTES, Source};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
-use walkdir::WalkDir;
 
 type Result<T> = std::result::Result<T, FileError>;
 
-/// Each test run gets a copy.
-const MAX_FOLDER_BYTES: usize = 256 << 20;
-const MAX_ENTRIES: usize = 100_000;
-/// The type and the permissions.
-const MODE_BITS: u32 = 0o170_777;
-
-/// The entries of a file or a folder, under the path `name`. Links are kept, and never followed. Devices, pipes and
-/// sockets are left out.
+/// All entries of a file or a folder, under the path `name`.
 pub(crate) fn read(path: &Path, name: &Path) -> Result<Vec<Entry>> {
-    let root = fs::canonicalize(path).map_err(FileError::while_trying("read", path))?;
-    let (mut entries, mut size) = (Vec::new(), 0);
-    for found in WalkDir::new(&root).sort_by_file_name() {
-        let found = found.map_err(FileError::while_trying("read", path))?;
-        let bytes = match found.file_type() {
-            kind if kind.is_dir() => Vec::new(),
-            kind if kind.is_file() => files::read(found.path(), MAX_INPUT_BYTES)?,
-            kind if kind.is_symlink() => {
-                // A full path into the folder would lead the test back to the original.
-                let target = fs::read_link(found.path()).map_err(FileError::while_trying("read", found.path()))?;
-                let up = || std::iter::repeat_n("..".as_ref(), found.depth() - 1).chain([".".as_ref()]);
-                let inside = target
-                    .strip_prefix(&root)
-                    .or_else(|_| target.strip_prefix(std::path::absolute(path).unwrap_or(root.clone())));
-                inside.map_or(target.clone(), |below| up().chain(below).collect()).into_os_string().into_vec()
-            }
-            _ => continue,
-        };
-        size += bytes.len();
-        if size > MAX_FOLDER_BYTES || entries.len() >= MAX_ENTRIES {
-            let limit = format!("{} MiB and {MAX_ENTRIES} entries", MAX_FOLDER_BYTES >> 20);
-            return Err(FileError::new(path, format!("{} is larger than the limit of {limit}", path.display())));
-        }
-        let mode = found.metadata().map_err(FileError::while_trying("read", found.path()))?.mode();
-        let path = name.iter().chain(found.path().strip_prefix(&root).unwrap_or(found.path())).collect();
-        entries.push(Entry { path, mode: mode & MODE_BITS, bytes: bytes.into() });
-    }
-    Ok(entries)
+    let source = Source::whole(path, name);
+    source.read(MAX_HELD_BYTES, &mut |_, _| false)?.ok_or_else(|| source.too_large("reduce a part of it"))
 }
 
 /// The path of a companion beside the candidate: as it lies below `home`, the input's folder, or else its name.
@@ -68,7 +31,7 @@ pub(crate) fn with_companions(input: Entry, companions: &[PathBuf], home: &Path)
         let place = place_of(companion, home)?;
         let mut above: Vec<&Path> = place.ancestors().skip(1).collect();
         above.reverse();
-        let folders = above.into_iter().map(|path| Entry { path: path.to_owned(), mode: 0o040_755, bytes: [].into() });
+        let folders = above.into_iter().map(Entry::folder);
         for entry in folders.chain(read(companion, &place)?).filter(|entry| !entry.path.as_os_str().is_empty()) {
             match entries.get_full(&entry.path) {
                 // A companion folder may hold the input itself.

@@ -13,6 +13,7 @@ use ddset_reducer::{Plan, Progress};
 use super::events::Event;
 use super::job::{Job, live_output};
 use super::outcome::Outcome;
+use super::pacing::Pace;
 use super::setup::Setup;
 use super::test::Kind;
 use crate::abstraction::{Task, generalize};
@@ -149,8 +150,9 @@ fn find_pattern(job: &mut Job, task: &Task) -> Pattern {
         output.set(live_output(setup, counts));
         Ok(())
     };
+    let mut pace = Pace::new();
     let mut keep = |partial: &dyn Fn() -> Pattern| match output.get() {
-        Some(path) => Ok(files::write(path, partial().to_yaml().as_bytes())?),
+        Some(path) => Ok(pace.write(|| files::write(path, partial().to_yaml().as_bytes())).map(drop)?),
         None => Ok(()),
     };
     let mut lab = Lab { oracle: job.oracle, base: job.best.clone(), observer: &mut observer };

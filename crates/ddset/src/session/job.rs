@@ -6,12 +6,13 @@ use std::time::Instant;
 use ddset_io::files::{self, FileError};
 use ddset_io::text::counted;
 use ddset_oracle::{Candidate, Counts, Oracle, Stop, Verdict};
-use ddset_reducer::{PassStats, Plan, Progress};
+use ddset_reducer::{Algorithm, PassStats, Plan, Progress};
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::events::Event;
 use super::outcome::{Outcome, Reason};
+use super::pacing::{Pace, width_advice};
 use super::setup::Setup;
 use super::{diagnosis, soundness};
 use crate::error::Error;
@@ -19,6 +20,9 @@ use crate::input::Input;
 use crate::input::languages::Languages;
 use crate::pattern::Pattern;
 use crate::report::Course;
+
+/// From this size of an input on, the summary says how much the test has had to read.
+const LARGE_BYTES: usize = 1_000_000;
 
 /// Writes a best result to the result's file.
 pub(super) type Save<'a> = &'a dyn Fn(&Path, &Candidate) -> Result<(), FileError>;
@@ -147,13 +151,23 @@ impl<'a> Job<'a> {
         };
         let (setup, input) = (self.setup, &self.input);
         setup.audience.tell(Event::Progress { step: "start", counts: self.oracle.counts(), best: Some(input) });
+        let (mut pace, mut unsaved, started) = (Pace::new(), None, self.started);
+        let mut may_widen =
+            setup.options.width.is_none() && self.oracle.width() == 1 && plan.algorithms.contains(&Algorithm::Auto);
         let mut observer = |Progress { pass, counts, best }: Progress| {
+            if let Some(advice) = width_advice(setup.options.jobs, counts, started.elapsed()).filter(|_| may_widen) {
+                setup.audience.note(advice);
+                may_widen = false;
+            }
             best.into_iter().for_each(note);
             if let Some((course, best)) = self.course.as_mut().zip(best) {
                 course.add(counts.tests, best);
             }
-            if let Some((best, output)) = best.and_then(|best| Some((best, live_output(setup, counts)?))) {
-                save(output, best)?;
+            unsaved = best.cloned().or(unsaved.take());
+            if let Some((best, output)) = unsaved.as_ref().and_then(|best| Some((best, live_output(setup, counts)?)))
+                && pace.write(|| save(output, best))?
+            {
+                unsaved = None;
             }
             setup.audience.tell(Event::Progress {
                 step: pass,
@@ -185,7 +199,9 @@ impl<'a> Job<'a> {
             files::write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
         }
         let timeouts = if counts.timeouts > 0 { format!(" ({} timed out)", counts.timeouts) } else { String::new() };
-        let summary = format!("{summary}, in {}{timeouts} and {seconds:.1} s", counted(counts.tests, "test run"));
+        let megabytes = counts.tested_bytes / 1_000_000;
+        let read = if self.input.size() >= LARGE_BYTES { format!(" on {megabytes} MB") } else { String::new() };
+        let summary = format!("{summary}, in {}{read}{timeouts} and {seconds:.1} s", counted(counts.tests, "test run"));
         if let Some((path, course)) = wanted.report.as_ref().zip(self.course.as_ref()) {
             let page = course.page(&self.input.name().to_string_lossy(), &summary, counts, &self.passes, pattern);
             files::write(path, page.map_err(FileError::while_trying("write", path))?.as_bytes())?;

@@ -7,6 +7,7 @@ mod job;
 pub(crate) mod options;
 pub(crate) mod outcome;
 mod outputs;
+mod pacing;
 mod reducing;
 mod setup;
 mod soundness;

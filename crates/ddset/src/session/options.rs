@@ -15,6 +15,9 @@ use crate::error::Error;
 pub struct Options {
     /// How many calls of the test run at once. It changes the time and nothing else.
     pub jobs: usize,
+    /// How many moves the default algorithm tests against the same text, up to 1024. With as many jobs, that takes less
+    /// time and more calls. The result depends on it. Without a number it is 1, or that of the journal being resumed.
+    pub width: Option<usize>,
     /// The seed of all random choices.
     pub seed: u64,
     /// On how many instances a pattern is checked.
@@ -81,6 +84,7 @@ impl Default for Options {
         let algorithms = vec![Algorithm::default()];
         Self {
             jobs: 1,
+            width: None,
             seed: 0,
             checks: 100,
             max_tests: None,

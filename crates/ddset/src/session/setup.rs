@@ -94,6 +94,7 @@ impl Setup {
         let (test, options) = (&self.test, &self.options);
         let mut settings = Settings {
             jobs: options.jobs,
+            width: options.width,
             repeat: options.repeat,
             max_tests: options.max_tests,
             max_time: options.max_time,

@@ -23,6 +23,8 @@ const SIDE_FILES: [&str; 3] = ["-wal", "-shm", "-journal"];
 
 pub(super) struct Mirror {
     root: Folder,
+    /// For each argument that names a file, the same with the path of the copy.
+    arguments: IndexMap<OsString, OsString>,
     /// Each original, and the stamp of its copy when that was made.
     copies: IndexMap<PathBuf, Stamp>,
     /// The folders of the mirror, each with its stamp when it was last in order.
@@ -39,12 +41,13 @@ fn changeable_file(argument: &OsString) -> Option<PathBuf> {
 }
 
 impl Mirror {
-    /// Points the arguments among `words` at copies in `root`.
-    pub(super) fn new(words: &mut [OsString], root: Folder) -> Self {
-        let mut mirror = Self { root, copies: IndexMap::new(), folders: IndexMap::new() };
-        for word in words.iter_mut().skip(1) {
+    /// For the files that the arguments among `words` name, with their copies in `root`.
+    pub(super) fn new(words: &[OsString], root: Folder) -> Self {
+        let mut mirror = Self { root, arguments: IndexMap::new(), copies: IndexMap::new(), folders: IndexMap::new() };
+        for word in words.iter().skip(1) {
             let Some(original) = changeable_file(word) else { continue };
-            *word = [naming::split(word).0, mirror.place_of(&original).as_os_str()].into_iter().collect();
+            let redirected = [naming::split(word).0, mirror.place_of(&original).as_os_str()].into_iter().collect();
+            mirror.arguments.insert(word.clone(), redirected);
             let side_files = SIDE_FILES.map(|ending| ddset_io::files::with_suffix(&original, ending));
             mirror.copies.extend(side_files.into_iter().filter(|path| path.is_file()).map(|path| (path, None)));
             mirror.copies.insert(original, None);
@@ -53,6 +56,14 @@ impl Mirror {
         mirror.folders = folders.into_iter().map(|folder| (folder.to_owned(), None)).collect();
         mirror.folders.sort_keys();
         mirror
+    }
+
+    /// Points the arguments among `words` at the copies.
+    pub(super) fn redirected(&self, mut words: Vec<OsString>) -> Vec<OsString> {
+        for word in words.iter_mut().skip(1) {
+            self.arguments.get(word).into_iter().for_each(|redirected| word.clone_from(redirected));
+        }
+        words
     }
 
     fn place_of(&self, original: &Path) -> PathBuf {

@@ -7,6 +7,7 @@ mod persistent;
 mod process;
 mod scratch;
 mod single;
+mod workspace;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;

@@ -12,6 +12,7 @@ use bstr::ByteSlice;
 use super::ending::{Ender, end_tree};
 use super::process::{Process, Spawner};
 use super::scratch::Folder;
+use super::workspace::Workspace;
 use crate::candidate::Verdict;
 use crate::error::Stop;
 use crate::runner::{Ending, Order, Reason, Report, Runner, Status};
@@ -25,6 +26,7 @@ const MAX_REPLY_BYTES: u64 = 200;
 pub(super) struct Persistent {
     spawner: Spawner,
     server: Option<Server>,
+    workspace: Workspace,
     /// How long the first answer of any job took, the start included.
     start_time: Arc<OnceLock<Duration>>,
 }
@@ -37,15 +39,15 @@ struct Server {
 
 impl Persistent {
     pub(super) fn new(spawner: Spawner, start_time: Arc<OnceLock<Duration>>) -> Self {
-        Self { spawner, server: None, start_time }
+        Self { workspace: Workspace::new(spawner.scratch.clone()), spawner, server: None, start_time }
     }
 
     fn start(&self, order: &Order) -> Result<Server, Stop> {
         order.switch.allow(self.start_time.get().map_or(FIRST_START, |time| *time * 3));
         let (home, temp) = (self.spawner.scratch.folder("home")?, self.spawner.scratch.folder("tmp")?);
         let (replies, writer) = io::pipe().map_err(Stop::while_trying("make a pipe"))?;
-        let process =
-            self.spawner.start(Path::new(""), (&home.0, &temp.0), (Stdio::piped(), Some(writer.into())), true)?;
+        let words = self.spawner.test.program.words(Path::new(""));
+        let process = self.spawner.start(words, (&home.0, &temp.0), (Stdio::piped(), Some(writer.into())), true)?;
         Ok(Server { process, replies: BufReader::new(replies), _folders: [home, temp] })
     }
 
@@ -91,8 +93,7 @@ impl Persistent {
 
 impl Runner for Persistent {
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {
-        let folder = self.spawner.scratch.folder("run")?;
-        let input = order.candidate.write_into(&folder.0)?;
+        let input = order.candidate.path_in(&order.switch.off_the_clock(|| self.workspace.fill(&order.candidate))?);
         if input.as_os_str().as_bytes().contains(&b'\n') {
             return Err(Stop::Broken("a persistent test cannot be given a path with a line break".to_owned()));
         }

@@ -52,15 +52,14 @@ impl Spawner {
         Ok(Self { test, scratch, listener, group_file: Arc::new(file), needs_shell })
     }
 
-    /// Without a given `stdout`, that is part of the output.
+    /// Starts the test's `own` words. Without a given `stdout`, that is part of the output.
     pub(super) fn start(
         &self,
-        input: &Path,
+        own: Vec<OsString>,
         (folder, temp): (&Path, &Path),
         (stdin, stdout): (Stdio, Option<Stdio>),
         wants_output: bool,
     ) -> Result<Process, Stop> {
-        let own = self.test.program.words(input);
         let limit = self.test.memory_limit.map(|bytes| format!("ulimit -d {} && exec \"$@\"", bytes / 1024));
         let prefix = limit
             .iter()

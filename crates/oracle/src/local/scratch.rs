@@ -1,6 +1,7 @@
 //! The folder in which tests run, and the process that clears up after ddset however that ends.
 
 use std::fs;
+use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -53,10 +54,7 @@ impl Scratch {
     }
 
     pub(super) fn folder(&self, extension: &str) -> Result<Folder, Stop> {
-        let path = self.fresh(extension);
-        fs::create_dir(&path)
-            .map_err(Stop::while_trying(format_args!("make the scratch folder {}", path.display())))?;
-        Ok(Folder(path))
+        Folder::new(self.fresh(extension))
     }
 }
 
@@ -68,14 +66,29 @@ impl Drop for Scratch {
 }
 
 impl Folder {
+    pub(super) fn new(path: PathBuf) -> Result<Self, Stop> {
+        fs::create_dir(&path)
+            .map_err(Stop::while_trying(format_args!("make the scratch folder {}", path.display())))?;
+        Ok(Self(path))
+    }
+
+    /// A test may have put a link in its place.
+    fn expect_folder(&self) -> io::Result<()> {
+        if fs::symlink_metadata(&self.0)?.is_dir() { Ok(()) } else { Err(io::ErrorKind::NotADirectory.into()) }
+    }
+
+    pub(super) fn move_to(&mut self, path: &Path) -> io::Result<()> {
+        self.expect_folder()?;
+        fs::rename(&self.0, path)?;
+        path.clone_into(&mut self.0);
+        Ok(())
+    }
+
     /// Frees its files and its name, which is quicker than removing it. If it holds more than files, it is removed.
     pub(super) fn vacate(mut self) -> Option<Self> {
-        // A test may have put a link in its place.
-        fs::symlink_metadata(&self.0).ok().filter(fs::Metadata::is_dir)?;
+        self.expect_folder().ok()?;
         fs::read_dir(&self.0).ok()?.try_for_each(|entry| fs::remove_file(entry?.path())).ok()?;
-        let new_path = self.0.with_extension("vacated");
-        fs::rename(&self.0, &new_path).ok()?;
-        self.0 = new_path;
+        self.move_to(&self.0.with_extension("vacated")).ok()?;
         Some(self)
     }
 }

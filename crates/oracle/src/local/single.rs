@@ -7,6 +7,7 @@ use super::ending::Ender;
 use super::mirror::Mirror;
 use super::process::{Process, Spawner};
 use super::scratch::Folder;
+use super::workspace::Workspace;
 use crate::error::Stop;
 use crate::runner::{Order, Report, Runner, Status};
 use crate::test::Program;
@@ -15,6 +16,7 @@ pub(super) struct Single {
     spawner: Spawner,
     /// Only a command has one.
     mirror: Option<Mirror>,
+    workspace: Workspace,
     /// The working and the temporary folder of the last run, and of the next.
     spent: Option<[Folder; 2]>,
     spare: Option<[Folder; 2]>,
@@ -23,12 +25,13 @@ pub(super) struct Single {
 }
 
 impl Single {
-    pub(super) fn new(mut spawner: Spawner) -> Result<Self, Stop> {
-        let mirror = match &mut spawner.test.program {
+    pub(super) fn new(spawner: Spawner) -> Result<Self, Stop> {
+        let mirror = match &spawner.test.program {
             Program::Command(words) => Some(Mirror::new(words, spawner.scratch.folder("mirror")?)),
             _ => None,
         };
-        Ok(Self { spawner, mirror, spent: None, spare: None, vacated: Vec::new() })
+        let workspace = Workspace::new(spawner.scratch.clone());
+        Ok(Self { spawner, mirror, workspace, spent: None, spare: None, vacated: Vec::new() })
     }
 
     fn new_folders(&self) -> Result<[Folder; 2], Stop> {
@@ -47,15 +50,25 @@ impl Runner for Single {
         }
         let folders = self.spare.take().map_or_else(|| self.new_folders(), Ok)?;
         let [folder, temp] = self.spent.insert(folders);
-        let input = order.candidate.write_into(&folder.0)?;
+        let home = match order.candidate.is_single_file() {
+            true => order.candidate.write_into(&folder.0).map(|_| folder.0.clone())?,
+            false => order.switch.off_the_clock(|| self.workspace.fill(&order.candidate))?,
+        };
+        let input = order.candidate.path_in(&home);
+        let program = match (&self.spawner.test.program, &self.mirror) {
+            (Program::Command(words), Some(mirror)) => {
+                Program::Command(mirror.redirected(order.candidate.command().unwrap_or_else(|| words.clone())))
+            }
+            (script, _) => script.clone(),
+        };
         let is_folder = order.candidate.is_folder();
         let stdin = match self.spawner.test.program.reads_stdin() && !is_folder {
             true => File::open(&input).map_err(Stop::while_trying("open the candidate"))?.into(),
             false => Stdio::null(),
         };
         let process = self.spawner.start(
-            &input,
-            (if is_folder { &input } else { &folder.0 }, &temp.0),
+            program.words(&input),
+            (if is_folder { &input } else { &home }, &temp.0),
             (stdin, None),
             order.wants_output,
         )?;

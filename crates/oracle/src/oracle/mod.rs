@@ -23,7 +23,7 @@ use crate::observation::{Observation, Trace};
 use crate::pool::{Finished, Interrupter, Pool, RunId};
 use crate::repetition::Repetition;
 use crate::runner::{Ending, Factory, Report, Status};
-use crate::settings::{MAX_TIMEOUT, Notice, Settings};
+use crate::settings::{MAX_TIMEOUT, MAX_WIDTH, Notice, Settings};
 use crate::signature::Build;
 use crate::subject::Subject;
 use crate::test::{Program, Test};
@@ -52,6 +52,10 @@ pub struct Counts {
     pub cache_hits: usize,
     /// Runs that this process finished, speculative ones included.
     pub executed: usize,
+    /// The time that those have taken, all added up.
+    pub test_seconds: f64,
+    /// The sizes of the candidates in all of `tests`, added up. A test's work mostly grows with them.
+    pub tested_bytes: u64,
 }
 
 /// Answers whether candidates still fail.
@@ -133,6 +137,11 @@ impl Oracle {
         self.pool.capacity()
     }
 
+    /// How many moves a reduction tests against the same text.
+    pub fn width(&self) -> usize {
+        self.settings.width.unwrap_or(1).clamp(1, MAX_WIDTH)
+    }
+
     /// What the tests have cost so far.
     pub fn counts(&self) -> &Counts {
         &self.counts
@@ -176,8 +185,9 @@ impl Oracle {
     }
 
     /// Counts the next run of a candidate as used, if it has finished.
-    fn use_next(&mut self, key: Key) -> Result<Option<Verdict>, Stop> {
+    fn use_next(&mut self, candidate: &Candidate) -> Result<Option<Verdict>, Stop> {
         self.tests_left()?;
+        let key = candidate.key;
         let Some(verdict) = self.verdict_of((key, self.used(key))) else { return Ok(None) };
         let run = (key, self.used(key));
         if verdict == Verdict::Fail
@@ -188,6 +198,7 @@ impl Oracle {
         }
         *self.used.entry(key).or_default() += 1;
         self.counts.tests += 1;
+        self.counts.tested_bytes += candidate.size() as u64;
         self.counts.failing += usize::from(verdict == Verdict::Fail);
         self.counts.invalid += usize::from(verdict == Verdict::Invalid);
         self.counts.timeouts += usize::from(verdict == Verdict::Timeout);
@@ -208,7 +219,7 @@ impl Oracle {
                 self.counts.cache_hits += usize::from(self.counts.tests == before);
                 return Ok(Some(verdict));
             }
-            if self.use_next(key)?.is_none() {
+            if self.use_next(candidate)?.is_none() {
                 return Ok(None);
             }
         }
@@ -246,6 +257,7 @@ impl Oracle {
 
     fn take_in(&mut self, run: Finished) -> Result<(), Stop> {
         self.counts.executed += 1;
+        self.counts.test_seconds += run.took.as_secs_f64();
         self.subject.check()?;
         if run.competed && run.report.status() == Some(Status::Cut) {
             self.suspects.insert(run.id);

@@ -69,7 +69,7 @@ impl Oracle {
         let (key, mut verdicts) = (candidate.key, Vec::new());
         let end = self.used(key) + count;
         while verdicts.len() < count {
-            match self.use_next(key)? {
+            match self.use_next(candidate)? {
                 Some(verdict) => {
                     self.counts.rechecks += 1;
                     verdicts.push(verdict);

@@ -15,7 +15,10 @@ use crate::pool::RunId;
 impl Oracle {
     /// Takes over the runs of an earlier journal, and returns their number.
     pub fn resume(&mut self, path: &Path, original: &Candidate) -> Result<usize, Stop> {
-        let (header, runs) = journal::read(path, &Header::new(original.key, &self.identity))?;
+        let mut expected = Header::new(original.key, &self.identity);
+        expected.width = self.settings.width;
+        let (header, runs) = journal::read(path, &expected)?;
+        self.settings.width = header.width;
         let timeout = header.timeout_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         self.settings.timeout = self.settings.timeout.or(timeout);
         self.goal.conditions = self.goal.conditions.take().and(header.conditions);
@@ -29,6 +32,7 @@ impl Oracle {
         let mut header = Header::new(original.key, &self.identity);
         header.timeout_seconds = self.settings.timeout.map(|timeout| timeout.as_secs_f64());
         header.conditions = self.goal.conditions.clone();
+        header.width = Some(self.width()).filter(|&width| width > 1);
         self.write_journal(path, header)
     }
 

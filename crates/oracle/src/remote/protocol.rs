@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, Read, Write};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Component, PathBuf};
+use std::time::SystemTime;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -12,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::candidate::{Candidate, Entry};
+use crate::candidate::Candidate;
+use crate::entry::Entry;
 use crate::runner::{Reason, Report};
 
 /// Both ends must be the same release, so only `Reply::Hello` has to stay as it is.
@@ -42,6 +44,7 @@ pub(super) enum Sent {
 pub(super) struct SentEntry {
     path: Bytes,
     mode: u32,
+    modified: Option<SystemTime>,
     /// Left out if the last candidate had the same.
     bytes: Option<Bytes>,
 }
@@ -97,6 +100,7 @@ pub(super) fn pack(candidate: &Candidate, last: Option<&Candidate>) -> Vec<SentE
     let sent = |entry: &Entry| SentEntry {
         path: Bytes(entry.path.clone().into_os_string().into_vec()),
         mode: entry.mode,
+        modified: entry.modified,
         bytes: known
             .get(&entry.path)
             .is_none_or(|known| known.bytes != entry.bytes)
@@ -109,7 +113,7 @@ pub(super) fn pack(candidate: &Candidate, last: Option<&Candidate>) -> Vec<SentE
 pub(super) fn unpack(sent: Vec<SentEntry>, last: Option<&Candidate>) -> Result<Candidate, String> {
     let (known, mut entries) = (by_path(last), Vec::new());
     let mut folders = FxHashSet::from_iter([PathBuf::new()]);
-    for SentEntry { path, mode, bytes } in sent {
+    for SentEntry { path, mode, modified, bytes } in sent {
         let path = PathBuf::from(OsString::from_vec(path.0));
         let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)))
             && path.parent().is_some_and(|parent| folders.contains(parent));
@@ -119,6 +123,7 @@ pub(super) fn unpack(sent: Vec<SentEntry>, last: Option<&Candidate>) -> Result<C
             bytes: bytes.ok_or_else(|| format!("a candidate has the stray entry {}", path.display()))?,
             path,
             mode,
+            modified,
         };
         folders.extend(entry.is_folder().then(|| entry.path.clone()));
         entries.push(entry);
@@ -145,7 +150,7 @@ mod tests {
 
     #[test]
     fn no_entry_leads_out_of_the_scratch_folder() {
-        let link = Entry { mode: 0o120_777, ..Entry::file("link", &b"/"[..]) };
+        let link = Entry::link("link", "/".as_ref());
         for path in ["../up", "/root", "link/file", "", "missing/file"] {
             let candidate = Candidate::new(vec![link.clone(), Entry::file(path, &b""[..])]);
             assert!(unpack(pack(&candidate, None), None).is_err(), "{path}");

@@ -7,7 +7,8 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::protocol::{Bytes, Reply, Request, Sent, VERSION, receive, send, unpack};
-use crate::candidate::{Candidate, Entry};
+use crate::candidate::Candidate;
+use crate::entry::Entry;
 use crate::error::Stop;
 use crate::local::{self, Scratch};
 use crate::runner::{Order, Reason, Report, Runner, Status, Switch};
@@ -47,7 +48,7 @@ fn start(program: Sent, memory_limit: Option<u64>, is_verbose: bool) -> Result<B
         Sent::Command(words) if words.is_empty() => return Err(Stop::Broken("the command is empty".to_owned())),
         Sent::Command(words) => Program::Command(words.into_iter().map(|word| OsString::from_vec(word.0)).collect()),
         Sent::Script { content, is_persistent } => {
-            let script = Entry { mode: 0o100_755, ..Entry::file("test", content.0) };
+            let script = Entry::program("test", content.0);
             Program::script(&Candidate::new(vec![script]).write_into(scratch.root())?, is_persistent)?
         }
     };

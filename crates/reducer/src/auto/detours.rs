@@ -13,7 +13,7 @@ const MAX_RUNS: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Detours<'g> {
-    scheduler: Scheduler<'g>,
+    pub(super) scheduler: Scheduler<'g>,
     /// While on a detour: the search as it would be had the first move been refused, and the runs that are left.
     way_back: Option<(Rc<Scheduler<'g>>, usize)>,
 }
@@ -21,6 +21,10 @@ pub(super) struct Detours<'g> {
 impl<'g> Detours<'g> {
     pub(super) fn new(scheduler: Scheduler<'g>) -> Self {
         Self { scheduler, way_back: None }
+    }
+
+    pub(super) fn is_away(&self) -> bool {
+        self.way_back.is_some()
     }
 
     /// The smallest text that is known to fail.

@@ -50,7 +50,7 @@ impl MoveId {
         };
         let ends = [proposed.edits.first().map(identify), proposed.edits.last().map(identify)];
         // Deleting a definition is a new move once its uses have gone.
-        Self(hash((class.pass, class.kind, ends, proposed.edits.len(), class.effect.breaks_uses())))
+        Self(hash((class.pass, proposed.kind, ends, proposed.edits.len(), class.effect.breaks_uses())))
     }
 }
 

@@ -16,20 +16,29 @@ mod prospect;
 mod reach;
 mod references;
 mod scheduler;
+mod stages;
 #[cfg(test)]
 mod testing;
+mod trial;
 mod upkeep;
 mod view;
+mod wide;
 
 use ddset_grammar::Grammar;
 use ddset_oracle::Stop;
 
 use self::detours::Detours;
 use self::scheduler::Scheduler;
+use self::wide::Wide;
 use crate::engine::Engine;
 use crate::plan::Plan;
 
-pub(crate) fn run(engine: &mut Engine, grammar: &Grammar, plan: &Plan) -> Result<(), Stop> {
-    let scheduler = Scheduler::new(grammar, plan, &engine.text);
-    engine.run(Detours::new(scheduler)).map(drop)
+/// Reduces the files in focus, each of which has its grammar and its text here.
+pub(crate) fn run(engine: &mut Engine, files: &[(&Grammar, Vec<u8>)], plan: &Plan) -> Result<(), Stop> {
+    let mut files: Vec<Detours> =
+        files.iter().map(|(grammar, text)| Detours::new(Scheduler::new(grammar, plan, text))).collect();
+    match engine.oracle.width() {
+        1 => files.pop().map_or(Ok(()), |only| engine.run(only).map(drop)),
+        width => engine.run(Wide::new(files, width)).map(drop),
+    }
 }

@@ -18,6 +18,8 @@ pub(super) struct Move {
     pub(super) edits: Vec<Edit>,
     /// Moves of one pass and kind are expected to fare alike.
     pub(super) kind: u64,
+    /// So are those of one kind that also have the same class of size. Unlike its kind, that may change.
+    pub(super) size: Option<u32>,
     /// The bytes that it saves, less if it is a long shot among those of its kind.
     pub(super) worth: f32,
     /// Its new texts are arbitrary, so it is the same move with others.
@@ -30,7 +32,7 @@ impl Move {
         edits.sort_by_key(|edit| (edit.range.start, std::cmp::Reverse(edit.range.end)));
         edits.dedup_by(|next, last| next.range.end <= last.range.end && next.range.start < last.range.end);
         let saved: f32 = edits.iter().map(|edit| edit.range.len() as f32 - edit.text.len() as f32).sum();
-        Self { edits, kind: hash(kind), worth: saved.max(MIN_WORTH), is_anonymous: false }
+        Self { edits, kind: hash(kind), size: None, worth: saved.max(MIN_WORTH), is_anonymous: false }
     }
 
     /// The same move, with further edits.
@@ -40,6 +42,10 @@ impl Move {
 
     pub(super) fn scaled(self, factor: f32) -> Self {
         Self { worth: self.worth * factor, ..self }
+    }
+
+    pub(super) fn of_size(self, size: Option<u32>) -> Self {
+        Self { size, ..self }
     }
 
     pub(super) fn anonymous(self) -> Self {

@@ -16,37 +16,12 @@ use super::origins::Origins;
 use super::pass_input::PassInput;
 use super::passes::{PASSES, Tier};
 use super::prospect::{Prospect, Prospector};
+use super::stages::{STAGES, Wanted};
+use super::trial::{Outcome, Trial};
 use super::view::View;
 use crate::draft::{Draft, Edit, RECHECKED_BYTES};
 use crate::engine::{Outlook, Proposal, Search};
 use crate::plan::{Effort, Plan};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Wanted {
-    New,
-    /// New ones that only take keywords away. They gain little, and a qualifier that has gone may make far more needed.
-    Keywords,
-    /// Those that were refused before the text last changed.
-    Retries,
-    /// Those that leave a name undefined, for a test that seems to mind. The names may be wrong, so these come last.
-    Postponed,
-}
-
-const STAGES: [(Tier, Wanted); 13] = [
-    (Tier::Preparation, Wanted::New),
-    (Tier::Structure, Wanted::New),
-    (Tier::Coupled, Wanted::New),
-    (Tier::Structure, Wanted::Retries),
-    (Tier::Structure, Wanted::Keywords),
-    (Tier::Tokens, Wanted::New),
-    (Tier::Spelling, Wanted::New),
-    (Tier::Coupled, Wanted::Retries),
-    (Tier::Growth, Wanted::New),
-    (Tier::Tokens, Wanted::Retries),
-    (Tier::Spelling, Wanted::Retries),
-    (Tier::Structure, Wanted::Postponed),
-    (Tier::Layout, Wanted::New),
-];
 
 /// A text is parsed again after one accepted move for so many bytes, so the cost of parsing per move is bounded.
 const BYTES_PER_STALE_MOVE: usize = 8192;
@@ -56,6 +31,8 @@ const STALE_LOSS_PARTS: usize = 8;
 const MIN_BYTES_DIVISOR: usize = 4;
 /// The chance that is assumed for the moves below `min_bytes`, to judge when they are worth listing.
 const UNLISTED_CHANCE: f32 = 0.25;
+/// Starting a test costs about as much as having it read so many bytes.
+const BYTES_OF_A_START: f32 = 131_072.0;
 /// Below this chance a refusal was to be expected, and says nothing about what is needed.
 const MIN_CHANCE_FOR_EVIDENCE: f32 = 0.15;
 /// Below this chance a move is not worth a run: one gain would cost over sixty.
@@ -77,52 +54,27 @@ pub(super) struct Scheduler<'g> {
     stage: usize,
     /// Structural moves that save fewer bytes are not yet listed.
     min_bytes: usize,
-    prospects: Rc<Vec<Prospect>>,
+    prospects: Rc<Vec<Rc<Prospect>>>,
     /// The bits of a score, which sort as it does, and the index of a prospect.
     queue: BinaryHeap<(u32, usize)>,
-    pending: Option<Pending<'g>>,
+    /// The trial that comes next, or that waits for its verdict.
+    pending: Option<Trial<'g>>,
     /// The text has grown, so only the moves that this has made possible are wanted.
     pub(super) is_cleaning_up: bool,
 }
 
-/// The proposal that waits for its verdict.
-#[derive(Clone)]
-struct Pending<'g> {
-    prospect: usize,
-    /// With what the candidate's own names show.
-    class: Class,
-    draft: Draft<'g>,
-    result: Measured,
-}
-
 impl Search for Scheduler<'_> {
     fn propose(&mut self) -> Option<Proposal> {
-        loop {
-            let index = self.next_prospect()?;
-            let prospect = &self.prospects[index];
-            let draft = self.draft.with(prospect.edits().iter().cloned());
-            let text = draft.text();
-            let result = Measured::new(&text);
-            let has_its_size = match prospect.pass.tier.grows() {
-                true => result.is_a_little_larger_than(&self.best),
-                false => result.is_smaller_than(&self.best),
-            };
-            if has_its_size && draft.allows(&text) {
-                let class = self.class_for(prospect, &text);
-                if !self.must_wait(&class) {
-                    self.pending = Some(Pending { prospect: index, class, draft, result });
-                    let chance = self.odds.chance(&class);
-                    return Some(Proposal::text(text, prospect.pass.name).with(Outlook::Chance(chance)));
-                }
-                self.memory.postpone(prospect.id);
-            }
-            self.memory.note_refusal(prospect.id, prospect.class.is_retry);
-        }
+        let trial = self.next_trial()?;
+        let proposal = Proposal::texts(vec![trial.outcome.result.text.clone()], trial.prospect.pass.name);
+        let outlook = Outlook::Chance(trial.chance);
+        self.put_back(trial);
+        Some(proposal.with(outlook))
     }
 
     fn advance(&mut self, fails: bool) {
-        let Some(pending) = self.pending.take() else { return };
-        if fails { self.accept(pending) } else { self.refuse(pending.prospect, pending.class) }
+        let Some(trial) = self.pending.take() else { return };
+        if fails { self.accept(trial) } else { self.refuse(&trial) }
     }
 }
 
@@ -153,7 +105,39 @@ impl<'g> Scheduler<'g> {
 
     /// The text that waits for its verdict.
     pub(super) fn proposed(&self) -> Option<&Measured> {
-        self.pending.as_ref().map(|pending| &pending.result)
+        self.pending.as_ref().map(|pending| &pending.outcome.result)
+    }
+
+    pub(super) fn waits_to_grow(&self) -> bool {
+        self.pending.as_ref().is_some_and(Trial::grows)
+    }
+
+    /// The best move that passes the free checks.
+    pub(super) fn next_trial(&mut self) -> Option<Trial<'g>> {
+        while self.pending.is_none() {
+            let index = self.next_prospect()?;
+            let prospect = self.prospects[index].clone();
+            let draft = self.draft.with(prospect.edits().iter().cloned());
+            let result = Measured::new(draft.text());
+            let has_its_size = match prospect.pass.tier.grows() {
+                true => result.is_a_little_larger_than(&self.best),
+                false => result.is_smaller_than(&self.best),
+            };
+            if has_its_size && draft.allows(&result.text) {
+                let class = self.class_for(&prospect, &result.text);
+                if !self.must_wait(&class) {
+                    let (chance, outcome) = (self.odds.chance(&class), Outcome { draft, result });
+                    return Some(Trial { prospect, class, chance, stage: self.stage, outcome });
+                }
+                self.memory.postpone(prospect.id);
+            }
+            self.memory.note_refusal(prospect.id, prospect.class.is_retry);
+        }
+        self.pending.take()
+    }
+
+    pub(super) fn put_back(&mut self, trial: Trial<'g>) {
+        self.pending = Some(trial);
     }
 
     /// When the queue has nothing to offer, goes on to a fresh tree, smaller moves, the next stage or the next round.
@@ -164,7 +148,7 @@ impl<'g> Scheduler<'g> {
             }
             if self.stale_moves > 0 {
                 self.parse_again();
-            } else if self.min_bytes > 0 && STAGES[self.stage].0 != Tier::Preparation {
+            } else if self.min_bytes > 0 && STAGES[self.stage].0.has_small_moves() {
                 self.min_bytes /= MIN_BYTES_DIVISOR;
             } else if self.stage + 1 < STAGES.len() {
                 self.stage += 1;
@@ -180,7 +164,7 @@ impl<'g> Scheduler<'g> {
 
     /// The best prospect, unless a move that is not listed yet may be better.
     fn pop(&mut self) -> Option<usize> {
-        let has_unlisted = STAGES[self.stage].0 != Tier::Preparation;
+        let has_unlisted = STAGES[self.stage].0.has_small_moves();
         let unlisted_score = if has_unlisted { self.min_bytes as f32 * UNLISTED_CHANCE } else { 0.0 };
         while let Some((queued_score, index)) = self.queue.pop() {
             if f32::from_bits(queued_score) < unlisted_score {
@@ -213,31 +197,52 @@ impl<'g> Scheduler<'g> {
         let (prospector, mut prospects) = (Prospector::new(&self.view, wanted == Wanted::Retries), Vec::new());
         for pass in PASSES.iter().filter(|pass| is_open && pass.tier == tier && pass.is_allowed(self.view.plan)) {
             for proposed in (pass.propose)(&input).into_iter().filter(|proposed| !proposed.edits.is_empty()) {
-                prospects.extend(prospector.of(pass, proposed).filter(|prospect| self.is_due(prospect)));
+                prospects.extend(prospector.of(pass, proposed).filter(|prospect| self.is_due(prospect)).map(Rc::new));
             }
         }
         self.queue = prospects.iter().map(|prospect| self.score(prospect).to_bits()).zip(0..).collect();
         self.prospects = Rc::new(prospects);
-        if tier == Tier::Preparation && self.prospects.is_empty() {
+        if !tier.has_small_moves() && self.prospects.is_empty() {
             self.stage += 1;
             self.list_prospects();
         }
     }
 
-    fn accept(&mut self, pending: Pending<'g>) {
-        self.odds.count(&pending.class, true);
-        self.memory.note_acceptance();
-        self.draft = pending.draft;
-        self.best = pending.result;
+    /// Goes on to other moves, and learns nothing from this one.
+    pub(super) fn pass_over(&mut self, trial: &Trial) {
+        self.memory.note_refusal(trial.prospect.id, trial.class.is_retry);
+    }
+
+    pub(super) fn note_held(&mut self, trial: &Trial) {
+        self.odds.count(&trial.class, true);
+    }
+
+    fn take_over(&mut self, outcome: Outcome<'g>) {
+        // A new layout is no reason to try anything again.
+        if !outcome.result.has_the_words_of(&self.best) {
+            self.memory.note_acceptance();
+        }
+        (self.draft, self.best, self.pending) = (outcome.draft, outcome.result, None);
         self.stale_moves += 1;
+    }
+
+    /// Takes over a text that several moves have made, with a fresh tree.
+    pub(super) fn go_on_from(&mut self, outcome: Outcome<'g>) {
+        self.take_over(outcome);
+        self.parse_again();
+        self.list_prospects();
+    }
+
+    fn accept(&mut self, trial: Trial<'g>) {
+        self.note_held(&trial);
+        self.take_over(trial.outcome);
         if is_time_to_parse(self.stale_moves, self.view.tree.text().len(), self.best.text.len()) {
             self.parse_again();
             self.list_prospects();
         }
     }
 
-    fn refuse(&mut self, index: usize, class: Class) {
-        let prospect = &self.prospects[index];
+    pub(super) fn refuse(&mut self, &Trial { ref prospect, class, .. }: &Trial) {
         self.memory.note_run(prospect.id);
         let has_other_cause = self.odds.chance(&class) < MIN_CHANCE_FOR_EVIDENCE || class.effect.breaks_uses();
         // Of several edits, any one may be to blame.
@@ -299,8 +304,11 @@ impl<'g> Scheduler<'g> {
             || self.chance(prospect) >= MIN_CHANCE_FOR_RUN
     }
 
+    /// The expected gain for the test's work, which on a large text is less for a smaller candidate.
     fn score(&self, prospect: &Prospect) -> f32 {
-        prospect.proposed.worth * self.chance(prospect)
+        let (bytes, worth) = (self.view.tree.text().len() as f32, prospect.proposed.worth);
+        let cheapness = (bytes + BYTES_OF_A_START) / ((bytes - worth).max(0.0) + BYTES_OF_A_START);
+        worth * self.chance(prospect) * if bytes > BYTES_OF_A_START { cheapness } else { 1.0 }
     }
 
     fn chance(&self, prospect: &Prospect) -> f32 {
@@ -335,9 +343,9 @@ mod tests {
         let mut log = String::new();
         while scheduler.propose().is_some() {
             let pending = scheduler.pending.as_ref().unwrap();
-            let text = pending.result.text.to_str().unwrap();
+            let text = pending.outcome.result.text.to_str().unwrap();
             let verdict = fails(text);
-            let pass = scheduler.prospects[pending.prospect].pass.name;
+            let pass = pending.prospect.pass.name;
             log += &format!("{} {pass} {text:?}\n", if verdict { '+' } else { '-' });
             scheduler.advance(verdict);
         }
@@ -375,13 +383,14 @@ mod tests {
             let plan = Plan::default();
             let mut scheduler = Scheduler::new(&TINY, &plan, b"int a; -a;");
             let range = range_of(&scheduler.view, part);
-            let is_it = |one: &Prospect| one.pass.name == DELETE && one.proposed.edits[0].range == range;
+            let is_it = |one: &Rc<Prospect>| one.pass.name == DELETE && one.proposed.edits[0].range == range;
             let index = scheduler.prospects.iter().position(is_it).unwrap();
             // Makes the refusal a surprise, so that only the names decide.
             for _ in 0..10 {
                 scheduler.odds.count(&scheduler.prospects[index].class, true);
             }
-            scheduler.refuse(index, scheduler.prospects[index].class);
+            let (prospect, outcome) = (scheduler.prospects[index].clone(), scheduler.next_trial().unwrap().outcome);
+            scheduler.refuse(&Trial { class: prospect.class, prospect, chance: 0.0, stage: 0, outcome });
             scheduler.memory.is_needed(&scheduler.view, range)
         };
         assert!(is_marked("-a;"));

@@ -119,7 +119,7 @@ pub(super) fn check_in(grammar: &'static Grammar, pass: &str, text: &str, expect
     let mut lines = IndexSet::new();
     for proposed in (pass.propose)(&PassInput { view: &view, memory: &Memory::default(), min_bytes: 0 }) {
         if let Some(new) = view.blank.with(proposed.edits).checked_text()
-            && Measured::new(&new).is_smaller_than(&original) != pass.tier.grows()
+            && Measured::new(&new[..]).is_smaller_than(&original) != pass.tier.grows()
         {
             let line = if new.is_empty() { "(empty)".to_owned() } else { new.to_str_lossy().replace('\n', "\\n") };
             lines.insert(line + "\n");

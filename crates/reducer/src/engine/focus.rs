@@ -1,4 +1,4 @@
-//! The file that is being reduced, and what must stay in it.
+//! The files that are being reduced, and what must stay in them.
 
 use std::ops::Range;
 
@@ -9,7 +9,6 @@ use regex::bytes::Regex;
 
 use super::proposal::{Change, Proposal};
 
-#[derive(Default)]
 pub(super) struct Focus {
     /// The file's place among the entries.
     index: usize,
@@ -33,16 +32,24 @@ impl Focus {
         Self { index, encoding, protected: regions.into_iter().map(|region| text[region].to_vec()).collect() }
     }
 
-    /// What a proposal makes of `best`, unless it harms a protected region.
-    pub(super) fn candidate(&self, best: &Candidate, proposal: &Proposal) -> Option<Candidate> {
-        let text = match &proposal.change {
-            Change::Entries(entries) => return Some(Candidate::new(entries.clone())),
-            Change::Text(text) => text,
-        };
-        let mut rest = &text[..];
-        for region in &self.protected {
-            rest = &rest[rest.find(region)? + region.len()..];
-        }
-        Some(best.with_bytes(self.index, &self.encoding.encode(text)))
+    fn is_harmed_by(&self, text: &[u8]) -> bool {
+        let after = |rest, region: &Vec<u8>| <[u8]>::find(rest, region).map(|at| &rest[at + region.len()..]);
+        self.protected.iter().try_fold(text, after).is_none()
     }
+}
+
+/// What a proposal makes of `best`, unless it harms a protected region.
+pub(super) fn candidate(files: &[Focus], best: &Candidate, proposal: &Proposal) -> Option<Candidate> {
+    let texts = match &proposal.change {
+        Change::Entries(entries) => return Some(Candidate::new(entries.clone())),
+        Change::Texts(texts) => texts,
+    };
+    let mut entries = best.entries().to_vec();
+    for (file, text) in files.iter().zip(texts) {
+        if file.is_harmed_by(text) {
+            return None;
+        }
+        entries[file.index].set_bytes(&file.encoding.encode(text));
+    }
+    Some(Candidate::new(entries))
 }

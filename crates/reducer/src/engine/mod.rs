@@ -5,6 +5,8 @@ mod futures;
 mod odds;
 mod proposal;
 
+use std::collections::VecDeque;
+
 use ddset_grammar::Encoding;
 use ddset_oracle::{Candidate, Counts, Oracle, Stop, Verdict};
 use indexmap::IndexMap;
@@ -56,8 +58,8 @@ pub(crate) struct Engine<'a> {
     keep: &'a [Regex],
     /// Only the texts for which this holds are run.
     pub(crate) admits: &'a dyn Fn(&[u8]) -> bool,
-    focus: Focus,
-    /// The text of the file in focus.
+    focus: Vec<Focus>,
+    /// The text of the first file in focus.
     pub(crate) text: Vec<u8>,
     pub(crate) passes: IndexMap<&'static str, PassStats>,
     odds: Odds,
@@ -74,11 +76,16 @@ impl<'a> Engine<'a> {
         Self { oracle, observer, best: input, history, keep, admits: &|_| true, focus, text, passes, odds }
     }
 
-    /// Makes the file of this index the one whose texts are proposed.
-    pub(crate) fn focus(&mut self, index: usize) {
-        let (encoding, text) = Encoding::decode(&self.best.entries()[index].bytes);
-        self.focus = Focus::new(index, encoding, &text, self.keep);
-        self.text = text.into_owned();
+    /// Makes the files of these indices those whose texts are proposed, and returns their texts.
+    pub(crate) fn focus(&mut self, indices: &[usize]) -> Vec<Vec<u8>> {
+        let read = |&index: &usize| {
+            let (encoding, text) = Encoding::decode(&self.best.entries()[index].bytes);
+            (Focus::new(index, encoding, &text, self.keep), text.into_owned())
+        };
+        let texts: Vec<Vec<u8>>;
+        (self.focus, texts) = indices.iter().map(read).unzip();
+        self.text = texts.first().cloned().unwrap_or_default();
+        texts
     }
 
     /// Returns to the latest result that fails by the oracle's present standard.
@@ -109,11 +116,18 @@ impl<'a> Engine<'a> {
     /// Runs `search` to its end, and returns it.
     pub(crate) fn run<S: Search>(&mut self, search: S) -> Result<S, Stop> {
         let mut now = self.seer().future(search, self.odds.last_failed);
+        let mut followers = VecDeque::new();
         while let Some((proposal, candidate)) = &now.step {
+            followers.extend(std::mem::take(&mut now.followers));
+            if followers.front().is_some_and(|next: &Candidate| next.is(candidate)) {
+                followers.pop_front();
+            }
             let (pass, candidate, before) = (proposal.pass, candidate.clone(), spent(self.oracle.counts()));
             let seer = Seer { best: &self.best, focus: &self.focus, odds: &self.odds, admits: self.admits };
-            let verdict =
-                self.oracle.answer(&candidate, &mut Lookahead { seer, now: &mut now, text_bytes: self.text.len() });
+            let verdict = self.oracle.answer(
+                &candidate,
+                &mut Lookahead { seer, now: &mut now, text_bytes: self.text.len(), followers: &followers },
+            );
             self.passes.entry(pass).or_default().tests += spent(self.oracle.counts()) - before;
             let fails = verdict? == Verdict::Fail;
             let is_best = fails && now.step.as_ref().is_some_and(|(proposal, _)| !proposal.is_detour);
@@ -138,8 +152,8 @@ impl<'a> Engine<'a> {
         if self.history.len() > room {
             self.history.remove(1 + stats.accepted % (self.history.len() / 2));
         }
-        if let Change::Text(text) = proposal.change {
-            self.text = text;
+        if let Change::Texts(texts) = proposal.change {
+            self.text = texts[0].to_vec();
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What a search tells the engine.
 
+use std::rc::Rc;
+
 use ddset_oracle::Entry;
 
 /// Something to try, and the pass that thought of it.
@@ -9,6 +11,8 @@ pub(crate) struct Proposal {
     pub(super) outlook: Outlook,
     /// It is no result even if it fails, but a step towards one.
     pub(super) is_detour: bool,
+    /// Proposals that are sure to follow, whatever the verdicts.
+    pub(super) followers: Vec<Proposal>,
 }
 
 /// What helps to guess the verdict on a proposal.
@@ -17,21 +21,40 @@ pub(crate) enum Outlook {
     /// Proposals of one pass and kind fare alike.
     Kind(u64),
     Chance(f32),
+    /// What comes next does not depend on the verdict.
+    InStep,
 }
 
 pub(super) enum Change {
-    /// A new text for the file in focus.
-    Text(Vec<u8>),
+    /// A text for each file in focus.
+    Texts(Vec<Rc<[u8]>>),
     Entries(Vec<Entry>),
 }
 
 impl Proposal {
+    fn new(change: Change, pass: &'static str) -> Self {
+        Self { change, pass, outlook: Outlook::Kind(0), is_detour: false, followers: Vec::new() }
+    }
+
     pub(crate) fn text(text: Vec<u8>, pass: &'static str) -> Self {
-        Self { change: Change::Text(text), pass, outlook: Outlook::Kind(0), is_detour: false }
+        Self::texts(vec![text.into()], pass)
+    }
+
+    pub(crate) fn texts(texts: Vec<Rc<[u8]>>, pass: &'static str) -> Self {
+        Self::new(Change::Texts(texts), pass)
     }
 
     pub(crate) fn entries(entries: Vec<Entry>, pass: &'static str) -> Self {
-        Self { change: Change::Entries(entries), pass, outlook: Outlook::Kind(0), is_detour: false }
+        Self::new(Change::Entries(entries), pass)
+    }
+
+    pub(crate) fn with_texts(self, texts: Vec<Rc<[u8]>>) -> Self {
+        Self { change: Change::Texts(texts), is_detour: false, ..self }
+    }
+
+    /// One of several that are tested at once. The first of those names the others.
+    pub(crate) fn in_step(self, followers: Vec<Self>) -> Self {
+        Self { outlook: Outlook::InStep, followers, ..self }
     }
 
     pub(crate) fn with(self, outlook: Outlook) -> Self {

@@ -42,6 +42,13 @@ pub(super) fn chunks(PassInput { view, min_bytes, .. }: &PassInput, spans: &[Ran
     found
 }
 
+/// In a long list, needed elements may be so dense that only short chunks can go. So each length has odds of its own,
+/// and the long ones are given up before all of them have been refused.
+fn size_class(chunk: &Range<usize>, elements: usize) -> Option<u32> {
+    const LONG_LIST: usize = 256;
+    (elements >= LONG_LIST).then(|| chunk.len().ilog2())
+}
+
 /// Each list's elements, with the chunks of them that are worth trying.
 fn chunked_lists<'a>(input: &'a PassInput) -> impl Iterator<Item = (NodeId, Vec<NodeId>, Vec<Range<usize>>)> + 'a {
     let (view, tree) = (input.view, &input.view.tree);
@@ -91,7 +98,8 @@ pub(super) fn elements(input: &PassInput) -> Vec<Move> {
             let [from, to] =
                 [chunk.start, chunk.end - 1].map(|at| all.elements.partition_point(|&known| known < elements[at]));
             let edits = all.delete(&view.blank, &(from..=to).collect::<Vec<_>>());
-            moves.extend(edits.map(|edits| Move::new((tree.slot(list), chunk.len() == 1), edits)));
+            let kind = (tree.slot(list), chunk.len() == 1);
+            moves.extend(edits.map(|edits| Move::new(kind, edits).of_size(size_class(&chunk, elements.len()))));
         }
     }
     for node in view.nodes(input.min_bytes) {
@@ -124,6 +132,7 @@ pub(super) fn unused(input: &PassInput) -> Vec<Move> {
             false => continue,
         };
         for chunk in chunks.into_iter().filter(|chunk| chunk.len() > MIN_GOING) {
+            let size = size_class(&chunk, elements.len());
             let (elements, is_needed) = (&elements[chunk.clone()], &is_needed[chunk]);
             let (range, mut stays) = (hull(view, elements), vec![false; elements.len()]);
             let index_at = |offset: usize| elements.partition_point(|&element| view.span(element).end <= offset);
@@ -145,7 +154,8 @@ pub(super) fn unused(input: &PassInput) -> Vec<Move> {
             let going: Vec<NodeId> =
                 elements.iter().zip(stays).filter(|(_, stays)| !stays).map(|(&element, _)| element).collect();
             if (MIN_GOING..elements.len()).contains(&going.len()) {
-                moves.extend(without(view, list, &going).map(|edits| Move::new(view.tree.slot(list), edits)));
+                let edits = without(view, list, &going);
+                moves.extend(edits.map(|edits| Move::new(view.tree.slot(list), edits).of_size(size)));
             }
         }
     }

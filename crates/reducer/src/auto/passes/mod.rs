@@ -1,5 +1,6 @@
 //! The passes: short functions that propose moves.
 
+mod bulk;
 mod classes;
 mod columns;
 mod coupled;
@@ -24,6 +25,8 @@ use crate::plan::{Effort, Plan};
 pub(super) enum Tier {
     /// Moves that others cannot do without. They may make the text larger.
     Preparation,
+    /// Cuts of most of a large text, on which every other run would be slow.
+    Bulk,
     Structure,
     Coupled,
     Tokens,
@@ -49,8 +52,9 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 38] = [
+pub(super) static PASSES: [Pass; 39] = [
     Pass::new("number", Tier::Preparation, 0.9, numbering::name_numbers).at(Effort::Quick),
+    Pass::new("bulk", Tier::Bulk, 0.5, bulk::cuts).at(Effort::Quick),
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
     Pass::new(DELETE, Tier::Structure, 0.5, deletion::elements).at(Effort::Quick).removing(),
     Pass::new("delete-unused", Tier::Structure, 0.6, deletion::unused).at(Effort::Quick).removing(),
@@ -91,6 +95,11 @@ pub(super) static PASSES: [Pass; 38] = [
 ];
 
 impl Tier {
+    /// Whether it has so many moves that the small ones are listed only when they are due.
+    pub(super) fn has_small_moves(self) -> bool {
+        !matches!(self, Self::Preparation | Self::Bulk)
+    }
+
     pub(super) fn grows(self) -> bool {
         matches!(self, Self::Preparation | Self::Growth)
     }
