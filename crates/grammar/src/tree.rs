@@ -1,6 +1,7 @@
 //! The lossless parse tree.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::rule_set::{ExprId, RuleId};
 
@@ -75,6 +76,8 @@ pub struct Tree {
     text: Vec<u8>,
     nodes: Vec<Node>,
     leaves: Vec<NodeId>,
+    /// For each block of the text, the index of the first leaf that does not end before it.
+    first_leaves: OnceLock<Vec<u32>>,
     comments: Vec<Range<usize>>,
     errors: Vec<Range<usize>>,
 }
@@ -178,21 +181,46 @@ impl Tree {
 
     /// The leaves with text that overlap `range`.
     pub fn leaves_in(&self, range: Range<usize>) -> &[NodeId] {
-        let from = self.leaves.partition_point(|&leaf| self.span(leaf).end <= range.start);
-        let count = self.leaves[from..].partition_point(|&leaf| self.span(leaf).start < range.end);
-        &self.leaves[from..from + count]
+        let from = self.leaves_before(range.start);
+        &self.leaves[from..self.leaves_starting_before(range.end).max(from)]
     }
 
     /// The last of [`Self::leaves_in`], in one search.
     pub fn last_leaf_in(&self, range: Range<usize>) -> Option<NodeId> {
-        let count = self.leaves.partition_point(|&leaf| self.span(leaf).start < range.end);
+        let count = self.leaves_starting_before(range.end);
         self.leaves[..count].last().copied().filter(|&leaf| self.span(leaf).end > range.start)
     }
 
     /// The first of [`Self::leaves_in`], in one search.
     pub fn first_leaf_in(&self, range: Range<usize>) -> Option<NodeId> {
-        let from = self.leaves.partition_point(|&leaf| self.span(leaf).end <= range.start);
-        self.leaves.get(from).copied().filter(|&leaf| self.span(leaf).start < range.end)
+        self.leaves.get(self.leaves_before(range.start)).copied().filter(|&leaf| self.span(leaf).start < range.end)
+    }
+
+    /// The number of leaves that end at or before `offset`, which is the index of the next one.
+    pub fn leaves_before(&self, offset: usize) -> usize {
+        let (first, near) = self.leaves_near(offset);
+        first + near.partition_point(|&leaf| self.span(leaf).end <= offset)
+    }
+
+    fn leaves_starting_before(&self, offset: usize) -> usize {
+        let (first, near) = self.leaves_near(offset);
+        first + near.partition_point(|&leaf| self.span(leaf).start < offset)
+    }
+
+    /// The leaves that reach into the block of an offset, with the index of the first. A search through all leaves of a
+    /// large tree would miss the processor's cache at each step.
+    fn leaves_near(&self, offset: usize) -> (usize, &[NodeId]) {
+        const BLOCK_BYTES: usize = 32;
+        let firsts = self.first_leaves.get_or_init(|| {
+            let mut firsts = Vec::new();
+            for (index, &leaf) in self.leaves.iter().enumerate() {
+                firsts.resize(self.span(leaf).end / BLOCK_BYTES + 1, index as u32);
+            }
+            firsts
+        });
+        let first_of = |block: usize| firsts.get(block).map_or(self.leaves.len(), |&index| index as usize);
+        let (first, last) = (first_of(offset / BLOCK_BYTES), first_of(offset / BLOCK_BYTES + 1));
+        (first, &self.leaves[first..self.leaves.len().min(last + 1)])
     }
 
     /// What the grammar skips, other than white space.
@@ -277,7 +305,8 @@ impl Builder {
         to_pre_order(&mut nodes);
         let has_text = |node: &Node| node.size == 1 && node.start < node.end;
         let leaves = (0..nodes.len() as u32).filter(|&id| has_text(&nodes[id as usize])).map(NodeId).collect();
-        let mut tree = Tree { text, nodes, leaves, comments: Vec::new(), errors: self.errors };
+        let mut tree =
+            Tree { text, nodes, leaves, first_leaves: OnceLock::new(), comments: Vec::new(), errors: self.errors };
         // The lexer also reports comments on paths that the parser did not take.
         self.comments.sort_by_key(|comment| comment.start);
         for comment in self.comments {

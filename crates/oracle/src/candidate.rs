@@ -62,17 +62,25 @@ pub struct Candidate {
 impl Candidate {
     /// A candidate of these entries. The first is the input itself, and a folder comes before what it holds.
     pub fn new(entries: Vec<Entry>) -> Self {
-        let mut hasher = blake3::Hasher::new();
+        /// The hash is several times as fast on large pieces.
+        const BUFFER_BYTES: usize = 64 << 10;
+        let (mut hasher, mut pending) = (blake3::Hasher::new(), Vec::new());
         for (index, entry) in entries.iter().enumerate() {
             // Journals and patterns know a single file by its name and its bytes alone.
             let mode = if index == 0 && entry.is_file() { PLAIN_FILE } else { entry.mode };
-            hasher.update(&mode.to_le_bytes());
+            pending.extend(mode.to_le_bytes());
             for field in [entry.path.as_os_str().as_encoded_bytes(), &entry.bytes] {
-                hasher.update(&(field.len() as u64).to_le_bytes()).update(field);
+                pending.extend((field.len() as u64).to_le_bytes());
+                if pending.len() + field.len() < BUFFER_BYTES {
+                    pending.extend(field);
+                } else {
+                    hasher.update(&pending).update(field);
+                    pending.clear();
+                }
             }
         }
         let mut key = Key::default();
-        hasher.finalize_xof().fill(&mut key);
+        hasher.update(&pending).finalize_xof().fill(&mut key);
         Self { entries: entries.into(), key }
     }
 

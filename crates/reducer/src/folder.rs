@@ -3,26 +3,28 @@
 use std::path::Path;
 
 use ddset_oracle::{Entry, Stop};
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use crate::ddmin::{Ddmin, DdminOptions, dropped};
+use crate::ddmin::{Ddmin, DdminOptions};
 use crate::engine::{Engine, Proposal, Search};
 use crate::plan::Plan;
 
 #[derive(Clone)]
 struct Deleting<'a> {
     entries: &'a [Entry],
-    /// The paths of one depth that may go.
-    level: &'a [&'a Path],
+    /// For each entry, the number of the path that it goes with, if it may go.
+    owners: &'a [Option<usize>],
+    paths: usize,
     search: Ddmin,
 }
 
 impl Search for Deleting<'_> {
     fn propose(&mut self) -> Option<Proposal> {
-        let gone: FxHashSet<&Path> =
-            dropped(self.level.len(), &self.search.next()?).into_iter().map(|index| self.level[index]).collect();
-        let kept = self.entries.iter().filter(|entry| !entry.path.ancestors().any(|path| gone.contains(path)));
-        Some(Proposal::entries(kept.cloned().collect(), "files"))
+        let mut stays = vec![false; self.paths];
+        self.search.next()?.into_iter().for_each(|path| stays[path] = true);
+        let kept = self.entries.iter().zip(self.owners).filter(|(_, owner)| owner.is_none_or(|path| stays[path]));
+        Some(Proposal::entries(kept.map(|(entry, _)| entry.clone()).collect(), "files"))
     }
 
     fn advance(&mut self, fails: bool) {
@@ -44,7 +46,10 @@ pub(crate) fn delete_entries(engine: &mut Engine, plan: &Plan) -> Result<(), Sto
         }
         level.retain(|path| !protected.contains(path));
         let search = Ddmin::new(level.len(), DdminOptions { subsets: false, ..DdminOptions::default() });
-        engine.run(Deleting { entries, level: &level, search })?;
+        let level: IndexSet<&Path> = level.into_iter().collect();
+        let owner = |entry: &Entry| entry.path.ancestors().find_map(|path| level.get_index_of(path));
+        let owners: Vec<Option<usize>> = entries.iter().map(owner).collect();
+        engine.run(Deleting { entries, owners: &owners, paths: level.len(), search })?;
     }
     Ok(())
 }

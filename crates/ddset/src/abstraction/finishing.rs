@@ -15,6 +15,8 @@ use crate::template::printing::Printer;
 
 /// The examples of a pattern file take at most about so many bytes, unless more are needed to show each member.
 const MAX_EXAMPLE_BYTES: usize = 64 << 10;
+/// Even then they take no more than this. With many members, each in a long text, the file would be their product.
+const MAX_COVERING_BYTES: usize = 256 << 10;
 /// So many of the shortest near misses of each kind are kept.
 const MAX_NEAR_MISSES: usize = 24;
 /// So many texts are made for each that is wanted, since some have been run before.
@@ -24,10 +26,10 @@ impl Search<'_, '_> {
     /// Those failing inputs that the family matches: first one for each member and place, then the others.
     fn examples(&self) -> Vec<Vec<u8>> {
         let stock = self.stock();
-        let mut examples: IndexSet<Vec<u8>> = stock.covering().map(|example| example.text().to_vec()).collect();
-        let mut bytes: usize = examples.iter().map(Vec::len).sum();
-        for example in &stock.examples {
-            if bytes < MAX_EXAMPLE_BYTES && examples.insert(example.text().to_vec()) {
+        let (mut examples, mut bytes) = (IndexSet::new(), 0);
+        let covering = stock.covering().map(|example| (example, MAX_COVERING_BYTES));
+        for (example, most) in covering.chain(stock.examples.iter().map(|example| (example, MAX_EXAMPLE_BYTES))) {
+            if bytes < most && examples.insert(example.text().to_vec()) {
                 bytes += example.text().len();
             }
         }

@@ -9,9 +9,10 @@ use ddset_grammar::{Bindings, NodeId, RuleId, Tree};
 use indexmap::{IndexMap, IndexSet};
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use rustc_hash::FxHashSet;
 
 use super::bench::Answer;
-use super::search::{Miss, Search};
+use super::search::{MAX_EXAMPLE_BYTES, Miss, Search};
 use crate::syntax::frames::{Frames, Root};
 use crate::syntax::lists::At;
 use crate::syntax::parsed::Parsed;
@@ -48,8 +49,25 @@ pub(super) struct Holes {
 /// An input, and the texts that its holes have by now.
 struct Filled<'p> {
     input: &'p Parsed,
+    words: FxHashSet<&'p [u8]>,
     frames: Frames,
     fills: BTreeMap<NodeId, (Hole, Vec<u8>)>,
+}
+
+/// An input with a new fill.
+enum Trial {
+    Read(Parsed),
+    /// It is too large to be an example, and to be parsed for each run. The holes are checked once they are settled.
+    Unread(Vec<u8>),
+}
+
+impl Trial {
+    fn text(&self) -> &[u8] {
+        match self {
+            Self::Read(parsed) => parsed.text(),
+            Self::Unread(text) => text,
+        }
+    }
 }
 
 impl Filled<'_> {
@@ -67,7 +85,8 @@ fn as_rule(search: &Search, parsed: &Parsed, node: NodeId, rule: RuleId) -> Opti
 impl Search<'_, '_> {
     pub(super) fn find_holes(&mut self, input: &Parsed) -> Holes {
         self.bench.step = "holes";
-        let mut filled = Filled { input, frames: Frames::new(&self.syntax, input), fills: BTreeMap::new() };
+        let (words, frames) = (input.all_words().collect(), Frames::new(&self.syntax, input));
+        let mut filled = Filled { input, words, frames, fills: BTreeMap::new() };
         // The highest of the nodes with the present words that only invalid fills speak against.
         let mut undecided: Option<(NodeId, Hole)> = None;
         input.tree.walk(Tree::ROOT, |node| {
@@ -110,19 +129,22 @@ impl Search<'_, '_> {
             );
         }
         // A name that is in use would add a link.
-        let is_taken = |fill: &[u8]| fill[0].is_ascii_alphabetic() && filled.input.all_words().any(|word| word == fill);
+        let is_taken = |fill: &[u8]| fill[0].is_ascii_alphabetic() && filled.words.contains(fill);
         fills.into_iter().filter(|fill| !fill.trim_ascii().is_empty() && !is_taken(fill)).take(FILLS).collect()
     }
 
     /// The input with its fills, and with `fill` in each of `nodes`, if it is a node there.
-    fn with_fill(&self, filled: &Filled, nodes: &[NodeId], fill: &[u8]) -> Option<Parsed> {
+    fn with_fill(&self, filled: &Filled, nodes: &[NodeId], fill: &[u8]) -> Option<Trial> {
         let mut changes: BTreeMap<NodeId, &[u8]> =
             filled.fills.iter().map(|(&node, (_, fill))| (node, &fill[..])).collect();
         changes.extend(nodes.iter().map(|&node| (node, fill)));
         let pieces = changes.iter().map(|(&node, &fill)| (filled.input.extent(node), fill));
         let (text, places) = replaced(&self.syntax, filled.input.text(), pieces);
+        if text.len() > MAX_EXAMPLE_BYTES && self.family.clauses.is_empty() {
+            return Some(Trial::Unread(text));
+        }
         let parsed = self.syntax.parse_like(&text, filled.input)?;
-        places.into_iter().all(|place| parsed.node_in(place).is_some()).then_some(parsed)
+        places.into_iter().all(|place| parsed.node_in(place).is_some()).then_some(Trial::Read(parsed))
     }
 
     /// A short text that may stand in all of `nodes`, if it seems that any may. Otherwise, what speaks against that.
@@ -131,7 +153,7 @@ impl Search<'_, '_> {
         let own = filled.input.lifted(nodes[0]);
         let mut fills = self.fills(filled, nodes[0], rule);
         // One link must not get the text of another.
-        let is_taken = |fill: &[u8]| nodes.len() > 1 && filled.input.all_words().any(|word| word == fill);
+        let is_taken = |fill: &[u8]| nodes.len() > 1 && filled.words.contains(fill);
         fills.retain(|fill| fill.trim_ascii() != own.trim_ascii() && !is_taken(fill));
         let (wanted, least, hopeless) = match self.syntax.finite_texts(rule) {
             Some(_) => (fills.len(), 1, fills.len()),
@@ -141,13 +163,18 @@ impl Search<'_, '_> {
         let (mut failing, mut invalid) = (Vec::new(), 0);
         for (index, fill) in fills.iter().enumerate() {
             // What an earlier clause matches fails in any case.
-            let Some(probe) = self.with_fill(filled, nodes, fill).filter(|probe| !self.matches(probe)) else {
+            let is_new = |probe: &Trial| !matches!(probe, Trial::Read(parsed) if self.matches(parsed));
+            let Some(probe) = self.with_fill(filled, nodes, fill).filter(is_new) else {
                 continue;
             };
             let later = fills[index + 1..].iter().take(self.bench.horizon().min(wanted - failing.len() - 1));
-            let later: Vec<Parsed> = later.filter_map(|fill| self.with_fill(filled, nodes, fill)).collect();
-            self.bench.foresee(later.iter().map(Parsed::text));
-            match self.run(&probe, Miss::Form) {
+            let later: Vec<Trial> = later.filter_map(|fill| self.with_fill(filled, nodes, fill)).collect();
+            self.bench.foresee(later.iter().map(Trial::text));
+            let answer = match &probe {
+                Trial::Read(parsed) => self.run(parsed, Miss::Form),
+                Trial::Unread(text) => self.bench.ask(text),
+            };
+            match answer {
                 Answer::Fails => failing.push(fill),
                 Answer::Invalid => invalid += 1,
                 Answer::Unknown => return Err(Answer::Unknown),

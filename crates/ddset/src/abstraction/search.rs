@@ -17,7 +17,7 @@ use crate::syntax::writing::replaced;
 use crate::template::Family;
 
 /// A larger text is not kept as an example, since there are hundreds of them.
-const MAX_EXAMPLE_BYTES: usize = 16 << 10;
+pub(super) const MAX_EXAMPLE_BYTES: usize = 16 << 10;
 /// A filling gets so many chances to rescue an invalid text, and so many more each time that it does.
 const RETRIES_PER_RESCUE: usize = 5;
 

@@ -1,6 +1,10 @@
 //! Makes a family shorter and easier to read, without changing what it matches.
 
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Clause, Element, Family, Fragment, Hole, Limit, SetId, Template};
 use crate::syntax::Syntax;
@@ -9,6 +13,9 @@ use crate::syntax::Syntax;
 const MAX_CLAUSES_OF_A_SET: usize = 4;
 /// A template this short is repeated, rather than given a name.
 const MAX_REPEATED_ELEMENTS: usize = 5;
+
+/// With fewer sets, they are written out from the top down, which gives the shorter text.
+const MANY_SETS: usize = 500;
 
 fn significant(template: &Template) -> Vec<&Element> {
     template.iter().filter(|element| !element.is_layout()).collect()
@@ -27,6 +34,9 @@ impl Family {
         }
         while self.join_equal_sets() {}
         self.split_clauses();
+        if self.sets.len() > MANY_SETS {
+            self.inline_lone_sets();
+        }
         while self.inline_a_set() {}
         self.renumber_links(syntax);
         for member in self.sets.iter_mut().flatten() {
@@ -52,33 +62,31 @@ impl Family {
         self.clauses.iter_mut().for_each(|clause| clause.differ = clause.differ.iter().filter_map(renamed).collect());
     }
 
-    fn rename(&mut self, old: SetId, new: SetId) {
-        for set in self.sets.iter_mut().flatten().flatten().filter_map(Element::set_mut).filter(|set| **set == old) {
-            *set = new;
-        }
-    }
-
     fn named_sets(&self) -> Vec<SetId> {
         let used = self.reached(self.roots()).into_iter().flat_map(|set| self.sets[set].iter().flatten());
         used.filter_map(Element::set).collect()
     }
 
+    /// Hands the uses of each set to the first that has the same members, where each may name itself.
     fn join_equal_sets(&mut self) -> bool {
-        let named = self.named_sets();
-        let includes = |one: SetId, other: SetId| {
-            let is_same = |ours: &Element, theirs: &Element| {
-                ours == theirs || (ours, theirs) == (&Element::Set(one), &Element::Set(other))
-            };
-            self.sets[other].iter().map(significant).all(|theirs| {
-                let mut all = self.sets[one].iter().map(significant);
-                all.any(|ours| {
-                    ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(ours, theirs)| is_same(ours, theirs))
-                })
-            })
+        const ITSELF: Element = Element::Set(SetId::MAX);
+        let members = |set: SetId| -> IndexSet<Vec<&Element>> {
+            let own = |element| if element == &Element::Set(set) { &ITSELF } else { element };
+            self.sets[set].iter().map(|member| significant(member).into_iter().map(own).collect()).collect()
         };
-        let mut pairs = named.iter().flat_map(|&one| named.iter().map(move |&other| (one, other)));
-        let equal = pairs.find(|&(one, other)| one < other && includes(one, other) && includes(other, one));
-        equal.map(|(one, other)| self.rename(other, one)).is_some()
+        let (mut firsts, mut heirs) = (FxHashMap::<u64, Vec<SetId>>::default(), FxHashMap::default());
+        for set in BTreeSet::from_iter(self.named_sets()) {
+            let ours = members(set);
+            let alike = firsts.entry(ours.iter().fold(0, |sum, one| sum ^ FxBuildHasher.hash_one(one))).or_default();
+            match alike.iter().find(|&&first| members(first) == ours) {
+                Some(&first) => _ = heirs.insert(set, first),
+                None => alike.push(set),
+            }
+        }
+        for set in self.sets.iter_mut().flatten().flatten().filter_map(Element::set_mut) {
+            *set = heirs.get(set).copied().unwrap_or(*set);
+        }
+        !heirs.is_empty()
     }
 
     /// The texts that an element can be, if it is a word or a set of them.
@@ -146,15 +154,37 @@ impl Family {
         }
     }
 
+    /// For each set, how often it is named.
+    fn uses(&self) -> Vec<usize> {
+        let mut uses = vec![0; self.sets.len()];
+        self.named_sets().into_iter().for_each(|set| uses[set] += 1);
+        uses
+    }
+
+    /// Writes out all sets of one member that are named once. One by one, that would take the square of their number.
+    fn inline_lone_sets(&mut self) {
+        let (uses, roots): (_, IndexSet<SetId>) = (self.uses(), self.roots().collect());
+        let is_lone: Vec<bool> =
+            (0..uses.len()).map(|set| uses[set] == 1 && self.sets[set].len() == 1 && !roots.contains(&set)).collect();
+        for set in self.reached(self.roots()).into_iter().filter(|&set| !is_lone[set]) {
+            for member in 0..self.sets[set].len() {
+                let mut pending: Vec<Element> = self.sets[set][member].drain(..).rev().collect();
+                while let Some(element) = pending.pop() {
+                    match element {
+                        Element::Set(inner) if is_lone[inner] => {
+                            pending.extend(self.sets[inner][0].iter().rev().cloned())
+                        }
+                        other => self.sets[set][member].push(other),
+                    }
+                }
+            }
+        }
+    }
+
     /// Writes out a set of one member where it is named.
     fn inline_a_set(&mut self) -> bool {
-        let used: Vec<SetId> = self.reached(self.roots()).into_iter().collect();
-        let uses = |set: SetId| {
-            used.iter()
-                .flat_map(|&user| self.sets[user].iter().flatten())
-                .filter(|element| **element == Element::Set(set))
-                .count()
-        };
+        let (used, counts) = (self.reached(self.roots()), self.uses());
+        let uses = |set: SetId| counts[set];
         let is_worth_it = |&set: &SetId| match &self.sets[set][..] {
             [only] => {
                 let is_short = significant(only).len() <= MAX_REPEATED_ELEMENTS;

@@ -46,7 +46,8 @@ fn stamp(file: &Metadata) -> Stamp {
 }
 
 fn is_alike(old: &Entry, new: &Entry) -> bool {
-    (old.mode, old.modified) == (new.mode, new.modified) && (Arc::ptr_eq(&old.bytes, &new.bytes) || old.bytes == new.bytes)
+    (old.mode, old.modified) == (new.mode, new.modified)
+        && (Arc::ptr_eq(&old.bytes, &new.bytes) || old.bytes == new.bytes)
 }
 
 impl Placed {
@@ -86,9 +87,9 @@ impl Workspace {
             if !self.loans.contains_key(source.name) {
                 let mut all = Vec::new();
                 source.walk(&mut |_, _| false, &mut |found| {
- all.push(found);
- Ok(())
-})?;
+                    all.push(found);
+                    Ok(())
+                })?;
                 self.loans.insert(source.name.to_owned(), Arc::new(all));
             }
             loans.extend(self.loans.get(source.name).cloned());
@@ -99,7 +100,8 @@ impl Workspace {
     fn update(&mut self, root: &Path, wanted: &[Wanted]) -> io::Result<()> {
         self.filling += 1;
         for (entry, _) in wanted {
-            if let Some(placed) = self.placed.get_mut(entry.path.as_os_str()).filter(|old| is_alike(&old.entry, entry)) {
+            if let Some(placed) = self.placed.get_mut(entry.path.as_os_str()).filter(|old| is_alike(&old.entry, entry))
+            {
                 placed.filling = self.filling;
             }
         }

@@ -41,6 +41,11 @@ pub(super) struct MoveId(u64);
 
 impl MoveId {
     pub(super) fn of(view: &View, class: &Class, proposed: &Move) -> Self {
+        Self::either(view, class.pass, proposed)[usize::from(class.effect.breaks_uses())]
+    }
+
+    /// Deleting a definition is a new move once its uses have gone. The second id is for a move that breaks uses.
+    pub(super) fn either(view: &View, pass: &str, proposed: &Move) -> [Self; 2] {
         let identify = |edit: &Edit| {
             let leaves = view.tree.leaves_in(edit.range.clone());
             let start = leaves.first().map_or(edit.range.start, |&first| view.span(first).start.max(edit.range.start));
@@ -48,9 +53,9 @@ impl MoveId {
             let new_text = if proposed.is_anonymous { None } else { Some(edit.text.clone()) };
             (view.origins.at(start), last_leaf, new_text)
         };
-        let ends = [proposed.edits.first().map(identify), proposed.edits.last().map(identify)];
-        // Deleting a definition is a new move once its uses have gone.
-        Self(hash((class.pass, proposed.kind, ends, proposed.edits.len(), class.effect.breaks_uses())))
+        let ends = [proposed.edits.first().map(identify), proposed.edits.iter().skip(1).next_back().map(identify)];
+        let common = hash((pass, proposed.kind, ends, proposed.edits.len()));
+        [false, true].map(|breaks_uses| Self(hash((common, breaks_uses))))
     }
 }
 
@@ -106,6 +111,9 @@ impl Memory {
 
     /// Whether `range` holds all that is left of a needed region.
     pub(super) fn is_needed(&self, view: &View, range: Range<usize>) -> bool {
+        if self.needed.is_empty() {
+            return false;
+        }
         let leaves = view.tree.leaves();
         let inside = view.leaves_before(range.start)..view.leaves_before(range.end);
         // The region's own ends may have gone, so the bounds are the leaves on either side of the range.
@@ -141,7 +149,8 @@ mod tests {
     fn id_of_deleting(view: &View, part: &str) -> MoveId {
         let proposed = deleting(view, part);
         let effect = Effect::of(view, &proposed);
-        let class = Class { pass: "pass", prior: 0.5, kind: 0, effect, removes_needed: false, is_retry: false };
+        let class =
+            Class { pass: "pass", prior: 0.5, kind: 0, size: None, effect, removes_needed: false, is_retry: false };
         MoveId::of(view, &class, &proposed)
     }
 

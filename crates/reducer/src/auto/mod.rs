@@ -5,6 +5,7 @@
 
 mod detours;
 mod forms;
+mod listing;
 mod memory;
 mod moves;
 mod odds;

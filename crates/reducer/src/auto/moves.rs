@@ -18,7 +18,7 @@ pub(super) struct Move {
     pub(super) edits: Vec<Edit>,
     /// Moves of one pass and kind are expected to fare alike.
     pub(super) kind: u64,
-    /// So are those of one kind that also have the same class of size. Unlike its kind, that may change.
+    /// Moves of different classes of size say nothing about each other. Unlike its kind, a move's class may change.
     pub(super) size: Option<u32>,
     /// The bytes that it saves, less if it is a long shot among those of its kind.
     pub(super) worth: f32,

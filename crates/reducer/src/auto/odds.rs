@@ -56,6 +56,7 @@ pub(super) struct Class {
     pub(super) pass: &'static str,
     pub(super) prior: f32,
     pub(super) kind: u64,
+    pub(super) size: Option<u32>,
     pub(super) effect: Effect,
     /// It removes a region that is known to be needed.
     pub(super) removes_needed: bool,
@@ -125,9 +126,9 @@ impl Class {
         self.prior * risk * if self.is_retry { RETRY } else { 1.0 }
     }
 
-    /// Shared by the moves that have the same pass and the same first guess.
+    /// Shared by the moves that have the same pass, the same class of size and the same first guess.
     fn broad_key(&self) -> u64 {
-        hash((self.pass, std::mem::discriminant(&self.effect), self.removes_needed, self.is_retry))
+        hash((self.pass, self.size, std::mem::discriminant(&self.effect), self.removes_needed, self.is_retry))
     }
 
     /// Shared by those that also have the same kind, and break the same sort of definition.
@@ -181,8 +182,15 @@ mod tests {
     use super::*;
     use crate::auto::testing::{deleting, view};
 
-    const PLAIN: Class =
-        Class { pass: "pass", prior: 0.5, kind: 0, effect: Effect::Plain, removes_needed: false, is_retry: false };
+    const PLAIN: Class = Class {
+        pass: "pass",
+        prior: 0.5,
+        kind: 0,
+        size: None,
+        effect: Effect::Plain,
+        removes_needed: false,
+        is_retry: false,
+    };
 
     fn after(verdicts: &[bool]) -> Odds {
         let mut odds = Odds::default();

@@ -54,8 +54,8 @@ impl<'a, 'g> Prospector<'a, 'g> {
 
     fn prospect(&self, pass: &'static Pass, proposed: Move, completed: Option<Move>, effect: Effect) -> Prospect {
         let Self { view, is_retry, .. } = *self;
-        let kind = proposed.size.map_or(proposed.kind, |size| hash((proposed.kind, size)));
-        let class = Class { pass: pass.name, prior: pass.prior, kind, effect, removes_needed: false, is_retry };
+        let Move { kind, size, .. } = proposed;
+        let class = Class { pass: pass.name, prior: pass.prior, kind, size, effect, removes_needed: false, is_retry };
         let mut leaves = proposed.edits.iter().flat_map(|edit| view.tree.leaves_in(edit.range.clone())).peekable();
         let is_keyword =
             |&leaf: &NodeId| view.grammar.is_fixed(&view.tree, leaf) && is_word_byte(view.tree.text_of(leaf)[0]);

@@ -9,12 +9,14 @@ use std::rc::Rc;
 use ddset_grammar::Grammar;
 
 use super::forms::Forms;
-use super::memory::Memory;
+use super::listing::thin_out;
+use super::memory::{Memory, MoveId};
+use super::moves::{Move, hash};
 use super::odds::{Class, Effect, Odds};
 use super::order::Measured;
 use super::origins::Origins;
 use super::pass_input::PassInput;
-use super::passes::{PASSES, Tier};
+use super::passes::{PASSES, Pass, Tier};
 use super::prospect::{Prospect, Prospector};
 use super::stages::{STAGES, Wanted};
 use super::trial::{Outcome, Trial};
@@ -25,6 +27,9 @@ use crate::plan::{Effort, Plan};
 
 /// A text is parsed again after one accepted move for so many bytes, so the cost of parsing per move is bounded.
 const BYTES_PER_STALE_MOVE: usize = 8192;
+/// Beyond this size a parse costs more than many runs of a quick test, so a text is parsed more rarely still.
+const LARGE_BYTES: usize = 128 << 10;
+const BYTES_PER_STALE_MOVE_BEYOND: usize = 1024;
 /// It is also parsed again once it has lost one part in so many, since much of the old tree is then gone.
 const STALE_LOSS_PARTS: usize = 8;
 /// `min_bytes` starts at the text's length over this, and falls by it. Each step lists the moves anew, so it is coarse.
@@ -57,6 +62,8 @@ pub(super) struct Scheduler<'g> {
     prospects: Rc<Vec<Rc<Prospect>>>,
     /// The bits of a score, which sort as it does, and the index of a prospect.
     queue: BinaryHeap<(u32, usize)>,
+    /// Some moves of this stage are left for the next listing.
+    is_thinned_out: bool,
     /// The trial that comes next, or that waits for its verdict.
     pending: Option<Trial<'g>>,
     /// The text has grown, so only the moves that this has made possible are wanted.
@@ -92,6 +99,7 @@ impl<'g> Scheduler<'g> {
             min_bytes: text.len() / MIN_BYTES_DIVISOR,
             prospects: Rc::default(),
             queue: BinaryHeap::new(),
+            is_thinned_out: false,
             pending: None,
             is_cleaning_up: false,
         };
@@ -146,10 +154,14 @@ impl<'g> Scheduler<'g> {
             if let Some(index) = self.pop() {
                 return Some(index);
             }
-            if self.stale_moves > 0 {
+            let has_smaller_moves = self.min_bytes > 0 && STAGES[self.stage].0.has_small_moves();
+            if self.stale_moves > 0 && !(has_smaller_moves && self.best.text.len() > LARGE_BYTES) {
                 self.parse_again();
-            } else if self.min_bytes > 0 && STAGES[self.stage].0.has_small_moves() {
-                self.min_bytes /= MIN_BYTES_DIVISOR;
+            } else if has_smaller_moves {
+                // A thinned listing has gone through most of the tree already, and so would each further step.
+                self.min_bytes = if self.is_thinned_out { 0 } else { self.min_bytes / MIN_BYTES_DIVISOR };
+            } else if self.is_thinned_out {
+                // The same stage has more.
             } else if self.stage + 1 < STAGES.len() {
                 self.stage += 1;
             } else if self.memory.has_round_gained() && !self.is_cleaning_up {
@@ -195,12 +207,17 @@ impl<'g> Scheduler<'g> {
         let input = PassInput { view: &self.view, memory: &self.memory, min_bytes: self.min_bytes };
         let is_open = !self.is_cleaning_up || wanted == Wanted::New && matches!(tier, Tier::Structure | Tier::Coupled);
         let (prospector, mut prospects) = (Prospector::new(&self.view, wanted == Wanted::Retries), Vec::new());
+        let mut is_thinned_out = false;
         for pass in PASSES.iter().filter(|pass| is_open && pass.tier == tier && pass.is_allowed(self.view.plan)) {
-            for proposed in (pass.propose)(&input).into_iter().filter(|proposed| !proposed.edits.is_empty()) {
+            let mut moves = (pass.propose)(&input);
+            is_thinned_out |= thin_out(&mut moves, self.view.tree.text().len(), |one| self.rank_if_due(pass, one));
+            for proposed in moves.into_iter().filter(|proposed| !proposed.edits.is_empty()) {
                 prospects.extend(prospector.of(pass, proposed).filter(|prospect| self.is_due(prospect)).map(Rc::new));
             }
         }
         self.queue = prospects.iter().map(|prospect| self.score(prospect).to_bits()).zip(0..).collect();
+        // A listing that brings nothing would come again and again.
+        self.is_thinned_out = is_thinned_out && !prospects.is_empty();
         self.prospects = Rc::new(prospects);
         if !tier.has_small_moves() && self.prospects.is_empty() {
             self.stage += 1;
@@ -274,6 +291,18 @@ impl<'g> Scheduler<'g> {
         }
     }
 
+    /// As [`Self::is_due`], without a look at the names.
+    fn rank_if_due(&self, pass: &Pass, proposed: &Move) -> Option<u64> {
+        let ids = MoveId::either(&self.view, pass.name, proposed);
+        let is_due = match STAGES[self.stage].1 {
+            Wanted::New => ids.iter().all(|&id| self.memory.is_new(id)),
+            Wanted::Keywords => false,
+            Wanted::Retries => ids.iter().any(|&id| self.memory.may_retry(id)),
+            Wanted::Postponed => ids.iter().any(|&id| self.memory.is_postponed(id)),
+        };
+        is_due.then(|| hash(ids))
+    }
+
     fn must_wait(&self, class: &Class) -> bool {
         class.effect.undefines()
             && self.odds.tolerance() < MIN_TOLERANCE
@@ -294,7 +323,8 @@ impl<'g> Scheduler<'g> {
 
     /// Whether one of its edits starts in text that an accepted move has replaced.
     fn is_overtaken(&self, prospect: &Prospect) -> bool {
-        prospect.edits().iter().any(|edit| self.draft.has_replaced(edit.range.start..edit.range.start + 1))
+        self.stale_moves > 0
+            && prospect.edits().iter().any(|edit| self.draft.has_replaced(edit.range.start..edit.range.start + 1))
     }
 
     fn is_worth_a_run(&self, prospect: &Prospect) -> bool {
@@ -326,7 +356,9 @@ impl<'g> Scheduler<'g> {
 }
 
 fn is_time_to_parse(stale_moves: usize, parsed_bytes: usize, bytes: usize) -> bool {
-    stale_moves * BYTES_PER_STALE_MOVE >= bytes || bytes < parsed_bytes - parsed_bytes / STALE_LOSS_PARTS
+    let extra_moves = bytes.saturating_sub(LARGE_BYTES) / BYTES_PER_STALE_MOVE_BEYOND;
+    stale_moves.saturating_sub(extra_moves) * BYTES_PER_STALE_MOVE >= bytes
+        || bytes < parsed_bytes - parsed_bytes / STALE_LOSS_PARTS
 }
 
 #[cfg(test)]
@@ -438,5 +470,6 @@ mod tests {
         assert!(!is_time_to_parse(1, 100_000, 99_000));
         assert!(is_time_to_parse(20, 100_000, 99_000));
         assert!(is_time_to_parse(1, 100_000, 80_000));
+        assert!(!is_time_to_parse(500, 1_000_000, 990_000));
     }
 }

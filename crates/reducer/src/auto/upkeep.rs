@@ -9,6 +9,7 @@
 use bstr::ByteSlice;
 use ddset_grammar::{Binding, NodeId, Occurrence, Role};
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::moves::Move;
 use super::references::replacing;
@@ -29,7 +30,8 @@ pub(super) fn completed(view: &View, proposed: &Move, repairs: bool) -> Option<M
     let (mut whole, mut fresh): (Option<Move>, Option<Vec<Edit>>) = (None, None);
     for _ in 0..MAX_ROUNDS {
         let current = whole.as_ref().unwrap_or(proposed);
-        let step = Step { view, proposed: current, repairs, elements: Vec::new(), edits: Vec::new() };
+        let new_texts = current.edits.iter().map(|edit| &*edit.text).filter(|text| !text.is_empty()).collect();
+        let step = Step { view, proposed: current, new_texts, repairs, elements: Vec::new(), edits: Vec::new() };
         let added = step.after(fresh.as_ref().unwrap_or(&proposed.edits));
         if added.is_empty() {
             break;
@@ -43,6 +45,8 @@ pub(super) fn completed(view: &View, proposed: &Move, repairs: bool) -> Option<M
 struct Step<'a, 'g> {
     view: &'a View<'g>,
     proposed: &'a Move,
+    /// Those of the move's edits that are not empty.
+    new_texts: Vec<&'a [u8]>,
     repairs: bool,
     /// To be deleted.
     elements: Vec<NodeId>,
@@ -54,7 +58,7 @@ impl Step<'_, '_> {
     fn after(mut self, fresh: &[Edit]) -> Vec<Edit> {
         let (view, names) = (self.view, &self.view.names);
         let touched = fresh.iter().flat_map(|edit| &names.occurrences[names.within(edit.range.clone())]);
-        let touched: IndexSet<usize> = touched.map(|one| one.binding).collect();
+        let touched: IndexSet<usize, FxBuildHasher> = touched.map(|one| one.binding).collect();
         for binding in touched.into_iter().map(|index| &names.bindings[index]).filter(|one| one.is_certain()) {
             if binding.definitions().all(|index| self.is_gone(&names.occurrences[index])) {
                 self.follow_definition(binding);
@@ -77,7 +81,7 @@ impl Step<'_, '_> {
     fn is_put_back(&self, binding: &Binding) -> bool {
         let spelling = self.view.text(self.view.names.definition(binding).range.clone());
         let has_it = |text: &[u8]| text.fields_with(|c| !c.is_alphanumeric() && c != '_').any(|word| word == spelling);
-        self.proposed.edits.iter().any(|edit| has_it(&edit.text))
+        self.new_texts.iter().any(|text| has_it(text))
     }
 
     fn follow_definition(&mut self, binding: &Binding) {

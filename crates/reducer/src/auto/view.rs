@@ -81,7 +81,7 @@ impl<'g> View<'g> {
 
     /// The number of leaves that end at or before `offset`, which is the index of the next one.
     pub(super) fn leaves_before(&self, offset: usize) -> usize {
-        self.tree.leaves().partition_point(|&leaf| self.span(leaf).end <= offset)
+        self.tree.leaves_before(offset)
     }
 
     /// Whether a text that is put in would bring a name with it.

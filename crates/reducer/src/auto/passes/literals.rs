@@ -11,6 +11,7 @@ use bstr::ByteSlice;
 use ddset_grammar::{NodeId, is_word_byte};
 use indexmap::IndexMap;
 
+use super::deletion::chunks;
 use crate::auto::moves::Move;
 use crate::auto::pass_input::PassInput;
 use crate::auto::view::View;
@@ -20,8 +21,40 @@ use crate::plan::Effort;
 /// Into how many parts a token is cut at most. As it shrinks, the parts get down to characters.
 const MAX_PARTS: usize = 64;
 
+/// A longer token is cut like a list, with no check against its lexer rule, which would cost its length for each cut.
+const LONG_BYTES: usize = 4096;
+
+/// The pieces of a long token, each of which ends after a word and its mark, or in the middle of a long word.
+fn pieces(view: &View, leaf: NodeId) -> Vec<Range<usize>> {
+    const MAX_PIECE_BYTES: usize = 16;
+    let (span, mut pieces) = (view.span(leaf), Vec::new());
+    // The ends, which may be quotes, stay.
+    let mut from = span.start + 1;
+    for (_, end, character) in view.text(from..span.end - 1).char_indices() {
+        let end = span.start + 1 + end;
+        if character != '\\' && (!character.is_alphanumeric() || end - from >= MAX_PIECE_BYTES) {
+            pieces.push(std::mem::replace(&mut from, end)..end);
+        }
+    }
+    pieces
+}
+
+/// Deletes runs of pieces from equal long tokens.
+fn long_cuts(input: &PassInput, group: &[NodeId]) -> Vec<Move> {
+    let (view, pieces) = (input.view, pieces(input.view, group[0]));
+    let cutting = |chunk: Range<usize>| {
+        let cut = pieces[chunk.start].start..pieces[chunk.end - 1].end;
+        let shifts = group.iter().map(|&leaf| view.span(leaf).start - view.span(group[0]).start);
+        let edits = shifts.map(|shift| Edit::exact(cut.start + shift..cut.end + shift, ""));
+        // Cuts that start alike differ in no leaf, so their kinds must tell them apart.
+        let size = chunk.len().ilog2();
+        Move::new((view.tree.rule(group[0]), size), edits).of_size(Some(size))
+    };
+    chunks(input, &pieces).into_iter().map(cutting).collect()
+}
+
 /// Cuts of `text`: halves, quarters and so on of what is inside its quotes, or of its words.
-fn cuts(text: &[u8], is_quoted: bool, is_fine: bool) -> Vec<(Range<usize>, usize)> {
+fn cuts(text: &[u8], is_quoted: bool, is_fine: bool, most_parts: usize) -> Vec<(Range<usize>, usize)> {
     let inside = if is_quoted { 1..text.len() - 1 } else { 0..text.len() };
     let mut bounds: Vec<usize> =
         text[inside.clone()].char_indices().map(|(start, ..)| inside.start + start).chain([inside.end]).collect();
@@ -31,7 +64,7 @@ fn cuts(text: &[u8], is_quoted: bool, is_fine: bool) -> Vec<(Range<usize>, usize
         });
     }
     let units = bounds.len() - 1;
-    let counts = (0..).map(|level| 1usize << level).take_while(|&parts| parts < 2 * units && parts <= MAX_PARTS);
+    let counts = (0..).map(|level| 1usize << level).take_while(|&parts| parts < 2 * units && parts <= most_parts);
     let parts =
         counts.flat_map(|parts| (0..parts).map(move |part| (part * units / parts..(part + 1) * units / parts, parts)));
     parts
@@ -63,7 +96,8 @@ fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
                 .map(|text| (0, text.into_bytes())),
         );
     }
-    let cuts = cuts(text, view.marks().is_quoted(text), is_thorough || !is_name).into_iter();
+    let most_parts = if text.len() < LONG_BYTES { MAX_PARTS } else { 1 };
+    let cuts = cuts(text, view.marks().is_quoted(text), is_thorough || !is_name, most_parts).into_iter();
     found.extend(cuts.map(|(cut, parts)| (parts, [&text[..cut.start], &text[cut.end..]].concat())));
     found.retain(|(_, new)| {
         !new.is_empty() && new.len() < text.len() && token.is_none_or(|token| view.grammar.accepts(token, new))
@@ -72,7 +106,7 @@ fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
 }
 
 /// Equal tokens change together, and then one by one.
-pub(super) fn shrink(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+pub(super) fn shrink(input @ PassInput { view, .. }: &PassInput) -> Vec<Move> {
     /// Each costs a run, so only the tokens of a small group are tried alone.
     const SMALL_GROUP: RangeInclusive<usize> = 2..=4;
     /// Equal tokens often have to stay equal.
@@ -84,6 +118,9 @@ pub(super) fn shrink(PassInput { view, .. }: &PassInput) -> Vec<Move> {
         groups.entry(tree.text_of(leaf)).or_default().push(leaf);
     }
     for group in groups.into_values() {
+        if tree.span(group[0]).len() >= LONG_BYTES {
+            moves.extend(long_cuts(input, &group));
+        }
         for (rank, (parts, text)) in spellings(view, group[0]).into_iter().enumerate() {
             let changing = |leaves: &[NodeId]| {
                 let edits = leaves.iter().map(|&leaf| Edit::replace(tree.span(leaf), &text));
