@@ -200,12 +200,15 @@ alias_declaration
     | {rare}? 'typedef' type identifier attribute* ';'
     ;
 
-simple_declaration : ({rare}? modifier)* type init_declarator (',' init_declarator)* ';' ;
+// Only `auto` comes before bindings, or `a[i] = 1;` would be a declaration.
+simple_declaration
+    : ({rare}? modifier)* type init_declarator (',' init_declarator)* ';'
+    | {rare}? modifier* 'auto' modifier* ('&' | '&&')? bindings initializer ';'
+    ;
 
 init_declarator
     : declarator ({rare}? (attribute | asm_label | macro))* ({rare}? ':' expression)? initializer?
     | {rare}? ':' expression
-    | {rare}? bindings initializer
     ;
 
 bindings : '[' identifier (',' identifier)* ']' ;

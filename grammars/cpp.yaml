@@ -62,6 +62,8 @@ names:
   outside: member_initializer > name
   roots:
     - "'main'"
+    # Only the first part of such a namespace needs to say so, and it may be empty.
+    - namespace_definition:has('inline') > identifier
     # The compiler looks these up by itself. A member among them stays only with its class.
     - operator_keyword
     - identifier:is(/begin|end/):in(class_body)
@@ -104,8 +106,11 @@ names:
         > function:has(parameters > parameter:nth(2) > type > name > name_part:last
         > identifier:before(template_arguments):not(/.*_t/)) > declared_name:is(/swap|get|begin|end/)
     # A specialization, by its template.
-    - use: template_declaration > declaration > class_declaration > (class_specifier | class_name)* > name
-        > name_part:last > identifier:before(template_arguments)
+    - use:
+        - template_declaration > declaration > class_declaration > (class_specifier | class_name)* > name
+          > name_part:last > identifier:before(template_arguments)
+        - template_declaration > declaration > simple_declaration > init_declarator > declarator > declared_name
+          > name_part:last > identifier:before(template_arguments)
       owner: declaration
       visible: anywhere
     # And by its first argument. What is commonly an alias is left out: it may match under another name.

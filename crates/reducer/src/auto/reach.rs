@@ -203,7 +203,9 @@ impl Reach {
             unit.parent.into_iter().for_each(|parent| walk.waiting[parent].push(index));
         }
         let (mut is_used, mut is_defined) = (vec![false; self.definers.len()], vec![false; self.definers.len()]);
-        let mut bindings = self.free_uses.clone();
+        // A definition may need the others of its name, as one that imports it does.
+        let kept_names = walk.units.iter().flat_map(|&unit| &self.units[unit].defines);
+        let mut bindings: Vec<usize> = self.free_uses.iter().chain(kept_names).copied().collect();
         loop {
             if let Some(index) = walk.units.pop() {
                 if replace(&mut walk.is_reached[index], true) {

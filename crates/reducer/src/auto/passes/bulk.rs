@@ -10,6 +10,8 @@ use crate::auto::pass_input::PassInput;
 const MIN_BYTES: usize = 128 << 10;
 /// A cut takes at least one part in so many of the text.
 const PARTS: usize = 12;
+/// The same for a cut in one region, which is likelier to hold.
+const REGIONAL_PARTS: usize = 48;
 
 pub(super) fn cuts(input: &PassInput) -> Vec<Move> {
     let bytes = input.view.tree.text().len();
@@ -19,5 +21,6 @@ pub(super) fn cuts(input: &PassInput) -> Vec<Move> {
     let input = PassInput { min_bytes: bytes / PARTS, ..*input };
     let mut moves = [unreachable::unreachable(&input), rewriting::early(&input)].concat();
     moves.retain(|proposed| proposed.worth >= input.min_bytes as f32);
+    moves.extend(unreachable::by_region(&PassInput { min_bytes: bytes / REGIONAL_PARTS, ..input }));
     moves
 }
