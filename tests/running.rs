@@ -39,7 +39,7 @@ fn conditions_say_what_a_failure_is() {
 fn a_wrong_test_is_explained() {
     let sandbox = sandbox();
     sandbox.write("data.cfg", "").script("relative.sh", "cat data.cfg").script("inverted.sh", "echo boom; exit 3");
-    sandbox.run("reduce in.txt --test relative.sh", 2).says("the relative path `data.cfg`");
+    sandbox.run("reduce in.txt --test relative.sh", 2).says("add --with data.cfg");
     sandbox
         .run("reduce in.txt --test inverted.sh", 2)
         .says("exit status 3")

@@ -95,7 +95,7 @@ pub(crate) struct GrammarArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Test", group = ArgGroup::new("tester").required(true).args(["test", "command"]))]
 pub(crate) struct TestArgs {
-    /// A script that exits with 0 if the failure is there, and with 125 if the input is invalid
+    /// A script, perhaps with arguments, that exits with 0 if the failure is there, and with 125 if the input is invalid
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) test: Option<PathBuf>,
     /// Instead of a script, the program that fails; {} is the input's path, and without it the input comes on stdin
@@ -198,13 +198,16 @@ fn regex(pattern: &str) -> Result<String, regex::Error> {
 /// What `reduce` and `abstract` share.
 #[derive(Args)]
 pub(crate) struct JobArgs {
+    /// Write a bug report: the result, what it needs, a script that shows the failure, and a text for a tracker
+    #[arg(long, value_name = "DIR")]
+    pub(crate) bundle: Option<PathBuf>,
     /// Go on from the journal of a run that did not finish
     #[arg(long)]
     pub(crate) resume: bool,
     /// Write the counts of test runs and the gain of each pass
     #[arg(long, value_name = "FILE.json")]
     pub(crate) stats: Option<PathBuf>,
-    /// Write one offline page about the run, to attach to a bug report
+    /// Write one offline page about the run
     #[arg(long, value_name = "FILE.html")]
     pub(crate) report: Option<PathBuf>,
     /// Refuse an input that leaves the grammar
@@ -268,6 +271,12 @@ pub(crate) struct Reduce {
     /// Where the result goes [default: NAME.reduced.EXT beside the input]
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
+    /// Also drop the arguments of the command that the failure does not need
+    #[arg(long, conflicts_with = "test")]
+    pub(crate) reduce_arguments: bool,
+    /// In a folder, leave what this covers as it is, as for a line of .gitignore; the test still finds it
+    #[arg(long, value_name = "GLOB")]
+    pub(crate) exclude: Vec<String>,
     #[command(flatten)]
     pub(crate) job: JobArgs,
 }

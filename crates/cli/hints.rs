@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use ddset_io::text::quoted;
+use ddset_io::text::{command_line, quoted};
 
 use crate::args::{JobArgs, TestArgs, Words};
 
@@ -43,8 +43,7 @@ impl Line {
         self.option("--test", &test.test);
         self.switch("--persistent", test.persistent);
         self.switch("--", test.test.is_none());
-        let shown = |word: &OsString| if word == "{}" { "{}".to_owned() } else { quoted(word) };
-        self.0.iter().chain(&test.command).map(shown).collect::<Vec<_>>().join(" ")
+        command_line(&[&self.0[..], &test.command].concat())
     }
 }
 

@@ -52,9 +52,9 @@ pub(crate) fn telling_path(path: Option<&Path>) -> &Path {
 }
 
 /// Standard input is called `input`, with the first of the language's `extensions`.
-pub(crate) fn read_input(path: Option<&Path>, extensions: &[String]) -> Result<Input> {
+pub(crate) fn read_input(path: Option<&Path>, extensions: &[String], excluded: &[String]) -> Result<Input> {
     if let Some(path) = path.filter(|path| *path != Path::new("-")) {
-        return Ok(Input::read(path)?);
+        return Ok(Input::read_excluding(path, excluded)?);
     }
     let name = Path::new("input").with_extension(extensions.first().map_or("", String::as_str));
     Ok(Input::new(name, &read_standard_input()?))

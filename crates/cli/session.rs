@@ -1,6 +1,7 @@
 //! Turns arguments into a session that reports to the console, and that Ctrl-C cancels.
 
 use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -21,11 +22,20 @@ use crate::status::Status;
 /// How long an interrupted run has to wind up. Work without a test run, such as parsing, does not notice the signal.
 const WIND_UP: Duration = Duration::from_millis(800);
 
+/// `line` is a script's path or, unless a file has that very name, a command that is split as a shell would split it.
+fn script_of(line: &Path, is_persistent: bool) -> Test {
+    let words = shlex::bytes::split(line.as_os_str().as_bytes()).filter(|words| !line.exists() && !words.is_empty());
+    let mut words = words.into_iter().flatten().map(OsString::from_vec);
+    let script = words.next().unwrap_or_else(|| line.into());
+    let mut test = if is_persistent { Test::persistent(script) } else { Test::script(script) };
+    test.arguments = words.collect();
+    test
+}
+
 /// With `old`, that takes the place of the script, or of the command's program.
 pub(crate) fn test_of(args: &TestArgs, old: Option<&Path>, console: &Console) -> Test {
     let mut test = match args.test.as_deref().map(|script| old.unwrap_or(script)) {
-        Some(script) if args.persistent => Test::persistent(script),
-        Some(script) => Test::script(script),
+        Some(line) => script_of(line, args.persistent),
         None => {
             let arguments = args.command.iter().skip(usize::from(old.is_some())).map(OsString::as_os_str);
             Test::command(old.map(Path::as_os_str).into_iter().chain(arguments))
@@ -96,6 +106,7 @@ pub(crate) fn job_options(
     options.files.resume = args.resume;
     options.files.stats = args.stats.clone();
     options.files.report = args.report.clone();
+    options.files.bundle = args.bundle.as_ref().map(|folder| folder.components().collect());
     let grammar = &args.grammar;
     options.files.protected =
         grammar.grammars.iter().chain(&grammar.replacements).chain(&plan.model).cloned().collect();

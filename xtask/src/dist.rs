@@ -17,7 +17,6 @@ pub(crate) fn run() -> Result<()> {
     let binary = folder.join("ddset");
     fs::create_dir_all(folder.join("completions"))?;
     fs::copy(release_binary()?, &binary)?;
-    process::run(Command::new("strip").arg(&binary))?;
     let texts = ["README.md", "ARCHITECTURE.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"].map(in_repository);
     process::run(Command::new("cp").arg("-R").args(texts).arg(&folder))?;
     process::run(Command::new(&binary).args(["man", "--out-dir"]).arg(folder.join("man")))?;

@@ -21,7 +21,7 @@ pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<
     let first = args.inputs.first().map(PathBuf::as_path);
     let language = load_language(&args.job.grammar, telling_path(first), console)?;
     let paths = std::iter::once(first).chain(args.inputs.iter().skip(1).map(|path| Some(path.as_path())));
-    let inputs = paths.map(|path| read_input(path, language.extensions())).collect::<Result<Vec<_>>>()?;
+    let inputs = paths.map(|path| read_input(path, language.extensions(), &[])).collect::<Result<Vec<_>>>()?;
     let output = args.output.clone().unwrap_or_else(|| inputs[0].path().with_extension("pattern.yaml"));
     let mut options = job_options(&args.job, common, &language, &output, console)?;
     options.reduce_first = !args.no_reduce;

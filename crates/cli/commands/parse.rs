@@ -17,7 +17,7 @@ const MAX_INDENTATION: usize = 100;
 
 pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
     let grammar = &load_grammar(&args.grammar, telling_path(args.input.as_deref()), console)?;
-    let input = read_input(args.input.as_deref(), grammar.definition().extensions())?;
+    let input = read_input(args.input.as_deref(), grammar.definition().extensions(), &[])?;
     let (_, text) = Encoding::decode(input.bytes());
     let tree = match if args.strict {
         grammar.parse_strict(&input.path().to_string_lossy(), &text)

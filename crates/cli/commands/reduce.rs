@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ddset::Input;
 use ddset_grammar::is_binary;
 use ddset_io::files;
@@ -19,9 +19,11 @@ use crate::status::Status;
 
 pub(crate) fn run(args: &Reduce, common: Common, console: &Console) -> Result<Status> {
     let language = load_language(&args.job.grammar, telling_path(args.input.as_deref()), console)?;
-    let input = read_input(args.input.as_deref(), language.extensions())?;
+    let input = read_input(args.input.as_deref(), language.extensions(), &args.exclude)?;
+    ensure!(args.exclude.is_empty() || input.is_folder(), "--exclude is for a folder; --keep protects parts of a file");
     let output = args.output.as_ref().map_or_else(|| reduced_path(&input), |output| output.components().collect());
-    let options = job_options(&args.job, common, &language, &output, console)?;
+    let mut options = job_options(&args.job, common, &language, &output, console)?;
+    options.reduce_arguments = args.reduce_arguments;
     let outcome = in_session(&args.job.test, options, console, |session| session.reduce_input(&language, &input))?;
     if outcome.value.size() <= MAX_PRINTED_BYTES && !files::is_standard_output(&output) {
         console.output(|out| show(out, &outcome.value))?;

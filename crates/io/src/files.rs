@@ -98,6 +98,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     replace().map_err(FileError::while_trying("write", path))
 }
 
+/// Lets those who may read a plain file run it too.
+pub fn make_executable(path: &Path) -> Result<(), FileError> {
+    let change = |mode: u32| fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2));
+    let changed = if is_special(path) { Ok(()) } else { fs::metadata(path).and_then(|file| change(file.mode())) };
+    changed.map_err(FileError::while_trying("set the mode of", path))
+}
+
 /// Makes a folder, and those above it.
 pub fn make_folder(path: &Path) -> Result<(), FileError> {
     fs::create_dir_all(path).map_err(FileError::while_trying("make the folder", path))

@@ -30,3 +30,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn quoted(word: impl AsRef<OsStr>) -> String {
     shlex::try_quote(&word.as_ref().to_string_lossy()).unwrap_or_default().into_owned()
 }
+
+/// A command as it would be typed, with its `{}` left bare.
+pub fn command_line(words: &[impl AsRef<OsStr>]) -> String {
+    let is_plain = |word: &str| {
+        word == "{}" || !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_+=,./:@".contains(c))
+    };
+    let shown = |word: &OsStr| word.to_str().filter(|word| is_plain(word)).map_or_else(|| quoted(word), str::to_owned);
+    words.iter().map(|word| shown(word.as_ref())).collect::<Vec<_>>().join(" ")
+}

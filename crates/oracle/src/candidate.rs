@@ -7,8 +7,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ddset_io::files::FileError;
 use serde::{Deserialize, Serialize};
 
+use crate::disk::{MAX_HELD_BYTES, MAX_HELD_ENTRIES, Source};
 use crate::entry::Entry;
 use crate::error::Stop;
 
@@ -60,7 +62,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// A candidate of these entries. The first is the input itself, and a folder comes before what it holds.
+    /// A candidate of these entries. The input comes first, and a folder comes before what it holds.
     pub fn new(entries: Vec<Entry>) -> Self {
         /// The hash is several times as fast on large pieces.
         const BUFFER_BYTES: usize = 64 << 10;
@@ -124,8 +126,40 @@ impl Candidate {
 
     /// The bytes of the input, in all its files if it is a folder. Companions do not count.
     pub fn size(&self) -> usize {
-        let files = self.entries.iter().filter(|entry| entry.is_file());
-        if self.is_folder() { files.map(|file| file.bytes.len()).sum() } else { self.bytes().len() }
+        self.own_entries().filter(|entry| entry.is_file()).map(|file| file.bytes.len()).sum()
+    }
+
+    /// The entries of the input itself, without what lies beside it.
+    pub fn own_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().take_while(|entry| self.owns(entry))
+    }
+
+    /// Whether an entry is the input, or lies in it.
+    pub fn owns(&self, entry: &Entry) -> bool {
+        let (input, path) = (self.entries[0].path.as_os_str(), entry.path.as_os_str());
+        matches!(path.as_encoded_bytes().strip_prefix(input.as_encoded_bytes()), Some([] | [b'/', ..]))
+    }
+
+    /// The same with the content of each loan in its place, unless that is too much to hold.
+    pub fn with_loans_read(&self) -> Result<Option<Self>, FileError> {
+        let bytes_of = |entries: &[Entry]| entries.iter().map(|entry| entry.bytes.len()).sum::<usize>();
+        let (mut entries, mut room) = (Vec::new(), MAX_HELD_BYTES.saturating_sub(bytes_of(&self.entries)));
+        for entry in self.entries.iter() {
+            let Some(source) = Source::of_loan(entry) else {
+                entries.push(entry.clone());
+                continue;
+            };
+            let Some(lent) = source.read(room, &mut |_, _| false)? else { return Ok(None) };
+            room = room.saturating_sub(bytes_of(&lent));
+            entries.extend(lent);
+        }
+        Ok((entries.len() <= MAX_HELD_ENTRIES).then(|| Self::new(entries)))
+    }
+
+    /// The same with a link to the original in place of each loan.
+    pub fn with_loans_linked(&self) -> Self {
+        let link = |entry: &Entry| Some(Entry::link(&entry.path, &Source::of_loan(entry)?.path()));
+        Self::new(self.entries.iter().map(|entry| link(entry).unwrap_or_else(|| entry.clone())).collect())
     }
 
     /// Whether the input is a folder.
@@ -161,7 +195,7 @@ impl Candidate {
     /// The name and the text of the input. The text of a folder is that of all its files.
     pub(crate) fn name_and_text(&self) -> (Cow<'_, str>, Cow<'_, [u8]>) {
         let name = self.entries.first().map(|entry| entry.path.to_string_lossy()).unwrap_or_default();
-        let texts = self.entries.iter().filter(|entry| entry.is_file()).map(|entry| &entry.bytes);
+        let texts = self.own_entries().filter(|entry| entry.is_file()).map(|entry| &entry.bytes);
         (name, if self.is_folder() { bstr::join("\n", texts).into() } else { self.bytes().into() })
     }
 

@@ -12,7 +12,7 @@ use crate::entry::Entry;
 
 /// What is held in memory is also hashed for each candidate.
 pub const MAX_HELD_BYTES: usize = 256 << 20;
-const MAX_HELD_ENTRIES: usize = 100_000;
+pub(crate) const MAX_HELD_ENTRIES: usize = 100_000;
 /// The type and the permissions.
 const MODE_BITS: u32 = 0o170_777;
 
@@ -54,8 +54,8 @@ impl<'a> Source<'a> {
         joined(self.root, self.below)
     }
 
-    /// Hands each entry to `take`, a folder before what it holds. What `lends` holds for, given its real path and
-    /// whether it is a folder, is a loan. Links are never followed, and devices, pipes and sockets are left out.
+    /// Hands each entry to `take`, a folder before what it holds. Links are never followed, and devices, pipes and
+    /// sockets are left out.
     pub(crate) fn walk(
         self,
         lends: &mut dyn FnMut(&Path, bool) -> bool,
@@ -96,12 +96,11 @@ impl<'a> Source<'a> {
         inside.map_or(target.clone(), |inside| up.chain(inside).collect())
     }
 
-    /// Its entries, unless they have more than `max_bytes`. `lends` is as for [`Self::walk`].
-    pub fn read(
+    fn list(
         self,
         max_bytes: usize,
         lends: &mut dyn FnMut(&Path, bool) -> bool,
-    ) -> Result<Option<Vec<Entry>>, FileError> {
+    ) -> Result<Option<Vec<Found>>, FileError> {
         let (mut all, mut size, mut is_too_large) = (Vec::new(), 0, false);
         let walked = self.walk(lends, &mut |found| {
             size += found.size;
@@ -109,14 +108,26 @@ impl<'a> Source<'a> {
             all.push(found);
             if is_too_large { Err(FileError::new(self.root, "")) } else { Ok(()) }
         });
-        if is_too_large {
-            return Ok(None);
-        }
+        if is_too_large { Ok(None) } else { walked.map(|()| Some(all)) }
+    }
+
+    /// Its entries, unless they have more than `max_bytes`. What `lends` holds for, given its real path and whether it
+    /// is a folder, is a loan.
+    pub fn read(
+        self,
+        max_bytes: usize,
+        lends: &mut dyn FnMut(&Path, bool) -> bool,
+    ) -> Result<Option<Vec<Entry>>, FileError> {
         let load = |Found { entry, source, .. }: Found| match entry.is_file() {
             true => Ok(Entry { bytes: files::read(&source, max_bytes)?.into(), ..entry }),
             false => Ok(entry),
         };
-        walked.and_then(|()| all.into_iter().map(load).collect()).map(Some)
+        self.list(max_bytes, lends)?.map(|all| all.into_iter().map(load).collect()).transpose()
+    }
+
+    /// Whether it has at most `max_bytes`. No file is read.
+    pub fn fits(self, max_bytes: usize) -> Result<bool, FileError> {
+        Ok(self.list(max_bytes, &mut |_, _| false)?.is_some())
     }
 
     /// Says that [`Self::read`] has found more than [`MAX_HELD_BYTES`].

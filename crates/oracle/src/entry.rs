@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
@@ -20,6 +20,9 @@ const LOAN: u32 = 0o160_000;
 const COMMAND: u32 = 0o150_000;
 /// The kernel's clock for files lags by up to this much. What a test builds must not seem older than its sources.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
+
+/// Held while a process is started. One that inherits a program which is still being written makes that "busy".
+pub(crate) static STARTING: RwLock<()> = RwLock::new(());
 
 /// A part of a candidate.
 #[derive(Clone, Debug, PartialEq)]
@@ -126,6 +129,7 @@ impl Entry {
         } else if self.is_link() {
             std::os::unix::fs::symlink(OsStr::from_bytes(&self.bytes), path)
         } else {
+            let _no_start = self.is_program().then(|| STARTING.write());
             let mut file = fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)?;
             file.write_all(&self.bytes)?;
             self.finish(&file)

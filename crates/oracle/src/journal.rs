@@ -9,7 +9,7 @@ use ddset_io::files::FileError;
 use rustix::fs::{FlockOperation, flock};
 use serde::{Deserialize, Serialize};
 
-use crate::candidate::Verdict;
+use crate::candidate::{Candidate, Verdict};
 use crate::error::Stop;
 use crate::goal::Conditions;
 use crate::observation::Observation;
@@ -97,6 +97,12 @@ pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId
 #[doc(hidden)]
 pub fn read_journal(text: &[u8]) -> Option<usize> {
     parse(text).ok().map(|(_, runs)| runs.len())
+}
+
+/// Whether there is a journal at `path` that was written for this input.
+pub fn is_journal_of(path: &Path, original: &Candidate) -> bool {
+    let text = ddset_io::files::read(path, MAX_BYTES).unwrap_or_default();
+    parse(&text).is_ok_and(|(header, _)| header.input == hex(original.key))
 }
 
 pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Observation)>), String> {

@@ -3,6 +3,7 @@
 //! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
 
 mod candidate;
+mod detaching;
 mod disk;
 mod entry;
 mod error;
@@ -10,6 +11,7 @@ mod goal;
 mod journal;
 mod local;
 mod naming;
+mod neighbours;
 mod observation;
 mod oracle;
 mod pool;
@@ -26,8 +28,10 @@ pub use crate::disk::{MAX_HELD_BYTES, Source};
 pub use crate::entry::Entry;
 pub use crate::error::Stop;
 pub use crate::goal::{Conditions, signal_named};
-pub use crate::journal::read_journal;
+pub use crate::journal::{is_journal_of, read_journal};
 pub use crate::local::remove_folder;
+pub use crate::naming::{find_program, has_placeholder};
+pub use crate::neighbours::with_neighbours;
 pub use crate::observation::{Observation, Trace};
 pub use crate::oracle::{Attempts, Counts, Forecast, Oracle};
 pub use crate::pool::Interrupter;

@@ -10,6 +10,18 @@ use bstr::ByteSlice;
 /// Each stands for the candidate's path.
 pub(crate) const PLACEHOLDERS: [&str; 2] = ["{}", "@@"];
 
+/// Whether a word has the candidate's path in it.
+pub fn has_placeholder(word: &OsStr) -> bool {
+    PLACEHOLDERS.iter().any(|mark| word.as_bytes().contains_str(mark))
+}
+
+/// The file that is run for the first word of a resolved command.
+pub fn find_program(word: &OsStr) -> Option<PathBuf> {
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let mut places = std::env::split_paths(&search_path).map(|folder| folder.join(word)).chain([word.into()]);
+    places.find(|path| path.is_absolute() && path.is_file())
+}
+
 /// An argument as its `--option=`, if it has one, and the rest.
 pub(crate) fn split(word: &OsStr) -> (&OsStr, &Path) {
     let bytes = word.as_bytes();
@@ -57,8 +69,8 @@ pub(crate) fn file_in(argument: &OsStr) -> Option<&Path> {
 /// The program of a resolved command, and the files that its arguments name.
 pub(crate) fn files(words: &[OsString]) -> Vec<PathBuf> {
     let Some((program, arguments)) = words.split_first() else { return Vec::new() };
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let mut places = std::env::split_paths(&search_path).map(|folder| folder.join(program)).chain([program.into()]);
-    let program = places.find(|path| path.is_absolute() && path.is_file());
-    program.into_iter().chain(arguments.iter().filter_map(|word| file_in(word)).map(Path::to_owned)).collect()
+    find_program(program)
+        .into_iter()
+        .chain(arguments.iter().filter_map(|word| file_in(word)).map(Path::to_owned))
+        .collect()
 }

@@ -1,6 +1,6 @@
 //! The user's test, as something that can be started.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use crate::error::Stop;
-use crate::naming::{self, PLACEHOLDERS};
+use crate::naming::{self, PLACEHOLDERS, has_placeholder};
 
 /// A test that runs in processes of its own.
 #[derive(Clone, Debug)]
@@ -24,27 +24,36 @@ pub struct Test {
 /// The three kinds of test.
 #[derive(Clone, Debug)]
 pub enum Program {
-    /// A script that is started for each candidate, and answers with its exit status.
-    Script(PathBuf),
-    /// A script that is started once, and answers with a line for each candidate.
-    Persistent(PathBuf),
+    /// A script with its arguments, which is started for each candidate, and answers with its exit status.
+    Script(Vec<OsString>),
+    /// A script with its arguments, which is started once, and answers with a line for each candidate.
+    Persistent(Vec<OsString>),
     /// A command, in which `{}` and `@@` stand for the candidate's path.
     Command(Vec<OsString>),
 }
 
 impl Program {
-    /// The script at `path`, which must be executable.
-    pub fn script(path: &Path, is_persistent: bool) -> Result<Self, Stop> {
+    /// The script at `path`, which must be executable, or a program on the search path. `copies` is as for a command.
+    pub fn script(
+        path: &Path,
+        arguments: &[OsString],
+        copies: &[(PathBuf, PathBuf)],
+        is_persistent: bool,
+    ) -> Result<Self, Stop> {
         let (found, shown) = (std::path::absolute(path).map_err(Stop::while_trying("find the test"))?, path.display());
-        if !found.is_file() {
+        let is_installed = !found.is_file() && naming::find_program(path.as_os_str()).is_some();
+        if !is_installed && !found.is_file() {
             return Err(Stop::Broken(format!(
                 "the test script {shown} does not exist, or is no file; check the path after --test"
             )));
         }
-        if rustix::fs::access(&found, rustix::fs::Access::EXEC_OK).is_err() {
+        if !is_installed && rustix::fs::access(&found, rustix::fs::Access::EXEC_OK).is_err() {
             return Err(Stop::Broken(format!("the test script {shown} is not executable; run `chmod +x {shown}`")));
         }
-        Ok(if is_persistent { Self::Persistent(found) } else { Self::Script(found) })
+        let copies = if is_persistent { &[] } else { copies };
+        let mut words = naming::resolve(&[&[path.into()], arguments].concat(), copies);
+        words[0] = if is_installed { path.into() } else { found.into() };
+        Ok(if is_persistent { Self::Persistent(words) } else { Self::Script(words) })
     }
 
     /// A command as typed in the current folder. `copies` has the files and folders of which it gets a copy, each with
@@ -53,12 +62,21 @@ impl Program {
         Self::Command(naming::resolve(words, copies))
     }
 
-    /// The user's files that it names: the script, or the program and its arguments.
+    /// Its words, with the placeholders still in them.
+    pub fn own_words(&self) -> &[OsString] {
+        let (Self::Script(words) | Self::Persistent(words) | Self::Command(words)) = self;
+        words
+    }
+
+    /// The user's files that it names: the script or the program, and its arguments.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Script(path) | Self::Persistent(path) => vec![path.clone()],
-            Self::Command(words) => naming::files(words),
-        }
+        naming::files(self.own_words())
+    }
+
+    /// Which of a script's words is its file. An interpreter may come before that.
+    pub fn script_index(&self) -> Option<usize> {
+        let is_file = |word: &OsString| Path::new(word).is_absolute() && Path::new(word).is_file();
+        self.own_words().iter().position(is_file).filter(|_| !matches!(self, Self::Command(_)))
     }
 
     /// The words that start it on the candidate at `path`.
@@ -74,27 +92,32 @@ impl Program {
             OsString::from_vec(pieces.replace(PLACEHOLDERS[0], path.as_os_str().as_bytes()))
         };
         match self {
-            Self::Script(script) => vec![script.into(), path.into()],
-            Self::Persistent(script) => vec![script.into()],
+            Self::Script(words) => {
+                let (script, arguments) = words.split_at(1);
+                let last = (!arguments.iter().any(|word| has_placeholder(word))).then(|| path.into());
+                script.iter().cloned().chain(arguments.iter().map(fill)).chain(last).collect()
+            }
+            Self::Persistent(words) => words.clone(),
             Self::Command(words) => words.iter().map(fill).collect(),
         }
     }
 
     /// Whether the candidate's bytes come on standard input.
     pub fn reads_stdin(&self) -> bool {
-        let names_candidate = |word: &OsStr| PLACEHOLDERS.iter().any(|mark| word.as_bytes().contains_str(mark));
         match self {
             Self::Script(_) => true,
             Self::Persistent(_) => false,
-            Self::Command(words) => !words.iter().any(|word| names_candidate(word)),
+            Self::Command(words) => !words.iter().any(|word| has_placeholder(word)),
         }
     }
 
-    /// Bytes that differ for different tests: a script's content, or a command's words.
+    /// Bytes that differ for different tests: the words, with a script's content in place of its path.
     pub(crate) fn identity(&self) -> Vec<u8> {
-        match self {
-            Self::Script(path) | Self::Persistent(path) => fs::read(path).unwrap_or_default(),
-            Self::Command(words) => bstr::join("\0", words.iter().map(|word| word.as_bytes())),
-        }
+        let script = self.script_index();
+        let part = |(index, word): (usize, &OsString)| match Some(index) == script {
+            true => fs::read(word).unwrap_or_default(),
+            false => word.as_bytes().to_vec(),
+        };
+        bstr::join("\0", self.own_words().iter().enumerate().map(part))
     }
 }

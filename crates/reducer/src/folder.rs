@@ -1,4 +1,4 @@
-//! Deletes whole files and folders of an input that is a folder, from the top down.
+//! Deletes whole files and folders, from the top down.
 
 use std::path::Path;
 
@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 
 use crate::ddmin::{Ddmin, DdminOptions};
 use crate::engine::{Engine, Proposal, Search};
-use crate::plan::Plan;
 
 #[derive(Clone)]
 struct Deleting<'a> {
@@ -32,24 +31,31 @@ impl Search for Deleting<'_> {
     }
 }
 
-pub(crate) fn delete_entries(engine: &mut Engine, plan: &Plan) -> Result<(), Stop> {
-    let is_protected = |entry: &&Entry| plan.keep.iter().any(|regex| regex.is_match(&entry.bytes));
+/// Deletes as many of `paths` as it can, each with all that it holds.
+pub(crate) fn delete_paths<'p>(engine: &mut Engine, paths: impl Iterator<Item = &'p Path>) -> Result<(), Stop> {
+    let (best, paths) = (engine.best.clone(), paths.collect::<IndexSet<&Path>>());
+    let search = Ddmin::new(paths.len(), DdminOptions { subsets: false, ..DdminOptions::default() });
+    let owner = |entry: &Entry| entry.path.ancestors().find_map(|path| paths.get_index_of(path));
+    let owners: Vec<Option<usize>> = best.entries().iter().map(owner).collect();
+    engine.run(Deleting { entries: best.entries(), owners: &owners, paths: paths.len(), search }).map(drop)
+}
+
+/// Deletes the entries that `may_go` holds for, unless they hold one that `must_stay` holds for.
+pub(crate) fn delete_entries(
+    engine: &mut Engine,
+    may_go: &dyn Fn(&Entry) -> bool,
+    must_stay: &dyn Fn(&Entry) -> bool,
+) -> Result<(), Stop> {
     for depth in 2.. {
         let best = engine.best.clone();
-        let entries = best.entries();
         let protected: FxHashSet<&Path> =
-            entries.iter().filter(is_protected).flat_map(|entry| entry.path.ancestors()).collect();
-        let mut level: Vec<&Path> =
-            entries.iter().map(|entry| &*entry.path).filter(|path| path.components().count() == depth).collect();
-        if level.is_empty() {
+            best.entries().iter().filter(|entry| must_stay(entry)).flat_map(|entry| entry.path.ancestors()).collect();
+        let mut level = best.entries().iter().filter(|entry| entry.path.components().count() == depth).peekable();
+        if level.peek().is_none() {
             break;
         }
-        level.retain(|path| !protected.contains(path));
-        let search = Ddmin::new(level.len(), DdminOptions { subsets: false, ..DdminOptions::default() });
-        let level: IndexSet<&Path> = level.into_iter().collect();
-        let owner = |entry: &Entry| entry.path.ancestors().find_map(|path| level.get_index_of(path));
-        let owners: Vec<Option<usize>> = entries.iter().map(owner).collect();
-        engine.run(Deleting { entries, owners: &owners, paths: level.len(), search })?;
+        let going = level.filter(|entry| may_go(entry) && !protected.contains(&*entry.path));
+        delete_paths(engine, going.map(|entry| &*entry.path))?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
 
+mod arguments;
 mod auto;
 mod ddmin;
 mod draft;
@@ -17,9 +18,10 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
+pub use crate::arguments::removable_arguments;
 pub use crate::ddmin::{DdminOptions, ddmin};
 pub use crate::draft::{size, splice};
 pub use crate::engine::{Observer, PassStats, Progress};
 pub use crate::model::Model;
 pub use crate::plan::{Algorithm, Effort, Plan, Unit};
-pub use crate::reduction::{Reduction, reduce, reduce_among};
+pub use crate::reduction::{Reduction, reduce, reduce_among, without_needless};

@@ -1,5 +1,6 @@
 //! What the user can choose about a reduction.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -106,6 +107,8 @@ pub struct Plan {
     pub is_for_pattern: bool,
     /// What these match in the input stays as it is.
     pub keep: Vec<Regex>,
+    /// These words stay in a candidate's own command.
+    pub fixed_words: Vec<OsString>,
 }
 
 impl Plan {

@@ -4,21 +4,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ddset_grammar::{Grammar, is_binary};
-use ddset_oracle::{Attempts, Candidate, Entry, Oracle, Stop};
+use ddset_oracle::{Attempts, Candidate, Entry, Oracle, Stop, Verdict};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::auto;
 use crate::ddmin::DdminOptions;
 use crate::draft::{Draft, Edit, size};
-use crate::engine::{Engine, Observer, PassStats};
-use crate::folder::delete_entries;
+use crate::engine::{Engine, Observer, PassStats, Progress};
+use crate::folder::{delete_entries, delete_paths};
 use crate::minimizers::prune;
 use crate::plan::{Algorithm, Plan, Unit};
 use crate::published::{ddmin, gtr, hdd, hddh, hddr, hoist, perses};
+use crate::{arguments, auto};
 
 /// A step of a wide reduction has at least so many moves for each file that it works on.
 const WIDTH_PER_FILE: usize = 4;
+
+/// Each check of a loan is a run on the whole original.
+const MAX_LOANS_CHECKED: usize = 16;
 
 /// The outcome of a reduction.
 #[derive(Debug)]
@@ -58,18 +61,75 @@ pub fn reduce_among(
 
 fn run<'g>(mut engine: Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan: &Plan) -> Reduction {
     let input = engine.best.clone();
-    let stop = until_confirmed(&mut engine, |engine| {
-        if input.is_folder() {
-            return reduce_folder(engine, grammar_for, plan);
+    let in_turns = |engine: &mut Engine| {
+        arguments::reduce(engine, &plan.fixed_words)?;
+        loop {
+            if input.is_folder() {
+                reduce_folder(engine, grammar_for, plan)?;
+            } else {
+                engine.focus(&[0]);
+                reduce_file(engine, grammar_for(&input.entries()[0].path), plan)?;
+            }
+            let command = engine.best.command();
+            arguments::reduce(engine, &plan.fixed_words)?;
+            if engine.best.command() == command {
+                return Ok(());
+            }
         }
-        engine.focus(&[0]);
-        reduce_file(engine, grammar_for(&input.entries()[0].path), plan)
-    });
+    };
+    let stop = until_confirmed(&mut engine, |engine| without_stale_loans(engine, input.clone(), in_turns));
     let stop = match stop {
         Ok(()) | Err(Stop::OutOfTests | Stop::OutOfTime) => engine.confirm_at_last().and(stop),
         Err(_) => stop,
     };
     Reduction { best: engine.best, passes: engine.passes, stop: stop.err() }
+}
+
+/// Deletes the entries below the top that `may_go` holds for, as far as the failure does without them.
+pub fn without_needless(
+    input: &Candidate,
+    may_go: &dyn Fn(&Entry) -> bool,
+    oracle: &mut Oracle,
+) -> Result<Candidate, Stop> {
+    let mut observer = |_: Progress| Ok(());
+    let mut engine = Engine::new(input.clone(), &[], oracle, &mut observer);
+    delete_entries(&mut engine, may_go, &|_| false)?;
+    Ok(engine.best)
+}
+
+/// A folder's loans stay while `work` goes on, since builds are quicker with them, and then go if they can.
+///
+/// A result may have come to rest on what an earlier build has left in one. That shows in a loan which the result needs
+/// and `original` does not, and then the work starts again without it.
+fn without_stale_loans(
+    engine: &mut Engine,
+    mut original: Candidate,
+    work: impl Fn(&mut Engine) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let loans_of = |candidate: &Candidate| -> Vec<PathBuf> {
+        candidate.own_entries().filter(|entry| entry.is_loan()).map(|loan| loan.path.clone()).collect()
+    };
+    loop {
+        work(engine)?;
+        let loans = loans_of(&engine.best);
+        if loans.is_empty() {
+            return Ok(());
+        }
+        engine.oracle.expect_slow_runs();
+        delete_paths(engine, loans.iter().map(PathBuf::as_path))?;
+        let (needed, before) = (loans_of(&engine.best), original.clone());
+        // Products of a build stand in for each other, so all are tried at once first.
+        for going in std::iter::once(&needed[..]).chain(needed.chunks(1).take(MAX_LOANS_CHECKED)) {
+            let without = original.keeping(|entry| !going.contains(&entry.path));
+            if !without.is(&original) && engine.oracle.verdict(&without)? == Verdict::Fail {
+                original = without;
+            }
+        }
+        if original.is(&before) {
+            return Ok(());
+        }
+        engine.start_again(original.clone())?;
+    }
 }
 
 fn until_confirmed(engine: &mut Engine, work: impl Fn(&mut Engine) -> Result<(), Stop>) -> Result<(), Stop> {
@@ -91,10 +151,12 @@ fn reduce_folder<'g>(engine: &mut Engine, grammar_for: &dyn Fn(&Path) -> &'g Gra
     let mut settled: FxHashMap<PathBuf, String> = FxHashMap::default();
     loop {
         let before = engine.best.clone();
-        delete_entries(engine, plan)?;
+        let is_protected =
+            |entry: &Entry| !entry.is_loan() && plan.keep.iter().any(|regex| regex.is_match(&entry.bytes));
+        delete_entries(engine, &|entry| before.owns(entry) && !entry.is_loan(), &is_protected)?;
         let start = engine.best.clone();
         let mut files: Vec<(usize, &Entry)> =
-            start.entries().iter().enumerate().filter(|(_, entry)| entry.is_file()).collect();
+            start.own_entries().enumerate().filter(|(_, entry)| entry.is_file()).collect();
         files.sort_by_key(|(_, file)| std::cmp::Reverse(file.bytes.len()));
         let is_auto = plan.algorithms.iter().all(|&algorithm| algorithm == Algorithm::Auto);
         let is_text = |(_, file): &(usize, &Entry)| is_auto && !is_data(grammar_for(&file.path), &file.bytes);

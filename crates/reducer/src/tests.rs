@@ -153,7 +153,7 @@ fn gtr_with_deletion_alone_is_hdd_without_minimal_strings() {
     for (input, test) in cases() {
         let (mut oracle, mut observer) = (oracle(&test, 1), |_: crate::Progress| Ok(()));
         let mut engine = Engine::new(candidate(&input), &[], &mut oracle, &mut observer);
-        engine.focus(0);
+        engine.focus(&[0]);
         let plan = Plan { once: true, ..Plan::default() };
         to_fixpoint(&mut engine, blocks(), &plan, |engine, draft, plan| {
             gtr::run_with(engine, draft, plan, &gtr::TEMPLATES[..1])

@@ -1,56 +1,16 @@
-//! Folders as input and as output, and the companions of a single file.
+//! Folders as output.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use ddset_io::files::{self, FileError, folder_of};
-use ddset_oracle::{Candidate, Entry, MAX_HELD_BYTES, Source};
+use ddset_oracle::{Candidate, MAX_HELD_BYTES, Source};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 type Result<T> = std::result::Result<T, FileError>;
 
-/// All entries of a file or a folder, under the path `name`.
-pub(crate) fn read(path: &Path, name: &Path) -> Result<Vec<Entry>> {
-    let source = Source::whole(path, name);
-    source.read(MAX_HELD_BYTES, &mut |_, _| false)?.ok_or_else(|| source.too_large("reduce a part of it"))
-}
-
-/// The path of a companion beside the candidate: as it lies below `home`, the input's folder, or else its name.
-pub(crate) fn place_of(companion: &Path, home: &Path) -> Result<PathBuf> {
-    let full = |path: &Path| fs::canonicalize(path).map_err(FileError::while_trying("read", path));
-    full(companion)?;
-    let path =
-        companion.file_name().map_or_else(|| full(companion), |name| Ok(full(folder_of(companion))?.join(name)))?;
-    Ok(path.strip_prefix(full(home)?).unwrap_or(path.file_name().unwrap_or_default().as_ref()).to_owned())
-}
-
-/// `input` followed by its companions.
-pub(crate) fn with_companions(input: Entry, companions: &[PathBuf], home: &Path) -> Result<Candidate> {
-    let mut entries = indexmap::IndexMap::from([(input.path.clone(), input)]);
-    for companion in companions {
-        let place = place_of(companion, home)?;
-        let mut above: Vec<&Path> = place.ancestors().skip(1).collect();
-        above.reverse();
-        let folders = above.into_iter().map(Entry::folder);
-        for entry in folders.chain(read(companion, &place)?).filter(|entry| !entry.path.as_os_str().is_empty()) {
-            match entries.get_full(&entry.path) {
-                // A companion folder may hold the input itself.
-                Some((0, ..)) if entry.path != place => {}
-                Some((index, _, known)) if index > 0 && (known == &entry || known.is_folder() && entry.is_folder()) => {
-                }
-                Some(_) => {
-                    let (named, second) = (companion.display(), entry.path.display());
-                    return Err(FileError::new(
-                        companion,
-                        format!("--with {named} would give the test a second {second}"),
-                    ));
-                }
-                None => _ = entries.insert(entry.path.clone(), entry),
-            }
-        }
-    }
-    Ok(Candidate::new(entries.into_values().collect()))
-}
+/// A result is written with its loans, and a bundle with its own files too, so each may be a little above the limit.
+const MAX_WRITTEN_BYTES: usize = 2 * MAX_HELD_BYTES;
 
 /// A hidden file beside an output folder, with the hash of what ddset has written there.
 fn receipt_of(output: &Path) -> PathBuf {
@@ -60,12 +20,13 @@ fn receipt_of(output: &Path) -> PathBuf {
 }
 
 fn fingerprint(folder: &Path) -> Result<String> {
-    Ok(Candidate::new(read(folder, "output".as_ref())?).id())
+    let source = Source::whole(folder, "output".as_ref());
+    let entries = source.read(MAX_WRITTEN_BYTES, &mut |_, _| false)?;
+    Ok(Candidate::new(entries.ok_or_else(|| source.too_large("choose another place"))?).id())
 }
 
-/// Refuses an output that lies in the input, or that holds anything which ddset did not put there.
-pub(crate) fn check_output(output: &Path, input: &Path) -> Result<()> {
-    check_outside(output, input)?;
+/// Refuses an output that holds anything which ddset did not put there.
+pub(crate) fn check_ours(output: &Path) -> Result<()> {
     let Ok(found) = fs::symlink_metadata(output) else { return Ok(()) };
     let is_ours = || {
         let receipt = fs::read_to_string(receipt_of(output)).unwrap_or_default();
@@ -75,7 +36,7 @@ pub(crate) fn check_output(output: &Path, input: &Path) -> Result<()> {
     if found.is_dir() && (is_empty() || is_ours()) {
         return Ok(());
     }
-    let why = "exists, and ddset did not make it or it has changed since; move it away, or choose another name with -o";
+    let why = "exists, and ddset did not make it or it has changed since; move it away, or choose another name";
     Err(FileError::new(output, format!("{} {why}", output.display())))
 }
 

@@ -54,6 +54,8 @@ struct PatternFile {
 struct Input {
     name: String,
     encoding: Encoding,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    executable: bool,
     text: Option<String>,
 }
 
@@ -102,6 +104,7 @@ pub(super) fn write(body: &Body, findings: &Findings) -> String {
         input: Input {
             name: findings.input_name.clone(),
             encoding: findings.encoding,
+            executable: findings.is_executable,
             text: Some(spelt(&findings.reduced)),
         },
         latin1,
@@ -183,6 +186,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
         reduced: reduced
             .ok_or_else(|| slip((0, "no input was found that this matches; list one under `examples`".to_owned())))?,
         encoding: file.input.encoding,
+        is_executable: file.input.executable,
         is_by_hand: file.evidence.is_none(),
         evidence: file.evidence.unwrap_or_default(),
         near_misses: NearMisses { forms: all(forms)?, places: all(places)?, bounds: all(bounds)? },

@@ -45,6 +45,8 @@ pub(crate) struct Findings {
     /// The file that the pattern was read from. A test's companions lie relative to it.
     pub(crate) source: Option<PathBuf>,
     pub(crate) encoding: Encoding,
+    /// A test finds the input as a file that can be run.
+    pub(crate) is_executable: bool,
     pub(crate) evidence: Evidence,
     pub(crate) near_misses: NearMisses,
     pub(crate) unexplored: Unexplored,

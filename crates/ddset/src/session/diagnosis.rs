@@ -1,27 +1,36 @@
 //! Explains why the test does not fail on the input.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use ddset_io::files::folder_of;
 use ddset_io::text::quoted;
-use ddset_oracle::{Candidate, Ending, Oracle, Program, Status, Verdict};
+use ddset_oracle::{Oracle, Program, Status, Verdict};
 
-use super::soundness::complaints;
+use super::missing::{self, complaints};
+use crate::input::Input;
 
 const SHOWN_LINES: usize = 12;
 const SHOWN_BYTES: usize = 2000;
 
-/// `source` is the input's own path, if it has one.
+const FRESH_FOLDER: &str = "the test runs in a fresh folder that holds only the input";
+/// How programs say that they have no terminal.
+const NO_TERMINAL: [&str; 4] = ["/dev/tty", "not a tty", "not a terminal", "Inappropriate ioctl"];
+
+/// `companions` has the paths that `input` has been given with.
 pub(super) fn explain(
-    oracle: &Oracle,
+    oracle: &mut Oracle,
     verdict: Verdict,
     program: &Program,
-    input: &Candidate,
-    source: Option<&Path>,
+    input: &Input,
+    companions: &[PathBuf],
 ) -> String {
-    let (name, ending) = (&input.entries()[0].path, oracle.opening_ending());
+    let proven = (verdict != Verdict::Timeout).then(|| missing::proven(oracle, program, input, companions)).flatten();
+    let cause = match proven {
+        Some(needed) => format!("{FRESH_FOLDER}; {}, and it fails", missing::cure(&needed)),
+        None => cause(oracle, verdict, program, input),
+    };
+    let (name, source, ending) = (input.name(), input.source(), oracle.opening_ending());
     let mut text = match ending {
         Some(ending) => format!("the input does not fail: the test ended with {}", ending.status),
         None => format!("the input does not fail: the test answered `{}`", verdict.as_str()),
@@ -33,10 +42,10 @@ pub(super) fn explain(
             .iter()
             .for_each(|line| _ = write!(text, "\n  {}", line.as_bstr()));
     }
-    _ = write!(text, "\n\nLikely cause: {}", cause(oracle, verdict, program, ending, name));
+    _ = write!(text, "\n\nLikely cause: {cause}");
     let copy = source.and_then(|source| std::path::absolute(source).ok());
     let copy = copy.map_or_else(|| format!("cat > {}", quoted(name)), |source| format!("cp -R {} .", quoted(source)));
-    let path = Path::new(".").join(if input.is_folder() { "".as_ref() } else { &**name });
+    let path = Path::new(".").join(if input.is_folder() { "".as_ref() } else { name });
     let words = program.words(&path).iter().map(quoted).collect::<Vec<_>>().join(" ");
     let run = match program {
         Program::Persistent(_) => format!("echo \"$PWD\"/{} | {words}", quoted(name)),
@@ -47,24 +56,29 @@ pub(super) fn explain(
     format!("{text}\n\nTo run it by hand as ddset does:\n  (cd \"$(mktemp -d)\" && {copy} && {run}; echo \"exit $?\")")
 }
 
-fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, ending: Option<&Ending>, name: &Path) -> String {
-    let misses_a_file = ending.is_some_and(|ending| complaints(&ending.output).next().is_some());
+fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, input: &Input) -> String {
+    let ending = oracle.opening_ending();
+    let output = ending.map_or(&[][..], |ending| &ending.output);
     let has_invalid_matches = oracle.conditions().is_some_and(|conditions| conditions.invalid_matches.is_some());
     let fresh_folder =
-        "the test runs in a fresh folder that holds only the input, so name other files by their full paths";
-    match (program, neighbour_named_in(program, name)) {
+        format!("{FRESH_FOLDER}, so give it other files with --with PATH, or name them by their full paths");
+    match (program, missing::named_in_output(oracle, program, input)) {
         _ if verdict == Verdict::Timeout => {
             "the test needs more time, which --timeout gives; if the hang is the bug, add --timeout-is-failure"
                 .to_owned()
         }
-        (_, Some(neighbour)) => format!("the relative path `{neighbour}`: {fresh_folder}"),
+        (_, Some((_, path))) => format!("{FRESH_FOLDER}; {}", missing::cure(&[path])),
+        _ if NO_TERMINAL.iter().any(|phrase| output.contains_str(phrase)) => {
+            "the test has no terminal; if it needs one, have it start the subject as in `script -qec COMMAND /dev/null`"
+                .to_owned()
+        }
         _ if verdict == Verdict::NotRun => {
             format!("the test could not run: a program that it starts is missing or was killed; {fresh_folder}")
         }
         (Program::Command(_), _) if verdict == Verdict::Invalid && has_invalid_matches => {
             "--invalid-matches is found in its output, and wins over every condition".to_owned()
         }
-        _ if misses_a_file => format!("a relative path: {fresh_folder}"),
+        _ if complaints(output).next().is_some() => format!("a relative path: {fresh_folder}"),
         (Program::Command(_), _) => match oracle.conditions().filter(|conditions| conditions.is_given()) {
             Some(conditions) => format!("the condition, which asks for {conditions}"),
             None => {
@@ -79,20 +93,4 @@ fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, ending: Option<&E
         }
         _ => "the test does not see the failure in this input".to_owned(),
     }
-}
-
-/// A word of the script that is the relative path of a file beside it, or in the current folder.
-fn neighbour_named_in(program: &Program, input: &Path) -> Option<String> {
-    let (Program::Script(script) | Program::Persistent(script)) = program else { return None };
-    let text = std::fs::read_to_string(script).ok()?;
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let mut words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || "\"'<>|;()=".contains(c)));
-    let is_neighbour = |word: &&str| {
-        let path = Path::new(word.trim_start_matches("./"));
-        word.contains(['.', '/'])
-            && path.is_relative()
-            && path != input
-            && (path.is_file() || folder_of(script).join(path).is_file())
-    };
-    words.find(is_neighbour).map(str::to_owned)
 }

@@ -10,6 +10,7 @@ use ddset_io::text::counted;
 use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_reducer::{Plan, Progress};
 
+use super::bundle;
 use super::events::Event;
 use super::job::{Job, live_output};
 use super::outcome::Outcome;
@@ -40,6 +41,7 @@ pub(super) fn findings_of(setup: &Setup, oracle: &Oracle, input: &Input) -> Find
     Findings {
         input_name: input.name().to_string_lossy().into_owned(),
         encoding: Encoding::decode(input.bytes()).0,
+        is_executable: input.content.entries()[0].is_program(),
         failure: oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
         limits: Limits { hang_seconds, memory_bytes: setup.test.memory_limit },
         ..Findings::default()
@@ -108,6 +110,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
     } else {
         "Found a pattern".to_owned()
     };
+    bundle::write(&mut job, Some(&pattern))?;
     job.finish(pattern.clone(), &summary, Some(&pattern))
 }
 

@@ -1,5 +1,6 @@
 //! What reducing and generalizing share: the opening checks, the journal, the best result so far, and the summary.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::Instant;
 
@@ -37,6 +38,8 @@ pub(super) struct Job<'a> {
     pub(super) passes: IndexMap<&'static str, PassStats>,
     /// Why the work ended early, if it did.
     pub(super) stop: Option<Stop>,
+    /// What is left of the command, if that was reduced too.
+    pub(super) command: Option<Vec<OsString>>,
     /// Kept only for a report.
     course: Option<Course>,
     started: Instant,
@@ -50,6 +53,8 @@ struct Stats<'a> {
     input_bytes: usize,
     output_bytes: usize,
     confirmed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<Vec<String>>,
     passes: &'a IndexMap<&'static str, PassStats>,
 }
 
@@ -63,7 +68,18 @@ impl<'a> Job<'a> {
     pub(super) fn new(setup: &'a Setup, oracle: &'a mut Oracle, input: Input, languages: Languages) -> Self {
         let (best, passes) = (input.content.clone(), IndexMap::new());
         let course = setup.options.files.report.as_ref().map(|_| Course::new(&best));
-        Self { setup, oracle, input, languages, best, passes, stop: None, course, started: Instant::now() }
+        Self {
+            setup,
+            oracle,
+            input,
+            languages,
+            best,
+            passes,
+            stop: None,
+            command: None,
+            course,
+            started: Instant::now(),
+        }
     }
 
     fn resume(&mut self) -> Result<(), Stop> {
@@ -93,8 +109,8 @@ impl<'a> Job<'a> {
             _ => Error::Test(format!("cannot tell whether the input fails: {stop}")),
         })?;
         if verdict != Verdict::Fail {
-            *diagnosis =
-                program.map(|program| diagnosis::explain(oracle, verdict, &program, original, self.input.source()));
+            let companions = &self.setup.test.with;
+            *diagnosis = program.map(|program| diagnosis::explain(oracle, verdict, &program, &self.input, companions));
             return Err(Error::DoesNotFail);
         }
         let is_replay = oracle.counts().executed == 0;
@@ -120,7 +136,7 @@ impl<'a> Job<'a> {
     fn empty_input_fails(&mut self) -> Result<bool, Stop> {
         let original = &self.input.content;
         let empty = match original.is_folder() {
-            true => Candidate::new(original.entries()[..1].to_vec()),
+            true => original.keeping(|entry| !original.owns(entry) || entry.path == self.input.name()),
             false => original.with_bytes(0, b""),
         };
         Ok(!self.setup.test.is_closure() && !empty.is(original) && self.oracle.verdict(&empty)? == Verdict::Fail)
@@ -177,7 +193,7 @@ impl<'a> Job<'a> {
             Ok(())
         };
         let grammar_for = |path: &Path| self.languages.grammar_for(path);
-        let reduction = ddset_reducer::reduce(&input.content, &grammar_for, plan, self.oracle, &mut observer);
+        let reduction = ddset_reducer::reduce(&self.best, &grammar_for, plan, self.oracle, &mut observer);
         (self.best, self.passes, self.stop) = (reduction.best, reduction.passes, reduction.stop);
         Ok(())
     }
@@ -194,8 +210,17 @@ impl<'a> Job<'a> {
         let (seconds, is_confirmed) = (elapsed.as_secs_f64(), self.oracle.is_confirmed(&self.best));
         if let Some(path) = &wanted.stats {
             let (input_bytes, output_bytes) = (self.input.size(), self.best.size());
-            let stats =
-                Stats { counts, seconds, input_bytes, output_bytes, confirmed: is_confirmed, passes: &self.passes };
+            let command =
+                self.command.as_ref().map(|words| words.iter().map(|word| word.display().to_string()).collect());
+            let stats = Stats {
+                counts,
+                seconds,
+                input_bytes,
+                output_bytes,
+                confirmed: is_confirmed,
+                command,
+                passes: &self.passes,
+            };
             files::write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
         }
         let timeouts = if counts.timeouts > 0 { format!(" ({} timed out)", counts.timeouts) } else { String::new() };
@@ -209,6 +234,14 @@ impl<'a> Job<'a> {
         if let Some(journal) = wanted.journal.as_ref().filter(|_| self.stop.is_none()) {
             _ = std::fs::remove_file(journal);
         }
-        Ok(Outcome { value, reason: Reason::of(self.stop), is_confirmed, counts: counts.clone(), elapsed, summary })
+        Ok(Outcome {
+            value,
+            reason: Reason::of(self.stop),
+            is_confirmed,
+            counts: counts.clone(),
+            elapsed,
+            summary,
+            command: self.command,
+        })
     }
 }

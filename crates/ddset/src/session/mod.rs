@@ -1,9 +1,12 @@
 //! The library's front door: a test and options, and the jobs that can be done with them.
 
+mod arguments;
+mod bundle;
 mod diagnosis;
 pub(crate) mod events;
 mod generalizing;
 mod job;
+mod missing;
 pub(crate) mod options;
 pub(crate) mod outcome;
 mod outputs;
@@ -26,7 +29,7 @@ use self::options::Options;
 use self::outcome::Outcome;
 use self::outputs::Product;
 use self::setup::{Expectation, Setup};
-use self::test::Test;
+use self::test::{Kind, Test};
 use crate::error::Error;
 use crate::input::Input;
 use crate::input::languages::Languages;
@@ -103,7 +106,12 @@ impl Session {
     /// In a folder, `language` serves the files with its extensions, and the others get their built-in languages.
     pub fn reduce_input(&mut self, language: &Language, input: &Input) -> Result<Outcome<Input>, Error> {
         let plan = self.setup.options.plan()?;
-        self.do_job(language, input, |job| reducing::run(job, &plan))
+        if self.setup.options.reduce_arguments && !matches!(self.setup.test.kind, Kind::Command(_)) {
+            return Err(Error::Options(
+                "--reduce-arguments is for a command after --, and not for a script".to_owned(),
+            ));
+        }
+        self.do_job(language, input, |job| reducing::run(job, plan))
     }
 
     /// As [`Self::generalize`], with all that is known about how the job went.
@@ -197,12 +205,18 @@ impl Session {
     ) -> Result<T, Error> {
         let languages = Languages::of(input, language)?;
         outputs::check(&self.setup, std::slice::from_ref(input), Product::LikeInput)?;
+        if let Some(format) = input.compression() {
+            self.setup.audience.warn(format_args!(
+                "the input is compressed with {format}, so hardly any edit leaves it readable; \
+                 reduce the unpacked content instead, with a test that packs each candidate again"
+            ));
+        }
         if self.setup.options.strict {
             languages.insist_on_syntax(input)?;
         } else if let Some(warning) = languages.syntax_warning(input) {
             self.setup.audience.warn(warning);
         }
-        let (input, mut diagnosis) = (self.setup.with_companions(input)?, None);
+        let (input, mut diagnosis) = (self.setup.as_in_journal(self.setup.with_companions(input)?)?, None);
         let result = self.with_oracle(&input, Expectation::Fails, |setup, oracle| {
             let mut job = Job::new(setup, oracle, input.clone(), languages);
             job.expect_failure(&mut diagnosis)?;

@@ -53,6 +53,8 @@ pub struct Options {
     pub also_interesting: Option<i32>,
     /// Whether a job goes on although an empty input fails too, and no crash shows.
     pub allow_empty: bool,
+    /// Whether a reduction also drops the needless arguments of a command. The rest are in [`Outcome::command`](crate::Outcome::command).
+    pub reduce_arguments: bool,
     /// What a job writes.
     pub files: Files,
 }
@@ -72,6 +74,8 @@ pub struct Files {
     pub stats: Option<PathBuf>,
     /// One offline HTML page about the job.
     pub report: Option<PathBuf>,
+    /// A folder for a bug report, with the reduced input and a script that shows the failure.
+    pub bundle: Option<PathBuf>,
     /// Further files that no output may replace. The input and the test never are.
     pub protected: Vec<PathBuf>,
     /// Files that the caller will write. They are checked with the others, before the first run.
@@ -102,6 +106,7 @@ impl Default for Options {
             reduce_first: true,
             also_interesting: None,
             allow_empty: true,
+            reduce_arguments: false,
             files: Files::default(),
         }
     }
@@ -121,6 +126,7 @@ impl Options {
             effort: self.effort,
             keeps_names: !self.rename,
             is_for_pattern: false,
+            fixed_words: Vec::new(),
             keep: keep.map_err(|error| Error::Options(format!("cannot use the regular expression: {error}")))?,
         })
     }

@@ -1,5 +1,6 @@
 //! What a job ends with.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use ddset_oracle::{Counts, Stop};
@@ -22,6 +23,8 @@ pub struct Outcome<T> {
     pub elapsed: Duration,
     /// A sentence on the result and its cost.
     pub summary: String,
+    /// The command that shows the failure on the result, if its arguments were reduced.
+    pub command: Option<Vec<OsString>>,
 }
 
 /// Why a job stopped. Unless it has finished, it can go on from its journal.

@@ -3,25 +3,97 @@
 use std::path::Path;
 
 use ddset_io::files::{self, FileError};
-use ddset_io::text::counted;
-use ddset_oracle::Candidate;
+use ddset_io::text::{command_line, counted, quoted};
+use ddset_oracle::{Candidate, Entry, Verdict};
 use ddset_reducer::Plan;
 
+use super::arguments::paths::Copies;
 use super::job::Job;
 use super::outcome::Outcome;
+use super::{arguments, bundle};
 use crate::error::Error;
 use crate::input::{Input, folders};
 
+/// How many paths a message lists.
+const MAX_LISTED: usize = 5;
+
+/// A folder's loans are links until the end, so that they are not copied for each step.
 fn save(path: &Path, best: &Candidate) -> Result<(), FileError> {
-    if best.is_folder() { folders::write(path, best) } else { files::write(path, best.bytes()) }
+    if best.is_folder() {
+        return folders::write(path, &best.keeping(|entry| best.owns(entry)).with_loans_linked());
+    }
+    files::write(path, best.bytes())?;
+    if best.entries()[0].is_program() { files::make_executable(path) } else { Ok(()) }
 }
 
-pub(super) fn run(mut job: Job, plan: &Plan) -> Result<Outcome<Input>, Error> {
-    job.reduce(Some(plan), &save, &|_| {})?;
+fn listed(paths: &[&Path]) -> String {
+    let names: Vec<String> = paths.iter().take(MAX_LISTED).map(quoted).collect();
+    let more = paths.len() - names.len();
+    names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}
+
+/// Gives the best result its own command, if the arguments are to be reduced and that is safe.
+fn take_command(job: &mut Job, plan: &mut Plan) -> Result<Copies, Error> {
+    let is_wanted = job.setup.options.reduce_arguments && job.stop.is_none();
+    let Some(program) = job.setup.program(&job.input)?.filter(|_| is_wanted) else { return Ok(Copies::default()) };
+    match arguments::prepare(job.oracle, &job.input, program.own_words()) {
+        Ok(Ok(start)) => {
+            (job.best, plan.fixed_words) = (start.candidate, start.fixed_words);
+            return Ok(start.copies);
+        }
+        Ok(Err(why)) => job.setup.audience.warn(format_args!(
+            "the arguments stay as they are, since with fewer the command might write to your files: {why}"
+        )),
+        Err(stop) => job.stop = Some(stop),
+    }
+    Ok(Copies::default())
+}
+
+/// Compilers may take the name of a crate or a class from that of the file.
+fn check_name(job: &mut Job, output: &Path) {
+    let (own, Some(name)) = (job.input.name(), output.file_name()) else { return };
+    let is_taken = job.best.entries().iter().any(|entry| entry.path == name);
+    if job.stop.is_some()
+        || job.input.is_folder()
+        || job.setup.test.is_closure()
+        || is_taken
+        || files::is_special(output)
+    {
+        return;
+    }
+    let mut entries = job.best.entries().to_vec();
+    entries[0] = Entry { path: name.into(), ..entries[0].clone() };
+    if job.oracle.verdict(&Candidate::new(entries)).is_ok_and(|verdict| verdict != Verdict::Fail) {
+        let (own, name) = (quoted(own), quoted(name));
+        job.setup.audience.note(format_args!(
+            "The test sees the failure under the name {own}, and not as {name}. To show it, rename a copy of the result."
+        ));
+    }
+}
+
+pub(super) fn run(mut job: Job, mut plan: Plan) -> Result<Outcome<Input>, Error> {
+    let (audience, loans) = (&job.setup.audience, job.input.loans());
+    if !loans.is_empty() {
+        audience.note(format_args!("There for the test, but not reduced: {}", listed(&loans)));
+    }
+    let copies = take_command(&mut job, &mut plan)?;
+    job.reduce(Some(&plan), &save, &|_| {})?;
     if let Some(output) = job.final_output() {
-        save(output, &job.best)?;
+        let own = job.best.keeping(|entry| job.best.owns(entry));
+        let whole = if job.stop.is_none() { own.with_loans_read()? } else { None };
+        save(output, &whole.unwrap_or(own))?;
+        check_name(&mut job, output);
     }
     let result = job.input.holding(&job.best);
+    if !result.loans().is_empty() && job.stop.is_none() {
+        let needed = listed(&result.loans());
+        audience.note(format_args!("The failure needs {needed}. With --exclude '!PATH', that is reduced too."));
+    }
+    job.command = job.best.command().map(|words| copies.as_typed(&words));
+    if let Some(words) = &job.command {
+        audience.note(format_args!("The command that is left: {}", command_line(words)));
+    }
+    bundle::write(&mut job, None)?;
     let mut summary = format!("Reduced {} to {}", counted(job.input.size(), "byte"), result.size());
     if result.is_folder() {
         summary += &format!(" and {} to {}", counted(job.input.files().count(), "file"), result.files().count());

@@ -7,13 +7,15 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ddset_io::files::{FileError, folder_of};
-use ddset_oracle::{Candidate, Cluster, Conditions, Listener, Notice, Oracle, Program, Settings, signal_named};
+use ddset_oracle::{
+    Candidate, Cluster, Conditions, Entry, Listener, Notice, Oracle, Program, Settings, is_journal_of, signal_named,
+};
 
 use super::events::{Audience, Canceller, Event};
 use super::options::Options;
 use super::test::{Kind, Test};
 use crate::error::Error;
-use crate::input::{Input, folders};
+use crate::input::{Input, companions, folders};
 use crate::pattern::findings::{Findings, Limits};
 
 /// After this many candidates that meet another bug, only smaller ones are saved.
@@ -45,27 +47,38 @@ impl Setup {
         if self.test.with.is_empty() {
             return Ok(input.clone());
         }
-        if input.is_folder() {
-            return Err(Error::Options("--with is for a single input; put those files into the folder".to_owned()));
+        Ok(input.holding(&companions::with_companions(input, &self.test.with)?))
+    }
+
+    /// The same input with all its files in memory, if the journal that is to be resumed has it in that form.
+    pub(super) fn as_in_journal(&self, input: Input) -> Result<Input, Error> {
+        let wanted = &self.options.files;
+        let has_loans = input.content.entries().iter().any(Entry::is_loan);
+        let Some(journal) = wanted.journal.as_ref().filter(|path| wanted.resume && has_loans && path.exists()) else {
+            return Ok(input);
+        };
+        if is_journal_of(journal, &input.content) {
+            return Ok(input);
         }
-        let file = input.content.entries()[0].clone();
-        Ok(input.holding(&folders::with_companions(file, &self.test.with, folder_of(input.path()))?))
+        let held = input.content.with_loans_read()?.filter(|held| is_journal_of(journal, held));
+        Ok(held.map(|held| input.holding(&held)).unwrap_or(input))
     }
 
     /// What is started, unless the test is a closure.
     pub(super) fn program(&self, input: &Input) -> Result<Option<Program>, Error> {
-        let words = match &self.test.kind {
-            Kind::Closure(_) => return Ok(None),
-            Kind::Script { path, is_persistent } => return Ok(Some(Program::script(path, *is_persistent)?)),
-            Kind::Command(words) if words.is_empty() => return Err(Error::Options("the command is empty".to_owned())),
-            Kind::Command(words) => words,
-        };
         let mut copies: Vec<(PathBuf, PathBuf)> = Vec::from_iter(input.source().map(|path| (path.into(), "{}".into())));
         for companion in &self.test.with {
-            let place = folders::place_of(companion, folder_of(input.path()))?;
-            copies.push((companion.clone(), Path::new(".").join(place)));
+            let place = companions::place_of(companion, folder_of(input.path()))?;
+            copies.push((companion.clone(), input.beside(&place)));
         }
-        Ok(Some(Program::command(words, &copies)))
+        match &self.test.kind {
+            Kind::Closure(_) => Ok(None),
+            Kind::Script { path, is_persistent } => {
+                Ok(Some(Program::script(path, &self.test.arguments, &copies, *is_persistent)?))
+            }
+            Kind::Command(words) if words.is_empty() => Err(Error::Options("the command is empty".to_owned())),
+            Kind::Command(words) => Ok(Some(Program::command(words, &copies))),
+        }
     }
 
     fn conditions(&self, expectation: Expectation) -> Result<Conditions, Error> {
@@ -101,7 +114,7 @@ impl Setup {
             listener: listener(self.audience.clone(), input.path().with_extension("interesting")),
             ..Settings::default()
         };
-        let oracle = match (self.program(input)?, test.kind.clone()) {
+        let mut oracle = match (self.program(input)?, test.kind.clone()) {
             (Some(program), _) => {
                 let limits =
                     if let Expectation::Failed(known) = expectation { known.limits } else { Limits::default() };
@@ -129,6 +142,9 @@ impl Setup {
             }
             (None, _) => return Err(Error::Options("the test has no program".to_owned())),
         };
+        if input.is_folder() {
+            oracle.expect_slow_runs();
+        }
         self.canceller.attach(oracle.interrupter());
         Ok(oracle)
     }

@@ -23,6 +23,8 @@ pub(super) enum Kind {
 #[non_exhaustive]
 pub struct Test {
     pub(super) kind: Kind,
+    /// A script's own arguments, which come before the candidate's path.
+    pub arguments: Vec<OsString>,
     /// A command fails if it exits with this code.
     pub exit_code: Option<i32>,
     /// A command fails if it dies of this signal, such as `SEGV`.
@@ -52,6 +54,7 @@ impl Test {
     fn new(kind: Kind) -> Self {
         Self {
             kind,
+            arguments: Vec::new(),
             exit_code: None,
             signal: None,
             output_matches: None,

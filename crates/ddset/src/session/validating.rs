@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ddset_io::files::folder_of;
 use ddset_io::text::counted;
-use ddset_oracle::{Oracle, Stop, Verdict};
+use ddset_oracle::{Candidate, Entry, Oracle, Stop, Verdict};
 use ddset_reducer::{Plan, Progress};
 
 use super::events::Event;
@@ -22,7 +22,10 @@ pub(super) const REDUCED_SURVIVORS: usize = 3;
 
 /// The input that a pattern was made from.
 pub(super) fn input_of(pattern: &Pattern) -> Input {
-    let input = Input::new(pattern.input_name(), &pattern.reduced_input());
+    let mut input = Input::new(pattern.input_name(), &pattern.reduced_input());
+    if pattern.findings.is_executable {
+        input = input.holding(&Candidate::new(vec![Entry::program(input.name(), input.bytes())]));
+    }
     match &pattern.findings.source {
         Some(file) => input.standing_for(folder_of(file).join(pattern.input_name())),
         None => input,
@@ -94,5 +97,13 @@ pub(super) fn run(
     }
     let summary = format!("Ran {}", counted(validation.results().count(), "instance"));
     let (counts, elapsed) = (oracle.counts().clone(), started.elapsed());
-    Ok(Outcome { value: validation, reason: Reason::of(stop), is_confirmed: true, counts, elapsed, summary })
+    Ok(Outcome {
+        value: validation,
+        reason: Reason::of(stop),
+        is_confirmed: true,
+        counts,
+        elapsed,
+        summary,
+        command: None,
+    })
 }

@@ -12,6 +12,7 @@ use bstr::ByteSlice;
 use super::ending::{Ender, end_tree};
 use super::process::{Process, Spawner};
 use super::scratch::Folder;
+use super::single::Single;
 use super::workspace::Workspace;
 use crate::candidate::Verdict;
 use crate::error::Stop;
@@ -93,6 +94,9 @@ impl Persistent {
 
 impl Runner for Persistent {
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {
+        if order.candidate.command().is_some() {
+            return Single::new(self.spawner.sibling()?)?.run(order);
+        }
         let input = order.candidate.path_in(&order.switch.off_the_clock(|| self.workspace.fill(&order.candidate))?);
         if input.as_os_str().as_bytes().contains(&b'\n') {
             return Err(Stop::Broken("a persistent test cannot be given a path with a line break".to_owned()));

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, PipeWriter};
 use std::os::unix::fs::FileExt;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
@@ -15,10 +15,12 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 
 use super::capture::capture;
 use super::scratch::{MARK, Scratch};
+use crate::detaching::detach;
+use crate::entry::STARTING;
 use crate::error::Stop;
 use crate::runner::{Ending, Status};
 use crate::settings::Listener;
-use crate::test::{Program, Test};
+use crate::test::Test;
 
 /// Starts the processes of one job, one at a time.
 pub(super) struct Spawner {
@@ -41,15 +43,18 @@ pub(super) struct Process {
 impl Spawner {
     pub(super) fn new(test: Test, scratch: Arc<Scratch>, listener: Listener) -> Result<Self, Stop> {
         let file = File::create(scratch.fresh("group")).map_err(Stop::while_trying("write to the scratch folder"))?;
-        let needs_shell = match &test.program {
-            Program::Script(path) | Program::Persistent(path) => {
-                let mut start = [0; 64];
-                let length = File::open(path).and_then(|script| script.read_at(&mut start, 0)).unwrap_or(0);
-                !start.starts_with(b"#!") && !start[..length].contains(&0)
-            }
-            Program::Command(_) => false,
-        };
+        let mut start = [0; 64];
+        let script = test.program.own_words().first().filter(|_| test.program.script_index() == Some(0));
+        let needs_shell = script.is_some_and(|path| {
+            let length = File::open(path).and_then(|script| script.read_at(&mut start, 0)).unwrap_or(0);
+            !start.starts_with(b"#!") && !start[..length].contains(&0)
+        });
         Ok(Self { test, scratch, listener, group_file: Arc::new(file), needs_shell })
+    }
+
+    /// Another for the same test.
+    pub(super) fn sibling(&self) -> Result<Self, Stop> {
+        Self::new(self.test.clone(), self.scratch.clone(), self.listener.clone())
     }
 
     /// Starts the test's `own` words. Without a given `stdout`, that is part of the output.
@@ -61,13 +66,12 @@ impl Spawner {
         wants_output: bool,
     ) -> Result<Process, Stop> {
         let limit = self.test.memory_limit.map(|bytes| format!("ulimit -d {} && exec \"$@\"", bytes / 1024));
-        let prefix = limit
-            .iter()
-            .flat_map(|script| ["/bin/sh", "-c", script, "sh"])
-            .chain(self.needs_shell.then_some("/bin/sh"));
+        let needs_shell = self.needs_shell && own.first() == self.test.program.own_words().first();
+        let prefix =
+            limit.iter().flat_map(|script| ["/bin/sh", "-c", script, "sh"]).chain(needs_shell.then_some("/bin/sh"));
         let words: Vec<OsString> = prefix.map(OsString::from).chain(own).collect();
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(folder).process_group(0).stdin(stdin);
+        detach(&mut command).args(&words[1..]).current_dir(folder).stdin(stdin);
         command.env("TMPDIR", temp).env(MARK, self.scratch.root());
         let spawn = || {
             let mut reader = None;
@@ -82,6 +86,7 @@ impl Spawner {
                 ));
             }
             stdout.into_iter().for_each(|stdout| _ = command.stdout(stdout));
+            let _starting = STARTING.read();
             Ok((command.spawn()?, reader))
         };
         let (child, reader) = spawn().map_err(|error| cannot_start(Path::new(&words[0]), &error))?;

@@ -55,14 +55,12 @@ impl Runner for Single {
             false => order.switch.off_the_clock(|| self.workspace.fill(&order.candidate))?,
         };
         let input = order.candidate.path_in(&home);
-        let program = match (&self.spawner.test.program, &self.mirror) {
-            (Program::Command(words), Some(mirror)) => {
-                Program::Command(mirror.redirected(order.candidate.command().unwrap_or_else(|| words.clone())))
-            }
-            (script, _) => script.clone(),
-        };
+        let mut program = order.candidate.command().map_or_else(|| self.spawner.test.program.clone(), Program::Command);
+        if let (Program::Command(words), Some(mirror)) = (&mut program, &self.mirror) {
+            *words = mirror.redirected(std::mem::take(words));
+        }
         let is_folder = order.candidate.is_folder();
-        let stdin = match self.spawner.test.program.reads_stdin() && !is_folder {
+        let stdin = match program.reads_stdin() && !is_folder {
             true => File::open(&input).map_err(Stop::while_trying("open the candidate"))?.into(),
             false => Stdio::null(),
         };

@@ -3,6 +3,7 @@
 use super::Oracle;
 use crate::candidate::{Candidate, Verdict};
 use crate::error::Stop;
+use crate::runner::Ending;
 
 /// With this many rechecks, a test that fails 7 times in 10 is noticed 99 times in 100.
 const RECHECKS: usize = 13;
@@ -25,6 +26,21 @@ impl Oracle {
             self.finished.remove(&next);
         }
         Ok(self.rerun(candidate, 1)?[0])
+    }
+
+    /// How a new run ends on which the candidate fails, if it does.
+    pub fn show(&mut self, candidate: &Candidate) -> Result<Option<Ending>, Stop> {
+        for _ in 0..self.repetition.patience {
+            // A journal has no output.
+            self.finished.remove(&(candidate.key, self.used(candidate.key)));
+            self.is_showing = true;
+            let verdict = self.rerun_alone(candidate);
+            self.is_showing = false;
+            if verdict? == Verdict::Fail {
+                return Ok(self.shown_ending.take());
+            }
+        }
+        Ok(None)
     }
 
     /// Checks a final result with new runs. If it does not hold up, the standard for verdicts is raised.

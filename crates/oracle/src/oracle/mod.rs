@@ -5,9 +5,9 @@ mod opening;
 mod rechecks;
 mod resuming;
 mod stream;
+mod time_limit;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -15,6 +15,7 @@ use serde::Serialize;
 pub use self::rechecks::Attempts;
 use self::rechecks::Watch;
 pub use self::stream::Forecast;
+use self::time_limit::TimeLimit;
 use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
 use crate::goal::{Conditions, Goal, Learning};
@@ -23,16 +24,11 @@ use crate::observation::{Observation, Trace};
 use crate::pool::{Finished, Interrupter, Pool, RunId};
 use crate::repetition::Repetition;
 use crate::runner::{Ending, Factory, Report, Status};
-use crate::settings::{MAX_TIMEOUT, MAX_WIDTH, Notice, Settings};
+use crate::settings::{MAX_WIDTH, Notice, Settings};
 use crate::signature::Build;
 use crate::subject::Subject;
 use crate::test::{Program, Test};
 use crate::{local, remote};
-
-/// Below this, a busy machine alone could cause a time-out.
-const MIN_TIMEOUT: Duration = Duration::from_secs(1);
-/// A run may take this many times as long as the first, which leaves room for candidates that are harder.
-const TIMEOUT_FACTOR: u32 = 10;
 
 /// What the tests have cost so far.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -62,6 +58,7 @@ pub struct Counts {
 pub struct Oracle {
     pool: Pool,
     settings: Settings,
+    time: TimeLimit,
     goal: Goal,
     repetition: Repetition,
     watch: Watch,
@@ -82,6 +79,9 @@ pub struct Oracle {
     /// Until the input is seen to fail, output is kept to explain why it does not.
     is_opening: bool,
     opening_ending: Option<Ending>,
+    /// Output is kept because the user is to see it.
+    is_showing: bool,
+    shown_ending: Option<Ending>,
     /// Bytes that tell this test from another.
     identity: Vec<u8>,
     journal: Option<(Journal, Header)>,
@@ -94,6 +94,7 @@ impl Oracle {
             pool: Pool::new(factory, &settings),
             watch: Watch::new(goal.learning == Learning::Open),
             repetition: Repetition::any_of(settings.repeat.unwrap_or(1).max(1)),
+            time: TimeLimit::new(settings.timeout),
             settings,
             goal,
             counts: Counts::default(),
@@ -106,6 +107,8 @@ impl Oracle {
             subject: Subject::default(),
             is_opening: false,
             opening_ending: None,
+            is_showing: false,
+            shown_ending: None,
             identity: Vec::new(),
             journal: None,
         }
@@ -150,6 +153,11 @@ impl Oracle {
     /// What makes a run of the command a failure, if the test is a command.
     pub fn conditions(&self) -> Option<&Conditions> {
         self.goal.conditions.as_ref()
+    }
+
+    /// Says that the next runs may take far longer than the first, as when they must build what that found built.
+    pub fn expect_slow_runs(&mut self) {
+        self.time.be_patient();
     }
 
     /// A handle for a signal handler.
@@ -243,7 +251,7 @@ impl Oracle {
         runs.retain(|(id, _)| must_run_alone || !self.suspects.contains(id));
         self.pool.cancel_unless(|id| !cancels_others && !must_run_alone || runs.iter().any(|(wanted, _)| wanted == id));
         if !must_run_alone || self.pool.is_idle() {
-            let wants_output = self.is_opening || self.goal.conditions.is_some();
+            let wants_output = self.is_opening || self.is_showing || self.goal.conditions.is_some();
             runs.iter().try_for_each(|&(id, candidate)| self.pool.start(id, candidate, wants_output))?;
         }
         Ok(())
@@ -251,7 +259,7 @@ impl Oracle {
 
     /// Waits until one of the started runs has finished.
     fn wait(&mut self) -> Result<(), Stop> {
-        let run = self.pool.wait(self.settings.timeout.unwrap_or(MAX_TIMEOUT))?;
+        let run = self.pool.wait(self.time.current())?;
         run.map_or(Ok(()), |run| self.take_in(run))
     }
 
@@ -259,13 +267,15 @@ impl Oracle {
         self.counts.executed += 1;
         self.counts.test_seconds += run.took.as_secs_f64();
         self.subject.check()?;
-        if run.competed && run.report.status() == Some(Status::Cut) {
+        let was_cut = run.report.status() == Some(Status::Cut);
+        self.time.learn(run.took, was_cut);
+        if run.competed && was_cut {
             self.suspects.insert(run.id);
             return Ok(());
         }
-        self.settings
-            .timeout
-            .get_or_insert((run.took * TIMEOUT_FACTOR).clamp(MIN_TIMEOUT, MAX_TIMEOUT).max(run.took * 2));
+        if let (true, Report::Ended(ending)) = (self.is_showing, &run.report) {
+            self.shown_ending = Some(ending.clone());
+        }
         if let (true, Report::Ended(ending)) = (self.is_opening, &run.report) {
             self.goal.learn(ending, &run.candidate);
             self.opening_ending = Some(ending.clone());

@@ -20,7 +20,7 @@ impl Oracle {
         let (header, runs) = journal::read(path, &expected)?;
         self.settings.width = header.width;
         let timeout = header.timeout_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        self.settings.timeout = self.settings.timeout.or(timeout);
+        self.time.limit = self.time.limit.or(timeout);
         self.goal.conditions = self.goal.conditions.take().and(header.conditions);
         self.goal.learning = Learning::Done;
         self.finished.extend(runs);
@@ -30,7 +30,7 @@ impl Oracle {
     /// Writes all runs so far to a new journal, and each further one as it finishes.
     pub fn keep_journal(&mut self, path: &Path, original: &Candidate) -> Result<(), Stop> {
         let mut header = Header::new(original.key, &self.identity);
-        header.timeout_seconds = self.settings.timeout.map(|timeout| timeout.as_secs_f64());
+        header.timeout_seconds = self.time.limit.map(|timeout| timeout.as_secs_f64());
         header.conditions = self.goal.conditions.clone();
         header.width = Some(self.width()).filter(|&width| width > 1);
         self.write_journal(path, header)

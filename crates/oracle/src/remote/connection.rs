@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufReader, Read, Write};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -13,6 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::protocol::{Reply, Request, line_of, pack, receive};
 use crate::candidate::Candidate;
+use crate::detaching::detach;
 use crate::error::Stop;
 use crate::local::Scratch;
 use crate::runner::{Order, Reason, Report, Switch};
@@ -54,7 +54,7 @@ pub(super) enum Trouble {
 impl Connection {
     pub(super) fn open(words: &[OsString], scratch: &Scratch, listener: Listener) -> Result<Self, Stop> {
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        detach(&mut command).args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child =
             command.spawn().map_err(Stop::while_trying(format_args!("start the launcher {}", words[0].display())))?;
         let note = scratch.fresh("launcher");

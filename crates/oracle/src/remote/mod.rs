@@ -10,13 +10,18 @@ use std::os::unix::ffi::OsStringExt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ddset_io::text::quoted;
+use indexmap::IndexSet;
+
 use self::connection::{Connection, Trouble};
 use self::panel::{Panel, Vote};
-use self::protocol::{Bytes, Request, Sent, VERSION};
-use crate::candidate::Verdict;
+use self::protocol::{Bytes, Request, Sent, VERSION, pack};
+use crate::candidate::{Candidate, Verdict};
+use crate::entry::Entry;
 use crate::error::Stop;
 use crate::goal::Goal;
 use crate::local::Scratch;
+use crate::neighbours::with_neighbours;
 use crate::runner::{Factory, Order, Report, Runner, Switch};
 use crate::settings::{Cluster, Listener, MAX_TIMEOUT, Notice, OPENING_TRIES, Settings};
 use crate::test::{Program, Test};
@@ -45,18 +50,22 @@ struct Worker {
 
 pub(crate) fn factory(test: Test, cluster: Cluster, goal: Goal, settings: &Settings) -> Result<Factory, Stop> {
     let is_persistent = matches!(test.program, Program::Persistent(_));
-    let program = match test.program {
-        Program::Command(words) => Sent::Command(words.into_iter().map(|word| Bytes(word.into_vec())).collect()),
-        Program::Script(path) | Program::Persistent(path) => {
-            let content = std::fs::read(&path).map_err(Stop::while_trying(format_args!("read {}", path.display())))?;
-            Sent::Script { content: Bytes(content), is_persistent }
-        }
+    let words = test.program.own_words().iter().map(|word| Bytes(word.clone().into_vec())).collect();
+    let program = if let Program::Command(_) = test.program {
+        Sent::Command(words)
+    } else {
+        let index = test.program.script_index();
+        let files = index.map(|index| with_neighbours(test.program.own_words()[index].as_ref())).transpose()?;
+        Sent::Script { words, index, files: pack(&Candidate::new(files.unwrap_or_default()), None), is_persistent }
     };
+    let has_loans = cluster.original.entries().iter().any(Entry::is_loan);
+    let whole = if has_loans { cluster.original.with_loans_read()? } else { None };
+    let lent = whole.map(|whole| pack(&whole, None)).unwrap_or_default();
     let learns_signature = goal.conditions.as_ref().is_some_and(|conditions| !conditions.is_given());
     let fleet = Arc::new(Fleet {
         panel: Arc::new(Panel::new(settings.jobs, cluster.must_fail, learns_signature)),
         cluster,
-        setup: Request::Setup { program, memory_limit: test.memory_limit, is_verbose: test.is_verbose },
+        setup: Request::Setup { program, lent, memory_limit: test.memory_limit, is_verbose: test.is_verbose },
         goal,
         timeout: settings.timeout.unwrap_or(MAX_TIMEOUT),
         grace: if is_persistent { PERSISTENT_GRACE } else { GRACE },
@@ -91,10 +100,12 @@ impl Fleet {
         )))
     }
 
-    /// Where this binary's path leads nowhere, one on the search path may do.
+    /// Some launchers, such as `ssh`, hand their words to a shell. Where this binary's path leads nowhere, one on the
+    /// search path may do.
     fn start(self: &Arc<Self>, life: &Switch) -> Result<Worker, Stop> {
         let mut first_complaint = None;
-        for binary in std::env::current_exe().ok().map(OsString::from).into_iter().chain(["ddset".into()]) {
+        let own = std::env::current_exe().into_iter().flat_map(|path| [quoted(&path).into(), path.into_os_string()]);
+        for binary in own.chain(["ddset".into()]).collect::<IndexSet<OsString>>() {
             let words = [&self.cluster.launcher[..], &[binary, "worker".into()]].concat();
             let connection = Connection::open(&words, &self.scratch, self.listener.clone())?;
             match connection.greet(life) {

@@ -28,15 +28,30 @@ pub(super) struct Bytes(pub(super) Vec<u8>);
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Request {
-    Setup { program: Sent, memory_limit: Option<u64>, is_verbose: bool },
-    Run { entries: Vec<SentEntry>, wants_output: bool },
+    /// `lent` is the original with the content of its loans, if it has any and they are not too large.
+    Setup {
+        program: Sent,
+        lent: Vec<SentEntry>,
+        memory_limit: Option<u64>,
+        is_verbose: bool,
+    },
+    Run {
+        entries: Vec<SentEntry>,
+        wants_output: bool,
+    },
     Cut(Reason),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Sent {
-    Script { content: Bytes, is_persistent: bool },
+    /// `files` has the script, which is the word at `index`, and its neighbours.
+    Script {
+        words: Vec<Bytes>,
+        index: Option<usize>,
+        files: Vec<SentEntry>,
+        is_persistent: bool,
+    },
     Command(Vec<Bytes>),
 }
 

@@ -88,6 +88,13 @@ impl<'a> Engine<'a> {
         texts
     }
 
+    /// Gives up all results so far for `input`, which fails.
+    pub(crate) fn start_again(&mut self, input: Candidate) -> Result<(), Stop> {
+        self.history.truncate(1);
+        self.best = input;
+        (self.observer)(Progress { pass: "files", counts: self.oracle.counts(), best: Some(&self.best) })
+    }
+
     /// Returns to the latest result that fails by the oracle's present standard.
     pub(crate) fn go_back_to_a_failure(&mut self) -> Result<(), Stop> {
         while self.oracle.verdict(&self.best)? != Verdict::Fail {

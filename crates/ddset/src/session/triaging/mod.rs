@@ -51,7 +51,15 @@ pub(super) fn run(
         counted(desk.counts.tests, "test run"),
         elapsed.as_secs_f64()
     );
-    Ok(Outcome { value: triage, reason: Reason::of(stop), is_confirmed: true, counts: desk.counts, elapsed, summary })
+    Ok(Outcome {
+        value: triage,
+        reason: Reason::of(stop),
+        is_confirmed: true,
+        counts: desk.counts,
+        elapsed,
+        summary,
+        command: None,
+    })
 }
 
 /// Checks all that can be checked before the first run.

@@ -1,0 +1,97 @@
+//! The full paths in a command's words, and copies beside the input that stand for them.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use ddset_io::files::FileError;
+use ddset_oracle::{Candidate, Entry, MAX_HELD_BYTES, Source};
+use indexmap::IndexMap;
+
+use crate::input::Input;
+
+/// What lies here is not the user's own, and is much the same on other machines.
+const SYSTEM_FOLDERS: [&str; 10] = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/dev", "/proc", "/sys", "/nix"];
+
+/// The user's full path at the end of a word, as in `/a`, `-I/a`, `--x=/a`, `-Wl,-rpath,/a` and `@/a`.
+pub(in crate::session) fn outside_path(word: &OsStr) -> Option<&Path> {
+    let bytes = word.as_bytes();
+    let (start, path) = bytes.split_at(bytes.find_byte(b'/')?);
+    let is_glued = matches!(start, [b'-', letters @ ..] if letters.iter().all(u8::is_ascii_alphabetic));
+    let is_marked = matches!(start, [] | [b'@'] | [.., b'=' | b',']) && !start.contains(&b' ');
+    let path = Path::new(OsStr::from_bytes(path));
+    // A regular expression or a URL has slashes too.
+    let is_real = path.ancestors().any(|above| above.parent().is_some() && above.exists());
+    let is_system = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder)) && !path.starts_with("/dev/shm");
+    ((is_glued || is_marked) && is_real && !is_system).then_some(path)
+}
+
+/// The user's files and folders that a command names, each with a place beside the input.
+#[derive(Default)]
+pub(in crate::session) struct Copies {
+    places: IndexMap<PathBuf, PathBuf>,
+    entries: Vec<Entry>,
+    /// For each word that has been changed, what it was.
+    typed: IndexMap<OsString, OsString>,
+}
+
+impl Copies {
+    /// A name beside the input that is still free, and as near to that of `path` as can be.
+    fn free_place(&self, path: &Path, input: &Input) -> PathBuf {
+        let name = path.file_name().unwrap_or_default();
+        let numbered = (2..).map(|number| PathBuf::from(OsString::from_iter([format!("{number}-").as_ref(), name])));
+        let is_free = |place: &PathBuf| {
+            !self.places.values().any(|taken| taken == place)
+                && !input.content.entries().iter().any(|entry| entry.path == *place)
+        };
+        std::iter::once(name.into()).chain(numbered).find(is_free).unwrap_or_default()
+    }
+
+    /// The word with the path of a copy in place of its outside path. What does not exist is taken for an output.
+    pub(in crate::session) fn redirect(&mut self, word: &OsStr, input: &Input) -> Result<OsString, FileError> {
+        let Some(path) = outside_path(word) else { return Ok(word.to_owned()) };
+        if !self.places.contains_key(path) {
+            let place = self.free_place(path, input);
+            if let Ok(real) = path.canonicalize() {
+                let source = Source::whole(&real, &place);
+                if !source.fits(MAX_HELD_BYTES)? {
+                    return Err(source.too_large("it cannot be copied"));
+                }
+                self.entries.push(Entry::loan(&place, &real, "".as_ref()));
+            }
+            self.places.insert(path.to_owned(), place);
+        }
+        let start = &word.as_bytes()[..word.len() - path.as_os_str().len()];
+        let new = OsString::from_vec([start, input.beside(&self.places[path]).as_os_str().as_bytes()].concat());
+        self.typed.insert(new.clone(), word.to_owned());
+        Ok(new)
+    }
+
+    /// The candidate, with the copies beside its input.
+    pub(in crate::session) fn added_to(&self, candidate: &Candidate) -> Candidate {
+        Candidate::new([candidate.entries(), &self.entries].concat())
+    }
+
+    /// The words with the user's own paths again.
+    pub(in crate::session) fn as_typed(&self, words: &[OsString]) -> Vec<OsString> {
+        words.iter().map(|word| self.typed.get(word).unwrap_or(word).clone()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_found_wherever_options_have_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        for start in ["", "-I", "-isystem", "--x=", "-Wl,-rpath,", "@", "NAME="] {
+            assert_eq!(outside_path(format!("{start}{}", path.display()).as_ref()), Some(&*path), "{start}");
+        }
+        for word in ["a/b", "{}/src", "-I/usr/include", "/dev/null", "--x=/no-such-root/a", "s/a/b/"] {
+            assert_eq!(outside_path(word.as_ref()), None, "{word}");
+        }
+    }
+}
