@@ -307,6 +307,10 @@ predicates:
   wholeType:
     parent: [type_alias, declarator, parameter, class_member, type_member, type_arguments, tuple_element]
 words:
+  # Those of JavaScript, less `undefined`, which is a keyword here.
+  IDENTIFIER: [console, Object, Array, String, Number, Math, JSON, Promise, Error, Date, Map, Set, Symbol, RegExp,
+    Boolean, Function, "NaN", "Infinity", arguments, parseInt, parseFloat, isNaN, isFinite, globalThis, TypeError,
+    RangeError, BigInt, WeakMap, WeakSet, Reflect, Proxy, ArrayBuffer, Uint8Array, Float64Array, DataView, Intl]
   type_name: [Array, Promise, Record, Partial, Required, Readonly, Pick, Omit, Exclude, Extract, NonNullable,
     ReturnType, Parameters, InstanceType, Awaited, ReadonlyArray, Function, Object, Error, Map, Set, Iterable]
 punctuation:

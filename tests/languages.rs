@@ -136,9 +136,9 @@ fn broken_syntax_is_reported_once_and_reduced() {
 #[test]
 fn unknown_text_and_binary_data_are_reduced() {
     let sandbox = Sandbox::new();
-    sandbox.write("in.ii", "namespace n {\ntemplate <class A, int needle, class B> struct S { A a; };\n}\nint x;\n");
+    sandbox.write("in.hlsl", "namespace n {\ntemplate <class A, int needle, class B> struct S { A a; };\n}\nint x;\n");
     sandbox.script("test.sh", r#"grep -aq needle "$1""#);
-    assert_eq!(sandbox.run("reduce in.ii --test test.sh", 0).stdout, "needle\n");
+    assert_eq!(sandbox.run("reduce in.hlsl --test test.sh", 0).stdout, "needle\n");
     sandbox.write("in.bin", [&[0, 1, 2, 200][..].repeat(50), &b"needle"[..], &[7; 90]].concat());
     sandbox.run("reduce in.bin --test test.sh", 0);
     assert_eq!(sandbox.read("in.reduced.bin"), "needle");

@@ -94,9 +94,12 @@ fn a_large_companion_is_copied_once_for_each_job_and_travels_to_workers() {
     sandbox.run("reduce app/src/main.txt -j1 --with app/src/deps --test test.sh", 0);
     let copies = sandbox.read("copies");
     assert!(copies.lines().count() > 5 && copies.lines().all(|line| copies.starts_with(line)), "{copies}");
-    sandbox.script("far", r#"mv "$HERE/app/src/deps" "$HERE/gone"; exec "$@""#);
+    // What passes through the launcher's input is all that a worker gets.
+    sandbox.script("far", r#"tee "$HERE/sent" | "$@""#);
     let run = sandbox.run("reduce app/src/main.txt -j1 --with app/src/deps --test test.sh --launcher ./far", 0);
     assert_eq!(run.stdout.trim(), "bug");
+    let sent = fs::metadata(sandbox.path("sent")).unwrap().len();
+    assert!((2 << 20..4 << 20).contains(&sent), "{sent}");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Seeded properties of the library, on sentences of every built-in language.
 
+use std::rc::Rc;
+
 use bstr::ByteSlice;
 use ddset::{Effort, Language, Options, Pattern, Session, Verdict};
 use ddset_grammar::Grammar;
@@ -7,24 +9,21 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-fn grammar_of(language: &Language) -> Grammar {
-    Grammar::new(ddset_grammars::definition_of(&[language.name().to_lowercase()]).unwrap()).unwrap()
-}
-
-/// A language, a sentence of it, and a session whose test needs two of the sentence's bytes.
-fn cases(options: Options) -> impl Iterator<Item = (Language, Vec<u8>, [u8; 2], Session)> {
+/// A language with its grammar, a sentence of it, and a session whose test needs two of the sentence's bytes.
+fn cases(options: Options) -> impl Iterator<Item = (Language, Rc<Grammar>, Vec<u8>, [u8; 2], Session)> {
     let mut rng = ChaCha8Rng::seed_from_u64(11);
-    let languages =
-        ddset_grammars::languages().map(|(file, _)| Language::load(&[file.split('.').next().unwrap()]).unwrap());
-    languages.flat_map(|language| std::iter::repeat_n(language, 3)).filter_map(move |language| {
-        let grammar = grammar_of(&language);
+    let languages = ddset_grammars::languages().map(|(file, _)| {
+        let name = [file.split('.').next().unwrap()];
+        (Language::load(&name).unwrap(), Rc::new(Grammar::new(ddset_grammars::definition_of(&name).unwrap()).unwrap()))
+    });
+    languages.flat_map(|language| std::iter::repeat_n(language, 3)).filter_map(move |(language, grammar)| {
         let sentences = (0..6).filter_map(|_| grammar.sentence(150, &mut rng));
         let input = sentences.max_by_key(String::len)?.into_bytes();
         let needed = [*input.choose(&mut rng)?, *input.choose(&mut rng)?];
         let test = move |text: &[u8]| {
             if needed.iter().all(|byte| text.contains(byte)) { Verdict::Fail } else { Verdict::Pass }
         };
-        Some((language, input, needed, Session::new(test, options.clone())))
+        Some((language, grammar, input, needed, Session::new(test, options.clone())))
     })
 }
 
@@ -33,9 +32,9 @@ fn every_effort_ends_with_a_valid_input_that_still_fails() {
     for effort in [Effort::Quick, Effort::Normal, Effort::Thorough] {
         let mut options = Options::default();
         options.effort = effort;
-        for (language, input, needed, mut session) in cases(options) {
+        for (language, grammar, input, needed, mut session) in cases(options) {
             let reduced = session.reduce(&language, &input).unwrap();
-            let is_sound = needed.iter().all(|byte| reduced.contains(byte)) && grammar_of(&language).is_valid(&reduced);
+            let is_sound = needed.iter().all(|byte| reduced.contains(byte)) && grammar.is_valid(&reduced);
             assert!(is_sound, "{:?} from {:?}", reduced.as_bstr(), input.as_bstr());
         }
     }
@@ -45,12 +44,11 @@ fn every_effort_ends_with_a_valid_input_that_still_fails() {
 fn a_pattern_matches_its_input_and_its_instances_and_comes_back_whole_from_its_file() {
     let mut options = Options::default();
     options.checks = 8;
-    for (language, input, _, mut session) in cases(options) {
+    for (language, grammar, input, _, mut session) in cases(options) {
         let found = session.generalize(&language, &input).unwrap();
         let pattern = Pattern::from_yaml(&found.to_yaml()).unwrap_or_else(|error| panic!("{found}: {error}"));
         assert_eq!(pattern.to_string(), found.to_string());
         assert!(pattern.matches(&input), "{found}: {:?}", input.as_bstr());
-        let grammar = grammar_of(&language);
         for instance in pattern.instances(1).take(10).chain([pattern.reduced_input(), pattern.minimal_instance()]) {
             assert!(pattern.matches(&instance) && grammar.is_valid(&instance), "{found}: {:?}", instance.as_bstr());
         }

@@ -50,7 +50,13 @@ fn read_folder(path: &Path, globs: &[String]) -> Result<Vec<Entry>, Error> {
     let source = Source::whole(path, name_of(path));
     let entries = source.read(MAX_HELD_BYTES, &mut |path, is_folder| ignoring.covers(path, is_folder))?;
     let cure = "name what need not be reduced with --exclude GLOB, and the test still finds it";
-    Ok(entries.ok_or_else(|| source.too_large(cure))?)
+    let entries = entries.ok_or_else(|| source.too_large(cure))?;
+    if let Some(large) = entries.iter().find(|entry| entry.bytes.len() > MAX_INPUT_BYTES) {
+        let file = files::folder_of(path).join(&large.path);
+        let why = format!("{} is larger than the limit of {} MiB; {cure}", file.display(), MAX_INPUT_BYTES >> 20);
+        return Err(FileError::new(&file, why).into());
+    }
+    Ok(entries)
 }
 
 impl Input {

@@ -154,18 +154,23 @@ impl Family {
         }
     }
 
-    /// For each set, how often it is named.
+    /// For each set, how often it stands for itself. Inside a hole or a gap it cannot be written out.
     fn uses(&self) -> Vec<usize> {
         let mut uses = vec![0; self.sets.len()];
-        self.named_sets().into_iter().for_each(|set| uses[set] += 1);
+        for element in self.reached(self.roots()).into_iter().flat_map(|set| self.sets[set].iter().flatten()) {
+            if let Element::Set(set) = element {
+                uses[*set] += 1;
+            }
+        }
         uses
     }
 
     /// Writes out all sets of one member that are named once. One by one, that would take the square of their number.
     fn inline_lone_sets(&mut self) {
-        let (uses, roots): (_, IndexSet<SetId>) = (self.uses(), self.roots().collect());
+        let (uses, mut mentions) = (self.uses(), vec![0; self.sets.len()]);
+        self.roots().chain(self.named_sets()).for_each(|set| mentions[set] += 1);
         let is_lone: Vec<bool> =
-            (0..uses.len()).map(|set| uses[set] == 1 && self.sets[set].len() == 1 && !roots.contains(&set)).collect();
+            (0..uses.len()).map(|set| (uses[set], mentions[set], self.sets[set].len()) == (1, 1, 1)).collect();
         for set in self.reached(self.roots()).into_iter().filter(|&set| !is_lone[set]) {
             for member in 0..self.sets[set].len() {
                 let mut pending: Vec<Element> = self.sets[set][member].drain(..).rev().collect();
@@ -183,12 +188,11 @@ impl Family {
 
     /// Writes out a set of one member where it is named.
     fn inline_a_set(&mut self) -> bool {
-        let (used, counts) = (self.reached(self.roots()), self.uses());
-        let uses = |set: SetId| counts[set];
+        let (used, uses) = (self.reached(self.roots()), self.uses());
         let is_worth_it = |&set: &SetId| match &self.sets[set][..] {
             [only] => {
                 let is_short = significant(only).len() <= MAX_REPEATED_ELEMENTS;
-                !only.contains(&Element::Set(set)) && (uses(set) == 1 || uses(set) > 1 && is_short)
+                !only.contains(&Element::Set(set)) && (uses[set] == 1 || uses[set] > 1 && is_short)
             }
             _ => false,
         };

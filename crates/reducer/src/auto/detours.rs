@@ -85,9 +85,13 @@ mod tests {
 
     #[test]
     fn a_larger_text_leads_to_a_smaller_one() {
-        let failing = ["-(7+8);", "-(7)+-(8);", "-(7)+8;", "7+8;"];
-        assert_eq!(reduce("-(7 + 8);", |text| failing[..3].contains(&text)), ("-(7+8);".into(), true));
-        let failing = ["-(7+8);", "-(7)+-(8);", "0+-(8);"];
-        assert_eq!(reduce("-(7 + 8);", |text| failing.contains(&text)), ("0+-(8);".into(), true));
+        let failing = ["-(7+8);", "-(7)+-(8);", "(8);"];
+        assert_eq!(reduce("-(7 + 8);", |text| failing.contains(&text)), ("(8);".into(), true));
+    }
+
+    #[test]
+    fn a_larger_text_that_leads_nowhere_is_taken_back() {
+        let failing = ["-(7+8);", "-(7)+-(8);"];
+        assert_eq!(reduce("-(7 + 8);", |text| failing.contains(&text)), ("-(7+8);".into(), true));
     }
 }

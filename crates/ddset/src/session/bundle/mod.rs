@@ -41,6 +41,12 @@ fn staged(entry: &Entry) -> Entry {
     Entry { path: Path::new(STAGE).join(&entry.path), ..entry.clone() }
 }
 
+/// What is staged, with its paths inside the bundle.
+fn unstaged(candidate: &Candidate) -> Vec<Entry> {
+    let inside = |entry: &Entry| Some(Entry { path: entry.path.strip_prefix(STAGE).ok()?.into(), ..entry.clone() });
+    candidate.entries().iter().filter_map(inside).skip(1).collect()
+}
+
 /// `name`, or else one like it that none of `entries` has.
 fn free_name(name: &str, entries: &[Entry]) -> PathBuf {
     let names = std::iter::successors(Some(name.to_owned()), |name| Some(format!("ddset-{name}")));
@@ -75,12 +81,10 @@ impl Draft {
         Ok(())
     }
 
-    /// The files, with their paths inside the bundle.
+    /// The files with the content of their loans.
     fn files(&self) -> Result<Vec<Entry>, Error> {
         let own = self.candidate.keeping(is_staged);
-        let whole = own.with_loans_read()?.unwrap_or_else(|| own.with_loans_linked());
-        let inside = |entry: &Entry| Some(Entry { path: entry.path.strip_prefix(STAGE).ok()?.into(), ..entry.clone() });
-        Ok(whole.entries().iter().skip(1).filter_map(inside).collect())
+        Ok(unstaged(&own.with_loans_read()?.unwrap_or_else(|| own.with_loans_linked())))
     }
 }
 
@@ -134,7 +138,7 @@ pub(super) fn write(job: &mut Job, pattern: Option<&Pattern>) -> Result<(), Erro
     let report = Report {
         failure: job.oracle.conditions().map(ToString::to_string),
         input: job.input.name(),
-        files: &files,
+        files: &unstaged(&draft.candidate),
         script_name: &draft.script_name,
         run: draft.ending.as_ref().map(|ending| ending.status).zip(output.as_deref()),
         pattern: pattern.map(ToString::to_string),
@@ -162,7 +166,8 @@ pub(super) fn write(job: &mut Job, pattern: Option<&Pattern>) -> Result<(), Erro
     let private = private_folders();
     let tells = |entry: &&Entry| private.iter().any(|(path, _)| entry.bytes.contains_str([&path[..], b"/"].concat()));
     if let Some(entry) = files.iter().find(tells) {
-        audience.warn(format_args!("{} names a path of this machine", folder.join(&entry.path).display()));
+        let cure = if entry.path == draft.script_name { "; --with adds what the test needs to move" } else { "" };
+        audience.warn(format_args!("{} names a path of this machine{cure}", folder.join(&entry.path).display()));
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ pub(super) struct Report<'a> {
     /// What makes a command's run a failure.
     pub(super) failure: Option<String>,
     pub(super) input: &'a Path,
+    /// Loans are only named.
     pub(super) files: &'a [Entry],
     pub(super) script_name: &'a Path,
     /// How the script has ended, and its output.
@@ -77,6 +78,9 @@ impl fmt::Display for Report<'_> {
         files.iter().take(MAX_SHOWN_FILES).try_for_each(|file| write_file(f, file))?;
         if files.len() > MAX_SHOWN_FILES {
             writeln!(f, "\n{} more files are attached.", files.len() - MAX_SHOWN_FILES)?;
+        }
+        for loan in self.files.iter().filter(|entry| entry.is_loan()).take(MAX_SHOWN_FILES) {
+            writeln!(f, "\n{} is needed too, and has not been reduced.", name(&loan.path))?;
         }
         writeln!(f, "\n### To reproduce")?;
         scripts.into_iter().try_for_each(|script| write_file(f, script))?;

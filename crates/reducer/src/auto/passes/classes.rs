@@ -296,12 +296,27 @@ mod tests {
 
     #[test]
     fn a_module_goes_with_its_qualifiers_and_exports() {
-        check_in(&MODULAR, "dissolve", "module m { int a; } module m { int b; } export m; m::a + m::b;", expect![]);
+        check_in(
+            &MODULAR,
+            "dissolve",
+            "module m { int a; } module m { int b; } export m; m::a + m::b;",
+            expect![[r#"
+            int a;int b;a + b;
+        "#]],
+        );
     }
 
     #[test]
     fn the_members_of_a_generic_class_get_its_arguments_or_its_parameters() {
-        check_in(&MODULAR, "dissolve", "template <t> class c { int f() { t; } } c<1> x; x.f();", expect![]);
+        check_in(
+            &MODULAR,
+            "dissolve",
+            "template <t> class c { int f() { t; } } c<1> x; x.f();",
+            expect![[r#"
+            int f() { 1; }f();
+            template <t> int f() { t; }f<1>();
+        "#]],
+        );
     }
 
     #[test]
@@ -311,16 +326,37 @@ mod tests {
 
     #[test]
     fn a_member_leaves_its_class() {
-        check_in(&MODULAR, "lift", "class c { int a; int b; } c x; x.a + b;", expect![]);
+        check_in(
+            &MODULAR,
+            "lift",
+            "class c { int a; int b; } c x; x.a + b;",
+            expect![[r#"
+            int a;\nclass c { int b; } c x; a + b;
+        "#]],
+        );
     }
 
     #[test]
     fn a_field_stands_for_its_class() {
-        check_in(&MODULAR, "unwrap", "class c { int a; } c x; x.a;", expect![]);
+        check_in(
+            &MODULAR,
+            "unwrap",
+            "class c { int a; } c x; x.a;",
+            expect![[r#"
+            int x; x;
+        "#]],
+        );
     }
 
     #[test]
     fn a_base_moves_into_its_heir() {
-        check_in(&MODULAR, "inherit", "class b { int a; } class c : b { } b x;", expect![]);
+        check_in(
+            &MODULAR,
+            "inherit",
+            "class b { int a; } class c : b { } b x;",
+            expect![[r#"
+            class c { int a; } c x;
+        "#]],
+        );
     }
 }

@@ -88,9 +88,12 @@ pub(super) fn by_region(input @ PassInput { view, min_bytes, .. }: &PassInput) -
 
 #[cfg(test)]
 mod tests {
+    use bstr::ByteSlice;
     use expect_test::expect;
 
-    use crate::auto::testing::{MODULAR, TAUGHT, check, check_in};
+    use super::{Move, PassInput};
+    use crate::auto::memory::Memory;
+    use crate::auto::testing::{MODULAR, TAUGHT, check, check_in, view_in};
 
     #[test]
     fn all_that_is_not_reached_goes_at_any_depth() {
@@ -143,6 +146,27 @@ mod tests {
             module m { int b; } module m { int c; } export b; m::b;
         "#]],
         );
+    }
+
+    #[test]
+    fn a_cut_in_one_region_leaves_the_others_as_they_are() {
+        let view = view_in(
+            &TAUGHT,
+            "int a; int b; int c; int d; int e; int f; int g; int h; int i; int j; int k; int l; int m; int main() { b; }",
+        );
+        let moves = super::by_region(&PassInput { view: &view, memory: &Memory::default(), min_bytes: 10 });
+        let text = |proposed: Move| view.blank.with(proposed.edits).checked_text().unwrap().to_str_lossy().into_owned();
+        expect![[r#"
+            int b; int h; int i; int j; int k; int l; int m; int main() { b; }
+            int a; int b; int c; int d; int e; int f; int g; int j; int k; int l; int m; int main() { b; }
+            int b; int e; int f; int g; int h; int i; int j; int k; int l; int m; int main() { b; }
+            int a; int b; int c; int d; int h; int i; int j; int k; int l; int m; int main() { b; }
+            int a; int b; int c; int d; int e; int f; int g; int j; int k; int l; int m; int main() { b; }
+            int a; int b; int e; int f; int g; int h; int i; int j; int k; int l; int m; int main() { b; }
+            int a; int b; int c; int d; int e; int h; int i; int j; int k; int l; int m; int main() { b; }
+            int a; int b; int c; int d; int e; int f; int g; int j; int k; int l; int m; int main() { b; }
+        "#]]
+        .assert_eq(&moves.into_iter().map(|proposed| text(proposed) + "\n").collect::<String>());
     }
 
     #[test]
