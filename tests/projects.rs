@@ -214,3 +214,13 @@ fn a_launcher_may_join_its_words_for_a_shell_and_have_a_terminal() {
     let run = Run::from(command.output().unwrap());
     assert_eq!(run.stdout.trim(), "bug", "{}", run.stderr);
 }
+
+#[test]
+fn a_build_that_is_up_to_date_is_named_as_the_cause() {
+    let sandbox = project();
+    sandbox.write("app/.gitignore", "*.o\n").write("app/main.o", "");
+    sandbox.script("test.sh", "[ ! -e main.o ] && grep -q bug src/main.txt");
+    sandbox.run("reduce app --test test.sh", 2).says("an earlier build is up to date");
+    fs::remove_file(sandbox.path("app/main.o")).unwrap();
+    sandbox.run("reduce app --test test.sh", 0);
+}

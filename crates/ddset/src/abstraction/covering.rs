@@ -15,8 +15,10 @@ use crate::template::{Element, Family, Hole, SetId, Template};
 const MAX_REPAIRS: usize = 3;
 /// A reduction that must keep clear of the family may stall far from the end.
 const MAX_REDUCTION_RUNS: usize = 300;
-/// A longer text is costly to reduce, and would give a clause that matches little else.
+/// A longer text is costly to reduce.
 const MAX_SMALL_BYTES: usize = 1000;
+/// A longer text would give a clause that nobody reads, and that matches little else.
+const MAX_CLAUSE_BYTES: usize = 300;
 /// A reduced input is small. In one that is not, looking at each node would be slow.
 const MAX_NODES_TO_WRAP: usize = 300;
 /// Of a clause's room, so many times as much is there for its holes.
@@ -107,7 +109,7 @@ impl Search<'_, '_> {
             {
                 continue;
             }
-            if reduced.text().len() > MAX_SMALL_BYTES.max(self.inputs.last().map_or(0, |first| 2 * first.text().len()))
+            if reduced.text().len() > MAX_CLAUSE_BYTES.max(self.inputs.last().map_or(0, |first| 2 * first.text().len()))
             {
                 break;
             }

@@ -14,6 +14,8 @@ const SHOWN_LINES: usize = 12;
 const SHOWN_BYTES: usize = 2000;
 
 const FRESH_FOLDER: &str = "the test runs in a fresh folder that holds only the input";
+const UP_TO_DATE: &str = "an earlier build is up to date, so the step that fails is skipped; without the ignored files it \
+                          fails. Remove what that step has built, or have the test build it anew, as `make -B` does";
 /// How programs say that they have no terminal.
 const NO_TERMINAL: [&str; 4] = ["/dev/tty", "not a tty", "not a terminal", "Inappropriate ioctl"];
 
@@ -28,6 +30,7 @@ pub(super) fn explain(
     let proven = (verdict != Verdict::Timeout).then(|| missing::proven(oracle, program, input, companions)).flatten();
     let cause = match proven {
         Some(needed) => format!("{FRESH_FOLDER}; {}, and it fails", missing::cure(&needed)),
+        None if verdict != Verdict::Timeout && fails_when_clean(oracle, input) => UP_TO_DATE.to_owned(),
         None => cause(oracle, verdict, program, input),
     };
     let (name, source, ending) = (input.name(), input.source(), oracle.opening_ending());
@@ -44,7 +47,7 @@ pub(super) fn explain(
     }
     _ = write!(text, "\n\nLikely cause: {cause}");
     let copy = source.and_then(|source| std::path::absolute(source).ok());
-    let copy = copy.map_or_else(|| format!("cat > {}", quoted(name)), |source| format!("cp -R {} .", quoted(source)));
+    let copy = copy.map_or_else(|| format!("cat > {}", quoted(name)), |source| format!("cp -pR {} .", quoted(source)));
     let path = Path::new(".").join(if input.is_folder() { "".as_ref() } else { name });
     let words = program.words(&path).iter().map(quoted).collect::<Vec<_>>().join(" ");
     let run = match program {
@@ -54,6 +57,13 @@ pub(super) fn explain(
         _ => words,
     };
     format!("{text}\n\nTo run it by hand as ddset does:\n  (cd \"$(mktemp -d)\" && {copy} && {run}; echo \"exit $?\")")
+}
+
+/// Whether a folder fails without what it lends to the test.
+fn fails_when_clean(oracle: &mut Oracle, input: &Input) -> bool {
+    let original = &input.content;
+    let clean = original.keeping(|entry| !(entry.is_loan() && original.owns(entry)));
+    !clean.is(original) && matches!(oracle.verdict(&clean), Ok(Verdict::Fail))
 }
 
 fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, input: &Input) -> String {
