@@ -38,6 +38,6 @@ pub use crate::pool::Interrupter;
 pub use crate::remote::protocol::read_messages;
 pub use crate::remote::worker::serve;
 pub use crate::runner::{Ending, Status};
-pub use crate::settings::{Cluster, Listener, Notice, Settings};
+pub use crate::settings::{Cluster, Listener, MIN_WIDTH_WITH_SPARE, Notice, Settings};
 pub use crate::signature::{Build, Signature};
 pub use crate::test::{Program, Test};

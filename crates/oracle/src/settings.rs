@@ -11,6 +11,8 @@ use crate::goal::Conditions;
 pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);
 /// Each move of a step is a copy of the text in memory.
 pub(crate) const MAX_WIDTH: usize = 1024;
+/// From this width on, a step leaves one job to the oracle, which now and then runs a failing input again.
+pub const MIN_WIDTH_WITH_SPARE: usize = 8;
 /// How often the original is run before it counts as not failing.
 pub(crate) const OPENING_TRIES: usize = 5;
 

@@ -271,6 +271,9 @@ impl Search<'_, '_> {
             .enumerate()
             .flat_map(|(index, later)| names[..index].iter().map(move |earlier| (earlier, later)));
         for ((_, earlier), (_, later)) in pairs.filter(|(earlier, later)| earlier.0 == later.0).take(MAX_PAIRS) {
+            if self.bench.room() == 0 && base.text().len() > MAX_EXAMPLE_BYTES {
+                break;
+            }
             let name = base.lifted(earlier[0]);
             let (text, _) =
                 replaced(&self.syntax, base.text(), later.iter().map(|&node| (base.extent(node), &name[..])));

@@ -103,8 +103,9 @@ impl Search<'_, '_> {
         self.inputs = task.histories.iter().map(|history| history[0].clone()).chain([reduced.clone()]).collect();
         let partial = Findings { is_partial: true, ..task.known.clone() };
         let mut save = |search: &mut Self| {
-            if let Err(stop) = keep(&|| search.pattern(&partial, Default::default())) {
-                search.bench.stop.get_or_insert(stop);
+            // After a stop, the final pattern follows at once.
+            if search.bench.stop.is_none() {
+                search.bench.stop = keep(&|| search.pattern(&partial, Default::default())).err();
             }
         };
 

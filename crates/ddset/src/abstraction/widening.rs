@@ -3,7 +3,7 @@
 use ddset_reducer::{Effort, Plan};
 
 use super::bench::Answer;
-use super::search::{Miss, Search};
+use super::search::{MAX_EXAMPLE_BYTES, Miss, Search};
 use super::siblings::Round;
 use super::study::{Kind, Study};
 use crate::pattern::stock::Maker;
@@ -45,6 +45,9 @@ impl Search<'_, '_> {
         let enclosed =
             |study: &Study, level: usize| study.fragments.iter().position(|&(_, enclosure)| enclosure == Some(level));
         for &level in &levels {
+            if self.passes_over(study) {
+                continue;
+            }
             match (enclosed(study, level), &Self::carriers(study, level)[..], round) {
                 (Some(fragment), _, Round::First) => self.find_enclosures(study, fragment),
                 (None, [], Round::First) if study.levels[level].kind != Kind::Link => self.find_forms(study, level),
@@ -55,11 +58,18 @@ impl Search<'_, '_> {
         for level in levels {
             // Around a word that must be just this one, wrappers cost many runs and say little.
             let (own, is_fragment) = (&study.levels[level], study.fragments.iter().any(|&(core, _)| core == level));
-            if own.reach.is_none() && !is_fragment && enclosed(study, level).is_none() && !self.family.is_plain(own.set)
-            {
+            let may_wrap = own.reach.is_none() && !is_fragment && enclosed(study, level).is_none();
+            if may_wrap && !self.family.is_plain(own.set) && !self.passes_over(study) {
                 self.find_frames(study, level, &[level], round);
             }
         }
+    }
+
+    /// With no runs left, a level's forms are listed only to be counted. In a large text, it counts as one instead.
+    fn passes_over(&mut self, study: &Study) -> bool {
+        let is_futile = self.bench.room() == 0 && study.base.text().len() > MAX_EXAMPLE_BYTES;
+        self.unexplored.untried += usize::from(is_futile);
+        is_futile
     }
 
     fn may_add_clause(&self) -> bool {
@@ -69,11 +79,12 @@ impl Search<'_, '_> {
     /// The texts that fail with two operators of a study exchanged, each with its new clause.
     pub(super) fn exchange_operators(&mut self, study: &Study) -> Vec<Study> {
         let cores = study.fragments.iter().map(|&(core, _)| study.levels[core].top);
-        let probes: Vec<Parsed> = cores.flat_map(|core| exchanges(&self.syntax, &study.base, core)).collect();
-        let mut studies = Vec::new();
-        for probe in probes {
+        let (syntax, mut studies) = (self.syntax.clone(), Vec::new());
+        // Each probe costs a parse, so none is made that cannot be run.
+        let mut probes = cores.flat_map(|core| exchanges(&syntax, &study.base, core));
+        while let Some(probe) = self.may_add_clause().then(|| probes.next()).flatten() {
             self.bench.step = "siblings";
-            if self.may_add_clause() && !self.matches(&probe) && self.run(&probe, Miss::Form) == Answer::Fails {
+            if !self.matches(&probe) && self.run(&probe, Miss::Form) == Answer::Fails {
                 let mut study = self.begin_clause(&probe);
                 self.widen(&mut study, Round::First);
                 studies.push(study);

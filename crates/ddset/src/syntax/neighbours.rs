@@ -14,19 +14,21 @@ use super::writing::replaced;
 
 /// Deeper frames are mostly shallow ones inside each other.
 const MAX_FRAME_DEPTH: usize = 2;
+/// Each exchange is parsed, so a long text gets only as many as have so many bytes together.
+const MAX_EXCHANGED_BYTES: usize = 256 << 10;
 
 /// The texts with two operators or keywords inside `node` exchanged, as from `(a || b) ?? c` to `(a ?? b) || c`.
-pub(crate) fn exchanges(syntax: &Syntax, parsed: &Parsed, node: NodeId) -> Vec<Parsed> {
+pub(crate) fn exchanges(syntax: &Syntax, parsed: &Parsed, node: NodeId) -> impl Iterator<Item = Parsed> {
     let is_operator = |&leaf: &NodeId| {
         let is_fixed = parsed.tree.rule(leaf).is_none_or(|rule| syntax.grammar.constant(rule).is_some());
         is_fixed && !b"()[]{},;".contains(&parsed.tree.text_of(leaf)[0])
     };
     let operators: Vec<NodeId> = parsed.words_of(node).filter_map(|at| parsed.leaf(at)).filter(is_operator).collect();
     // An operator and the next one are a parent and its child, or siblings.
-    let pairs = operators.windows(2);
-    pairs
-        .flat_map(|pair| exchanged(syntax, parsed, pair[0], pair[1]).into_iter().chain(renamed(syntax, parsed, pair)))
-        .collect()
+    (1..operators.len()).take(MAX_EXCHANGED_BYTES / parsed.text().len().max(1)).flat_map(move |later| {
+        let pair = &operators[later - 1..=later];
+        exchanged(syntax, parsed, pair[0], pair[1]).into_iter().chain(renamed(syntax, parsed, pair))
+    })
 }
 
 /// The texts in which two equal operators are both another, as from `- -a` to `+ +a`.
@@ -113,7 +115,7 @@ pub(crate) fn neighbour(
         1 => frame(node, rng),
         2 | 3 => frame(*inner.choose(rng)?, rng),
         4 => exchanged(syntax, parsed, node, *nodes.choose(rng)?).map(whole),
-        _ => exchanges(syntax, parsed, within).choose(rng).cloned().map(whole),
+        _ => exchanges(syntax, parsed, within).collect::<Vec<_>>().choose(rng).cloned().map(whole),
     };
     new.filter(|new| new.parsed.text() != parsed.text())
 }

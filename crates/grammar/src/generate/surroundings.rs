@@ -121,13 +121,14 @@ impl Enclosure {
 
 /// The rules and tokens directly in `node`, looking through its lists.
 fn elements_of(tree: &Tree, node: NodeId) -> Vec<(NodeId, RuleId)> {
+    /// Later items of a list are of the same rules as these, and a long list would be walked for each of them.
+    const MAX_CHILDREN: usize = 256;
     let mut found = Vec::new();
-    tree.walk(node, |inner| {
-        if inner == node {
-            return true;
+    for child in tree.children(node).take(MAX_CHILDREN) {
+        found.extend(tree.rule(child).map(|rule| (child, rule)));
+        if matches!(tree.kind(child), Kind::List | Kind::Item) {
+            found.extend(elements_of(tree, child));
         }
-        found.extend(tree.rule(inner).map(|rule| (inner, rule)));
-        matches!(tree.kind(inner), Kind::List | Kind::Item)
-    });
+    }
     found
 }

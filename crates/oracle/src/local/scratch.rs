@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::Stop;
@@ -67,6 +68,9 @@ impl Drop for Scratch {
 
 impl Folder {
     pub(super) fn new(path: PathBuf) -> Result<Self, Stop> {
+        /// The kernel lets one thread at a time change a folder, and the others would spin.
+        static MAKING: Mutex<()> = Mutex::new(());
+        let _turn = MAKING.lock();
         fs::create_dir(&path)
             .map_err(Stop::while_trying(format_args!("make the scratch folder {}", path.display())))?;
         Ok(Self(path))

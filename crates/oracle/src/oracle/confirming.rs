@@ -1,12 +1,10 @@
 //! A result counts once it has been seen to fail again, with no other run going on.
 
 use super::Oracle;
+use super::rechecks::RECHECKS;
 use crate::candidate::{Candidate, Verdict};
 use crate::error::Stop;
 use crate::runner::Ending;
-
-/// With this many rechecks, a test that fails 7 times in 10 is noticed 99 times in 100.
-const RECHECKS: usize = 13;
 
 impl Oracle {
     /// Whether `result` has been seen to fail again, alone.

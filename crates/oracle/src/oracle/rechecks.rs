@@ -7,10 +7,12 @@ use crate::candidate::{Candidate, Key, Verdict};
 use crate::error::Stop;
 use crate::pool::RunId;
 use crate::repetition::Repetition;
-use crate::settings::Notice;
+use crate::settings::{MIN_WIDTH_WITH_SPARE, Notice};
 
 /// The runs from which the rate of failures is estimated.
 const SAMPLE: usize = 12;
+/// With this many rechecks, a test that fails 7 times in 10 is noticed 99 times in 100.
+pub(super) const RECHECKS: usize = 13;
 /// Early enough that little work is lost to a flaky test.
 const FIRST_RECHECK_AT: usize = 8;
 /// How often a job starts again because the test has turned out flakier than it seemed.
@@ -103,11 +105,18 @@ impl Oracle {
         self.settings.repeat.is_none() && !self.watch.is_flaky
     }
 
-    /// Runs a recent failing input again, at intervals that double.
+    /// The intervals double. But under a width, a spare job does a recheck at no cost in time if a step begins before it
+    /// is due, and whatever is done then is not waited for at the end.
+    fn next_recheck_at(&self) -> usize {
+        let (last_at, width) = (self.watch.last_at, self.width());
+        if width >= MIN_WIDTH_WITH_SPARE && self.watch.done + 1 < RECHECKS { last_at + width + 1 } else { 2 * last_at }
+    }
+
+    /// Runs a recent failing input again.
     pub(super) fn recheck_if_due(&mut self) -> Result<(), Stop> {
         let Some(latest) = self.watch.latest_failure.clone().filter(|_| self.is_watching()) else { return Ok(()) };
         let chosen = self.watch.next.get_or_insert_with(|| latest.clone()).clone();
-        if self.counts.tests >= FIRST_RECHECK_AT.max(2 * self.watch.last_at) {
+        if self.counts.tests >= FIRST_RECHECK_AT.max(self.next_recheck_at()) {
             (self.watch.last_at, self.watch.next) = (self.counts.tests, Some(latest));
             self.watch.done += 1;
             let verdicts = self.rerun(&chosen, 1)?;

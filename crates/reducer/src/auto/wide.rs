@@ -8,14 +8,14 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use ddset_oracle::MIN_WIDTH_WITH_SPARE;
+
 use super::detours::Detours;
 use super::order::Measured;
 use super::trial::{Outcome, Trial};
 use crate::engine::{Proposal, Search};
 
 const UNION: &str = "union";
-/// From this width on, a step leaves one job to the oracle, which now and then runs a failing input again.
-const MIN_WIDTH_WITH_SPARE: usize = 8;
 /// One run in so many of a step may go to parts of a union, in case the whole does not hold.
 const PARTS_SHARE: usize = 8;
 /// A step takes no moves of a later stage once it expects so many of its own to hold, as those would come first.

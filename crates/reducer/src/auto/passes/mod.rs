@@ -52,7 +52,7 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 39] = [
+pub(super) static PASSES: [Pass; 40] = [
     Pass::new("number", Tier::Preparation, 0.9, numbering::name_numbers).at(Effort::Quick),
     Pass::new("bulk", Tier::Bulk, 0.5, bulk::cuts).at(Effort::Quick),
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
@@ -71,6 +71,7 @@ pub(super) static PASSES: [Pass; 39] = [
     Pass::new("lift", Tier::Coupled, 0.3, classes::lift),
     Pass::new("unwrap", Tier::Coupled, 0.3, classes::unwrap),
     Pass::new("inherit", Tier::Coupled, 0.4, classes::inherit),
+    Pass::new("hoist-kin", Tier::Coupled, 0.3, replacement::hoist_kin),
     Pass::new("twins", Tier::Coupled, 0.2, coupled::twins),
     Pass::new("merge", Tier::Coupled, 0.3, renaming::merge).renaming(),
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),

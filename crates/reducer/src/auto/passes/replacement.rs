@@ -4,13 +4,14 @@
 //! | --- | --- | --- |
 //! | `minimal` | `return 1 + 2;` | `return 0;` |
 //! | `hoist` | `if (1) return 2 + 3;` | `return 2 + 3;` |
+//! | `hoist-kin` | `if (1) { 2; if (3) 4; }` | `if (3) 4;` |
 //! | `hoist-far` | `-(1 + 2);` | `1 + 2;` |
 //! | `reform` | `int a = 1 + 2;` | `int a();` |
 //! | `borrow` | `int a; a; return 1 + 2;` | `int a; a; return a;` |
 
 use std::ops::RangeInclusive;
 
-use ddset_grammar::{Kind, NodeId, RuleId, Tree};
+use ddset_grammar::{Kind, NodeId, RuleId, Tree, is_word_byte};
 use indexmap::IndexMap;
 
 use crate::auto::forms::{Form, join};
@@ -167,6 +168,30 @@ pub(super) fn hoist(PassInput { view, min_bytes, .. }: &PassInput) -> Vec<Move> 
     moves
 }
 
+/// A descendant that opens with the same words, as a section in a section does. It may fit where nothing between does.
+pub(super) fn hoist_kin(PassInput { view, min_bytes, .. }: &PassInput) -> Vec<Move> {
+    /// As many as `<section` and `if (` have.
+    const OPENING_LEAVES: usize = 2;
+    /// Keeps the search linear in a deep nest.
+    const MAX_ANCESTORS: usize = 32;
+    let (tree, mut moves) = (&*view.tree, Vec::new());
+    let opening =
+        |node: NodeId| tree.leaves_in(tree.span(node)).iter().take(OPENING_LEAVES).map(|&leaf| tree.text_of(leaf));
+    for inner in view.tops(*min_bytes).filter_map(|top| view.chain(top).find(|&node| tree.rule(node).is_some())) {
+        let is_kin = |&outer: &NodeId| {
+            tree.rule(outer) == tree.rule(inner)
+                && tree.span(outer).start < tree.span(inner).start
+                && opening(outer).eq(opening(inner))
+        };
+        if opening(inner).any(|word| word.first().is_some_and(|&byte| is_word_byte(byte)))
+            && let Some(outer) = tree.ancestors(inner).take(MAX_ANCESTORS).find(is_kin)
+        {
+            moves.push(hoisting(view, tree.rule(inner), outer, inner, ["", ""]));
+        }
+    }
+    moves
+}
+
 /// Descendants two steps down, in case the step between breaks the input.
 pub(super) fn hoist_far(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let (tree, mut moves) = (&*view.tree, Vec::new());
@@ -286,6 +311,12 @@ mod tests {
     use expect_test::expect;
 
     use crate::auto::testing::check;
+
+    #[test]
+    fn a_node_gives_way_to_one_inside_it_that_opens_alike() {
+        check("hoist-kin", "if (1) { 2; if (3) 4; }", expect![]);
+        check("hoist-kin", "if (1) { { 2; } return (((3))); }", expect![]);
+    }
 
     #[test]
     fn a_node_becomes_its_shortest_text() {
