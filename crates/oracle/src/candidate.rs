@@ -140,6 +140,13 @@ impl Candidate {
         matches!(path.as_encoded_bytes().strip_prefix(input.as_encoded_bytes()), Some([] | [b'/', ..]))
     }
 
+    /// The same with another name for an input that is a file.
+    pub fn renamed(&self, name: &Path) -> Self {
+        let mut entries = self.entries.to_vec();
+        entries[0].path = name.into();
+        Self::new(entries)
+    }
+
     /// The same with the content of each loan in its place, unless that is too much to hold.
     pub fn with_loans_read(&self) -> Result<Option<Self>, FileError> {
         let bytes_of = |entries: &[Entry]| entries.iter().map(|entry| entry.bytes.len()).sum::<usize>();

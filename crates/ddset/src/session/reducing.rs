@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ddset_io::files::{self, FileError};
 use ddset_io::text::{command_line, counted, quoted};
-use ddset_oracle::{Candidate, Entry, Verdict};
+use ddset_oracle::{Candidate, Verdict};
 use ddset_reducer::Plan;
 
 use super::arguments::paths::Copies;
@@ -49,22 +49,19 @@ fn take_command(job: &mut Job, plan: &mut Plan) -> Result<Copies, Error> {
     Ok(Copies::default())
 }
 
-/// Compilers may take the name of a crate or a class from that of the file.
-fn check_name(job: &mut Job, output: &Path) {
-    let (own, Some(name)) = (job.input.name(), output.file_name()) else { return };
+/// The name of the result's file, if the test can be given the input under that.
+fn result_name<'a>(job: &Job<'a>) -> Option<&'a Path> {
+    let output = job.setup.options.files.result.as_deref().filter(|output| !files::is_special(output))?;
+    let name = Path::new(output.file_name()?);
     let is_taken = job.best.entries().iter().any(|entry| entry.path == name);
-    if job.stop.is_some()
-        || job.input.is_folder()
-        || job.setup.test.is_closure()
-        || is_taken
-        || files::is_special(output)
-    {
-        return;
-    }
-    let mut entries = job.best.entries().to_vec();
-    entries[0] = Entry { path: name.into(), ..entries[0].clone() };
-    if job.oracle.verdict(&Candidate::new(entries)).is_ok_and(|verdict| verdict != Verdict::Fail) {
-        let (own, name) = (quoted(own), quoted(name));
+    (!(job.input.is_folder() || job.setup.test.is_closure() || is_taken)).then_some(name)
+}
+
+/// Compilers may take the name of a crate or a class from that of the file.
+fn check_name(job: &mut Job) {
+    let Some(name) = result_name(job).filter(|_| job.stop.is_none()) else { return };
+    if job.oracle.verdict(&job.best.renamed(name)).is_ok_and(|verdict| verdict != Verdict::Fail) {
+        let (own, name) = (quoted(job.input.name()), quoted(name));
         job.setup.audience.note(format_args!(
             "The test sees the failure under the name {own}, and not as {name}. To show it, rename a copy of the result."
         ));
@@ -77,12 +74,13 @@ pub(super) fn run(mut job: Job, mut plan: Plan) -> Result<Outcome<Input>, Error>
         audience.note(format_args!("There for the test, but not reduced: {}", listed(&loans)));
     }
     let copies = take_command(&mut job, &mut plan)?;
+    job.oracle.name_result(result_name(&job));
     job.reduce(Some(&plan), &save, &|_| {})?;
     if let Some(output) = job.final_output() {
         let own = job.best.keeping(|entry| job.best.owns(entry));
         let whole = if job.stop.is_none() { own.with_loans_read()? } else { None };
         save(output, &whole.unwrap_or(own))?;
-        check_name(&mut job, output);
+        check_name(&mut job);
     }
     let result = job.input.holding(&job.best);
     if !result.loans().is_empty() && job.stop.is_none() {

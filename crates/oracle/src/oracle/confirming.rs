@@ -1,5 +1,7 @@
 //! A result counts once it has been seen to fail again, with no other run going on.
 
+use std::path::Path;
+
 use super::Oracle;
 use super::rechecks::RECHECKS;
 use crate::candidate::{Candidate, Verdict};
@@ -26,6 +28,22 @@ impl Oracle {
         Ok(self.rerun(candidate, 1)?[0])
     }
 
+    /// Says under which name the user gets a result that is a file.
+    pub fn name_result(&mut self, name: Option<&Path>) {
+        self.watch.result_name = name.map(Path::to_owned);
+    }
+
+    /// A failure under the result's name confirms it, and saves the run that would ask whether the name matters.
+    fn rerun_as_result(&mut self, best: &Candidate) -> Result<Verdict, Stop> {
+        if let Some(renamed) = self.watch.result_name.as_deref().map(|name| best.renamed(name))
+            && self.rerun_alone(&renamed)? == Verdict::Fail
+        {
+            self.watch.confirmed.insert(best.key);
+            return Ok(Verdict::Fail);
+        }
+        self.rerun_alone(best)
+    }
+
     /// How a new run ends on which the candidate fails, if it does.
     pub fn show(&mut self, candidate: &Candidate) -> Result<Option<Ending>, Stop> {
         for _ in 0..self.repetition.patience {
@@ -47,7 +65,7 @@ impl Oracle {
         let mut verdicts = Vec::new();
         if self.is_watching() {
             verdicts = self.rerun(best, RECHECKS.saturating_sub(self.watch.done + 1))?;
-            verdicts.push(self.rerun_alone(best)?);
+            verdicts.push(self.rerun_as_result(best)?);
             self.watch.done += verdicts.len();
             return self.react(best, verdicts);
         }

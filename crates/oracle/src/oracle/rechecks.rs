@@ -1,5 +1,7 @@
 //! Runs inputs that have failed again, to notice a test that is flaky or has broken.
 
+use std::path::PathBuf;
+
 use rustc_hash::FxHashSet;
 
 use super::Oracle;
@@ -23,6 +25,7 @@ const MAX_RESTARTS: usize = 3;
 pub(super) struct Watch {
     pub(super) original: Option<Candidate>,
     pub(super) learns_signature: bool,
+    pub(super) result_name: Option<PathBuf>,
     pub(super) latest_failure: Option<Candidate>,
     /// What the next recheck runs. It is chosen ahead, so that a spare job can do it.
     pub(super) next: Option<Candidate>,
