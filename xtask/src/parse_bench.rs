@@ -68,6 +68,8 @@ pub(crate) fn run() -> Result<()> {
     println!("\n| Language | Syntax errors | MB/s at 100 KB | MB/s at 1 MB |\n| --- | --- | ---: | ---: |");
     for (name, file) in SAMPLES {
         let sample = from_corpus(&format!("samples/{name}/{file}"))?;
+        // Such a line may stand only at the top of a file.
+        let sample: String = sample.split_inclusive('\n').filter(|line| !line.starts_with("#!")).collect();
         let grammar = Grammar::new(ddset_grammars::definition_of(&[name])?)?;
         for is_broken in [false, true] {
             let speed = |bytes: usize| {
