@@ -314,9 +314,13 @@ mod tests {
 
     #[test]
     fn a_node_gives_way_to_one_inside_it_that_opens_alike() {
-        check("hoist-kin", "if (1) { 2; if (3) 4; }", expect![[r#"
+        check(
+            "hoist-kin",
+            "if (1) { 2; if (3) 4; }",
+            expect![[r#"
             if (3) 4;
-        "#]]);
+        "#]],
+        );
         check("hoist-kin", "if (1) { { 2; } return (((3))); }", expect![]);
     }
 
