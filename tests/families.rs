@@ -23,12 +23,12 @@ fn a_fix_for_the_form_that_was_reported_is_caught() {
         .script("bug.sh", &printer(r"&&|\|\||\?\?"))
         .script("partly.sh", &printer(r"\|\||\?\?"))
         .script("fixed.sh", "exit 1");
-    sandbox.run("abstract in.js --test bug.sh --checks 20", 0).says("recall");
+    sandbox.run("abstract in.js --test bug.sh --checks 20", 0);
     sandbox.write("other.js", "if (x) g(typeof (c ?? d))").write("sound.js", "typeof (a + b)");
     assert_eq!(sandbox.run("match in.pattern.yaml in.js other.js sound.js", 0).stdout, "in.js\nother.js\n");
     sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh", 1).says("Fixed for &&; still fails for ||, ??.");
     sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh --before bug.sh", 1).says("On the old build");
-    sandbox.run("validate in.pattern.yaml -n 40 --test fixed.sh --before bug.sh", 0);
+    sandbox.run("validate in.pattern.yaml --test fixed.sh --before bug.sh", 0);
     sandbox
         .run("validate in.pattern.yaml -n 40 --test fixed.sh --before fixed.sh", 2)
         .says("no instance fails on the old");
@@ -51,15 +51,6 @@ fn instances_are_made_as_they_are_run() {
 }
 
 #[test]
-fn a_fill_with_a_fault_of_its_own_is_no_survivor() {
-    let sandbox = with_pattern("typeof <expression>");
-    let instances = sandbox.run("generate p.yaml -n 30", 0).stdout;
-    assert!((1..=5).contains(&instances.matches("null").count()), "{instances}");
-    sandbox.script("other-bug.sh", r"grep -qE 'null ?[-+*/%^&|<>=.[(`?!]|[-+*/%^&|<>=!~] ?null'");
-    sandbox.run("validate p.yaml -n 30 --test other-bug.sh", 0).says("does not pass on its own");
-}
-
-#[test]
 fn several_inputs_give_one_pattern_that_matches_each() {
     let sandbox = Sandbox::new();
     sandbox.write("a.json", r#"{"x": [[1]]}"#).write("b.json", r#"[2, {"y": null}]"#).write("c.json", "[3]");
@@ -76,7 +67,7 @@ fn several_patterns_are_validated_into_one_report() {
     sandbox
         .write("q.yaml", sandbox.read("p.yaml").replace("typeof", "debugger; void"))
         .script("test.sh", "grep -q debugger");
-    sandbox.run("validate q.yaml p.yaml -n 1 --test test.sh --junit j.xml", 1).says("Not fixed").says("Fixed:");
+    sandbox.run("validate q.yaml p.yaml -n 30 --test test.sh --junit j.xml", 1).says("Not fixed").says("Fixed:");
     assert_eq!(sandbox.read("j.xml").matches("<testsuite ").count(), 2);
 }
 

@@ -4,6 +4,7 @@ mod algorithms;
 mod bad_input;
 mod default_reducer;
 mod families;
+mod fixes;
 mod folders;
 mod grammars;
 mod languages;

@@ -93,8 +93,8 @@ fn a_budget_leaves_a_partial_pattern_that_is_sound_and_can_be_resumed() {
         let (sandbox, ..) = abstracted("two-of-three", &format!("--max-tests {budget}"));
         assert!(sandbox.read("input.pattern.yaml").contains("partial: true"));
         sandbox
-            .script("inverse.sh", r#"! "$HERE/test.sh" "$1""#)
-            .run("validate input.pattern.yaml --test inverse.sh -n 30", 2)
+            .script("fixed.sh", "exit 1")
+            .run("validate input.pattern.yaml --test fixed.sh -n 30", 2)
             .says("fails, but the pattern is partial");
         sandbox.run("abstract input.txt --grammar grammar.g4 --test test.sh --resume", 0);
         assert_eq!(sandbox.read("input.pattern.yaml"), whole);

@@ -51,7 +51,7 @@ fn a_partial_or_weak_pattern_gives_no_plain_fix() {
     sandbox.run(&format!("{ABSTRACT} --test bug.sh --max-tests 20"), 0);
     sandbox.run("validate in.pattern.yaml --test fixed.sh", 2).says("partial");
     sandbox.script("exact.sh", r#"[ "$(cat "$1")" = '((2))' ]"#).run(&format!("{ABSTRACT} --test exact.sh"), 0);
-    assert!(!sandbox.run("validate in.pattern.yaml --test fixed.sh -q", 0).says("weak").stderr.contains("Fixed"));
+    assert!(!sandbox.run("validate in.pattern.yaml --test fixed.sh -q", 2).says("weak").stderr.contains("Fixed"));
 }
 
 #[test]

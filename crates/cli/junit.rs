@@ -1,7 +1,11 @@
-//! The verdicts of `validate` as a JUnit report, with a suite for each pattern and a test case for each instance.
+//! The verdicts of `validate` as a JUnit report, with a suite for each pattern and a test case for each input.
+//!
+//! A suite has a failure if, and only if, its pattern gives status 1. With status 2 it has an error instead.
+
+use std::path::Path;
 
 use anyhow::Result;
-use ddset::{Pattern, Validation, Verdict};
+use ddset::{Pattern, Role, Validation, Verdict};
 use ddset_io::text::harmless;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -10,39 +14,55 @@ fn shown(text: &[u8]) -> String {
     harmless(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
-/// `doubt` says why the whole is inconclusive, if it is.
-pub(crate) fn suite(
-    name: &str,
-    pattern: &Pattern,
-    validation: &Validation,
-    rejection_is_fix: bool,
-    doubt: Option<&str>,
-) -> TestSuite {
-    let name = shown(name.as_bytes());
-    let mut suite = TestSuite::new(name.as_str());
+fn empty_suite(path: &Path) -> TestSuite {
+    TestSuite::new(shown(path.as_os_str().as_encoded_bytes()))
+}
+
+fn add(suite: &mut TestSuite, name: &str, mut status: TestCaseStatus, message: &str, details: &[u8]) {
+    status.set_message(shown(message.as_bytes())).set_description(shown(details));
+    let mut case = TestCase::new(shown(name.as_bytes()), status);
+    case.set_classname(suite.name.clone());
+    suite.add_test_case(case);
+}
+
+fn add_error(suite: &mut TestSuite, why: &str) {
+    add(suite, "conclusion", TestCaseStatus::non_success(NonSuccessKind::Error), why, b"");
+}
+
+pub(crate) fn suite(path: &Path, pattern: &Pattern, validation: &Validation) -> TestSuite {
+    let mut suite = empty_suite(path);
     suite.add_property(("pattern", shown(pattern.to_string().as_bytes()).as_str()));
-    let mut add = |case: String, mut status: TestCaseStatus, message: &str, details: &[u8]| {
-        status.set_message(message).set_description(shown(details));
-        let mut case = TestCase::new(case, status);
-        case.set_classname(name.as_str());
-        suite.add_test_case(case);
-    };
-    for (number, (instance, verdict)) in (1..).zip(validation.results()) {
-        let (status, message) = match verdict {
-            Verdict::Fail => (TestCaseStatus::non_success(NonSuccessKind::Failure), "the instance still fails"),
-            Verdict::OtherCrash => {
-                (TestCaseStatus::non_success(NonSuccessKind::Failure), "the instance crashes in another way")
-            }
-            Verdict::NotRun => (TestCaseStatus::non_success(NonSuccessKind::Error), "the test could not run"),
-            Verdict::Timeout => (TestCaseStatus::non_success(NonSuccessKind::Error), "the test timed out"),
-            Verdict::Invalid if !rejection_is_fix => (TestCaseStatus::skipped(), "the instance is invalid"),
+    for caveat in validation.caveats() {
+        suite.add_property(("caveat", shown(caveat.to_string().as_bytes()).as_str()));
+    }
+    for (number, run) in (1..).zip(validation.runs()) {
+        let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
+        let error = || TestCaseStatus::non_success(NonSuccessKind::Error);
+        let (status, message) = match run.verdict {
+            Verdict::Fail => (failure(), "the input still fails"),
+            Verdict::OtherCrash => (failure(), "the input crashes in another way"),
+            Verdict::NotRun => (error(), "the test could not run"),
+            Verdict::Timeout => (error(), "the test timed out"),
+            Verdict::Invalid => (TestCaseStatus::skipped(), "the input is invalid"),
             _ => (TestCaseStatus::success(), ""),
         };
-        add(format!("instance {number}"), status, message, instance);
+        match &run.role {
+            // The report is passed on, and an original may be private.
+            Role::Original(name) => add(&mut suite, name, status, message, b""),
+            Role::Control => add(&mut suite, &format!("control {number}"), status, message, &run.input),
+            _ => add(&mut suite, &format!("instance {number}"), status, message, &run.input),
+        }
     }
-    doubt
-        .into_iter()
-        .for_each(|doubt| add("conclusion".to_owned(), TestCaseStatus::non_success(NonSuccessKind::Error), doubt, b""));
+    for doubt in validation.doubts() {
+        add_error(&mut suite, &doubt.to_string());
+    }
+    suite
+}
+
+/// The suite of a pattern that could not be checked.
+pub(crate) fn unchecked(path: &Path, why: &str) -> TestSuite {
+    let mut suite = empty_suite(path);
+    add_error(&mut suite, why);
     suite
 }
 

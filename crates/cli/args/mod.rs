@@ -183,9 +183,9 @@ pub(crate) struct Validate {
     /// The test on the build that had the bug; with a command, the old program. Only what fails there counts
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) before: Option<PathBuf>,
-    /// How many instances of each pattern
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
-    pub(crate) count: u32,
+    /// How many instances of each pattern [default: 200, or as many as it takes to try every form]
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(crate) count: Option<u32>,
     /// Where instances that still fail are saved, reduced [default: NAME.survivors beside the pattern]
     #[arg(long, value_name = "DIR")]
     pub(crate) out_dir: Option<PathBuf>,

@@ -1,6 +1,6 @@
 //! The test, as abstraction and validation see it.
 
-use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
+use ddset_oracle::{Candidate, Oracle, Status, Stop, Verdict};
 use ddset_reducer::{Observer, Progress};
 use indexmap::IndexMap;
 
@@ -21,6 +21,15 @@ impl Lab<'_> {
 
     pub(crate) fn report(&mut self, phase: &'static str) -> Result<(), Stop> {
         (self.observer)(Progress { pass: phase, counts: self.oracle.counts(), best: None })
+    }
+
+    /// The code with which a command has passed on an input. A script's code says no more than its verdict.
+    pub(crate) fn passing_exit_code(&self, bytes: &[u8]) -> Option<i32> {
+        self.oracle.conditions()?;
+        match self.oracle.trace(&self.candidate(bytes), Verdict::Pass)?.status {
+            Status::Exit(code) => Some(code),
+            _ => None,
+        }
     }
 
     /// The verdict on each different input, in order.

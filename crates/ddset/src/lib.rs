@@ -20,6 +20,7 @@
 //! ```
 
 mod abstraction;
+mod complaints;
 mod error;
 mod input;
 mod lab;
@@ -45,10 +46,11 @@ pub use crate::model::Model;
 pub use crate::pattern::Pattern;
 pub use crate::pattern::evidence::Evidence;
 pub use crate::pattern::occurrence::{Fill, Occurrence};
+pub use crate::session::check::Check;
 pub use crate::session::events::{Canceller, Event};
 pub use crate::session::options::{Files, Options};
 pub use crate::session::outcome::{Outcome, Reason};
 pub use crate::session::test::Test;
 pub use crate::session::{Session, serve_as_worker};
 pub use crate::triage::listing::{Bug, Triage};
-pub use crate::validation::{Conclusion, Validation};
+pub use crate::validation::{Caveat, Conclusion, Doubt, Role, Run, Validation};

@@ -169,6 +169,16 @@ impl Goal {
             && wanted.line.as_ref().is_none_or(|line| legacy::is_in(output, line))
     }
 
+    /// Whether a part of a run's output shows anything that a verdict depends on.
+    pub(crate) fn is_telling(&self, output: &[u8], candidate: &Candidate) -> bool {
+        let Some(wanted) = &self.conditions else { return false };
+        let (name, text) = candidate.name_and_text();
+        [&self.output_matches, &self.invalid_matches].into_iter().flatten().any(|regex| regex.is_match(output))
+            || wanted.signature.as_ref().is_some_and(|kept| self.reader.shows(output, &text, &name, kept, Build::Other))
+            || wanted.line.as_ref().is_some_and(|line| legacy::is_in(output, line))
+            || self.read(output, candidate, false).is_some()
+    }
+
     /// Keeps of a run all that its verdict depends on.
     pub(crate) fn observe(&self, report: &Report, candidate: &Candidate) -> Observation {
         let ending = match report {

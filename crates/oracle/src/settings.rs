@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::candidate::Candidate;
-use crate::goal::Conditions;
 
 /// The longest time-out that is set by itself, and the time for the first run.
 pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);
@@ -38,8 +37,6 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     /// The hang is the bug: a run fails if, and only if, it times out.
     pub timeout_is_failure: bool,
-    /// What makes a command's run a failure. With none, the first failing run tells.
-    pub conditions: Conditions,
     /// The conditions were taken from another build of the subject, whose lines may have moved.
     pub is_rebuilt: bool,
     /// A verdict is never in doubt, so no part of a budget is set aside for confirming the result.

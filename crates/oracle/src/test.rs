@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use crate::error::Stop;
+use crate::goal::Conditions;
 use crate::naming::{self, PLACEHOLDERS, has_placeholder};
 
 /// A test that runs in processes of its own.
@@ -19,6 +20,8 @@ pub struct Test {
     pub memory_limit: Option<u64>,
     /// Whether its output is passed on as it comes.
     pub is_verbose: bool,
+    /// What makes a command's run a failure. With none, the first failing run tells.
+    pub conditions: Conditions,
 }
 
 /// The three kinds of test.

@@ -20,6 +20,7 @@ pub(super) enum Answer {
     Fails,
     /// The text is valid, and does not show this failure.
     Passes,
+    /// It was rejected, timed out or met another crash, so it is no evidence either way.
     Invalid,
     Unknown,
 }
@@ -96,20 +97,25 @@ impl<'a, 'l> Bench<'a, 'l> {
     pub(super) fn ask(&mut self, text: &[u8]) -> Answer {
         match self.verdict(text) {
             Some(Verdict::Fail) => Answer::Fails,
-            Some(Verdict::Invalid | Verdict::NotRun) => Answer::Invalid,
-            Some(_) => Answer::Passes,
+            Some(Verdict::Pass) => Answer::Passes,
+            Some(_) => Answer::Invalid,
             None => Answer::Unknown,
         }
     }
 
-    /// Whether a text has passed outright, and has neither timed out nor met another crash.
-    pub(super) fn has_passed(&self, text: &[u8]) -> bool {
-        self.verdicts.get(&self.candidate(text).id()) == Some(&Verdict::Pass)
+    /// How many runs a text gets to fail in, if the test is flaky.
+    pub(super) fn repeat(&self) -> Option<usize> {
+        Some(self.lab.oracle.patience()).filter(|&runs| runs > 1)
+    }
+
+    /// The code with which a command has passed on a text.
+    pub(super) fn exit_code(&self, text: &[u8]) -> Option<i32> {
+        self.lab.passing_exit_code(&self.encoding.encode(text))
     }
 
     /// Runs a text that has passed once more. Should it fail, the oracle has the whole search repeated.
     pub(super) fn recheck(&mut self, text: &[u8]) {
-        if self.stop.is_none() && self.has_passed(text) {
+        if self.stop.is_none() && self.verdicts.get(&self.candidate(text).id()) == Some(&Verdict::Pass) {
             let again = self.lab.oracle.passes_again(&self.candidate(text));
             self.unless_stopped(again);
         }

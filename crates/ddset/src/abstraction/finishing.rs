@@ -5,12 +5,14 @@ use indexmap::IndexSet;
 use super::bench::Answer;
 use super::search::Search;
 use crate::pattern::Pattern;
-use crate::pattern::body::{Body, fingerprint};
+use crate::pattern::body::Body;
 use crate::pattern::breeding::Daring;
 use crate::pattern::evidence::Evidence;
-use crate::pattern::findings::{Findings, NearMisses};
+use crate::pattern::findings::{Control, Findings, NearMisses};
+use crate::pattern::original::hash_of;
 use crate::pattern::vicinity::Nearby;
 use crate::syntax::frames::Frames;
+use crate::syntax::parsed::Parsed;
 use crate::template::printing::Printer;
 
 /// The examples of a pattern file take at most about so many bytes, unless more are needed to show each member.
@@ -19,6 +21,8 @@ const MAX_EXAMPLE_BYTES: usize = 64 << 10;
 const MAX_COVERING_BYTES: usize = 256 << 10;
 /// So many of the shortest near misses of each kind are kept.
 const MAX_NEAR_MISSES: usize = 24;
+/// A build that cannot start shows in one control. A few more show one that refuses too much.
+const MAX_CONTROLS: usize = 8;
 /// So many texts are made for each that is wanted, since some have been run before.
 const DRAWS_PER_TEXT: usize = 6;
 
@@ -47,7 +51,7 @@ impl Search<'_, '_> {
         NearMisses { forms: shortest(forms), places: shortest(places), bounds: shortest(bounds) }
     }
 
-    /// The pattern as it stands. What its text does not match of the inputs, it knows by heart.
+    /// The pattern as it stands.
     pub(super) fn pattern(&self, known: &Findings, daring: Daring) -> Pattern {
         let (mut tidy, examples) = (self.family.clone(), self.examples());
         tidy.tidy(&self.syntax);
@@ -60,10 +64,25 @@ impl Search<'_, '_> {
         let body = read(&tidy).filter(is_whole).or_else(|| read(&self.family));
         let mut body = body.unwrap_or_else(|| Body::concrete(self.syntax.clone(), &known.reduced));
         body.daring = daring;
-        let missed = self.inputs.iter().filter(|input| body.family.find(&self.syntax, input).is_none());
-        body.verbatim = missed.map(|input| fingerprint(input.text())).collect::<IndexSet<_>>().into_iter().collect();
-        let (near_misses, unexplored) = (self.near_misses(), self.unexplored);
-        Pattern::new(body, Findings { near_misses, unexplored, ..known.clone() })
+        let findings = Findings {
+            near_misses: self.near_misses(),
+            controls: self.controls(&body),
+            unexplored: self.unexplored,
+            evidence_for: Some(hash_of(body.text.as_bytes())),
+            ..known.clone()
+        };
+        Pattern::new(body, findings).checked_against_originals()
+    }
+
+    /// The shortest inputs that passed, and that the pattern does not match.
+    fn controls(&self, body: &Body) -> Vec<Control> {
+        let mut passing: Vec<_> = self.passing.values().collect();
+        passing.sort_by_key(|parsed| parsed.text().len());
+        passing.retain(|parsed| parsed.leaf(0).is_some());
+        let unmatched = passing.into_iter().filter(|parsed| body.family.find(&self.syntax, parsed).is_none());
+        let control =
+            |parsed: &Parsed| Control { text: parsed.text().to_vec(), exit_code: self.bench.exit_code(parsed.text()) };
+        unmatched.take(MAX_CONTROLS).map(control).collect()
     }
 
     /// Runs `count` instances, new ones as far as there are any, and then `neighbours` texts near the pattern.

@@ -139,6 +139,7 @@ impl Search<'_, '_> {
         if let Some(body) = pattern.body() {
             pattern.findings.evidence = self.evidence(body, &studies[0].frames, task.checks, task.checks / 2);
         }
+        pattern.findings.limits.repeat = self.bench.repeat();
         pattern.findings.is_partial = self.bench.stop.is_some();
         pattern
     }

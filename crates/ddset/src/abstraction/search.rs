@@ -99,8 +99,7 @@ impl<'a, 'l> Search<'a, 'l> {
     /// Asks about a text, and keeps it as evidence.
     pub(super) fn run(&mut self, parsed: &Parsed, miss: Miss) -> Answer {
         let answer = self.bench.ask(parsed.text());
-        if answer == Answer::Passes && !self.passing.contains_key(parsed.text()) && self.bench.has_passed(parsed.text())
-        {
+        if answer == Answer::Passes && !self.passing.contains_key(parsed.text()) {
             let misses = match miss {
                 Miss::Form => &mut self.near_misses.forms,
                 Miss::Place => &mut self.near_misses.places,

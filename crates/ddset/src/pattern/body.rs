@@ -10,7 +10,7 @@ use super::stock::{Example, Feature, Maker, Stock};
 use crate::syntax::Syntax;
 use crate::template::printing::{Printed, Printer};
 use crate::template::reading::{self, Reading, Slip};
-use crate::template::{Clause, Element, Family, Limit};
+use crate::template::{Clause, Element, Family, Limit, SetId};
 
 /// The shortest texts that have stood in a hole are the likeliest to give a minimal instance.
 const SHORTEST_TEXTS: usize = 4;
@@ -25,26 +25,18 @@ pub(crate) struct Body {
     /// Inputs that were seen to fail. Those that the family does not match are kept, in case the text is edited.
     pub(crate) examples: Vec<Vec<u8>>,
     pub(crate) daring: Daring,
-    /// The fingerprints of inputs that fail although the family does not match them.
-    pub(crate) verbatim: Vec<String>,
     stock: OnceLock<Stock>,
-}
-
-/// Tells texts apart, whatever their line ends.
-pub(crate) fn fingerprint(text: &[u8]) -> String {
-    let text = bstr::ByteSlice::replace(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), "\r\n", "\n");
-    ddset_oracle::Candidate::new(vec![ddset_oracle::Entry::file("", text)]).id()
 }
 
 impl Body {
     fn empty(syntax: Arc<Syntax>) -> Self {
-        let (text, family, examples, daring, verbatim, stock) = Default::default();
-        Self { syntax, text, family, examples, daring, verbatim, stock }
+        let (text, family, examples, daring, stock) = Default::default();
+        Self { syntax, text, family, examples, daring, stock }
     }
 
-    /// A body that matches only this text. It is quick to make, however long that is.
+    /// A body that matches only this text, or nothing if that is long.
     pub(crate) fn concrete(syntax: Arc<Syntax>, text: &[u8]) -> Self {
-        let mut body = Self { verbatim: vec![fingerprint(text)], ..Self::empty(syntax) };
+        let mut body = Self::empty(syntax);
         if (1..=MAX_CONCRETE_BYTES).contains(&text.trim_ascii().len()) {
             let set = body.family.add_set(vec![vec![Element::Text(text.trim_ascii().to_vec())]]);
             let whole = body.family.fragment(set, None);
@@ -80,6 +72,16 @@ impl Body {
             sow(&self.syntax, &self.family, &mut stock);
             stock
         })
+    }
+
+    /// Whether no example has a member, and the reason is not that an earlier member matches its texts too.
+    pub(crate) fn lacks_instance(&self, set: SetId, member: usize) -> bool {
+        let is_excepted =
+            |element: &Element| matches!(element, Element::Hole(hole) if hole.limit == Limit::Except(set));
+        let stock = self.stock();
+        !stock.features.contains_key(&Feature::Member(set, member))
+            && !stock.hidden.contains(&(set, member))
+            && !self.family.sets.iter().flatten().flatten().any(is_excepted)
     }
 
     /// Where the notation is, unless the text was laid out by hand.

@@ -4,16 +4,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ddset_grammar::{Definition, Encoding, Grammar, pointing_at, yaml};
+use ddset_io::files::folder_of;
 use ddset_oracle::Conditions;
 use serde::{Deserialize, Serialize};
 
 use super::body::Body;
 use super::breeding::Daring;
 use super::evidence::Evidence;
-use super::findings::{Findings, Limits, NearMisses, Unexplored};
+use super::findings::{Control, Findings, Limits, NearMisses, Unexplored};
+use super::original::Original;
 use crate::syntax::Syntax;
 
-pub(super) const FORMAT: u32 = 2;
+pub(super) const FORMAT: u32 = 3;
 /// Each is parsed before the first instance is made.
 const MAX_EXAMPLES: usize = 10_000;
 
@@ -24,11 +26,16 @@ struct PatternFile {
     format: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     evidence: Option<Evidence>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    evidence_for: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     unexplored: Unexplored,
     #[serde(default, skip_serializing_if = "is_default")]
     partial: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    originals: Vec<Original>,
+    /// Format 2 has the hashes of the unexplained originals here, and nothing of the others.
+    #[serde(default, skip_serializing)]
     verbatim: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     failure: Option<Conditions>,
@@ -41,6 +48,8 @@ struct PatternFile {
     latin1: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     near_misses: Misses,
+    #[serde(default, skip_serializing_if = "is_default")]
+    controls: Vec<StoredControl>,
     #[serde(default, skip_serializing_if = "is_default")]
     daring: Daring,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -70,6 +79,14 @@ struct Misses {
     bounds: Vec<String>,
 }
 
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct StoredControl {
+    text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    exit_code: Option<i32>,
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -79,6 +96,7 @@ pub(super) fn write(body: &Body, findings: &Findings) -> String {
     let mut texts = [&body.examples, &misses.forms, &misses.places, &misses.bounds]
         .into_iter()
         .flatten()
+        .chain(findings.controls.iter().map(|control| &control.text))
         .chain([&findings.reduced]);
     let latin1 = texts.any(|text| str::from_utf8(text).is_err());
     let spelt = |text: &Vec<u8>| match latin1 {
@@ -91,6 +109,8 @@ pub(super) fn write(body: &Body, findings: &Findings) -> String {
         // A later release may guess another start rule.
         language.set_start(grammar.name(grammar.start()));
     }
+    let folder = findings.source.as_deref().map_or(Path::new("."), folder_of);
+    let stored = |control: &Control| StoredControl { text: spelt(&control.text), exit_code: control.exit_code };
     let file = PatternFile {
         // With a line break at its end, the text is written as a block that can be edited as it is.
         pattern: format!("{}\n", body.text),
@@ -98,7 +118,10 @@ pub(super) fn write(body: &Body, findings: &Findings) -> String {
         evidence: Some(findings.evidence).filter(|_| !findings.is_by_hand),
         unexplored: findings.unexplored,
         partial: findings.is_partial,
-        verbatim: body.verbatim.clone(),
+        evidence_for: findings.evidence_for.clone(),
+        originals: findings.originals.iter().map(|original| original.relative_to(folder)).collect(),
+        verbatim: Vec::new(),
+        controls: findings.controls.iter().map(stored).collect(),
         failure: findings.failure.clone(),
         limits: findings.limits,
         input: Input {
@@ -175,8 +198,16 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
     let slip =
         |(offset, why): (usize, String)| pointing_at(name, text, offset_in_file(text, &file.pattern, offset), &why);
     let mut body = Body::read(syntax, &file.pattern, all(file.examples)?).map_err(slip)?;
-    (body.daring, body.verbatim) = (file.daring, file.verbatim);
-    if body.family.clauses.is_empty() && body.verbatim.is_empty() {
+    body.daring = file.daring;
+    let mut originals = file.originals;
+    for hash in file.verbatim {
+        originals.push(Original { path: None, hash, is_unexplained: true, bytes: None });
+    }
+    let mut controls = Vec::new();
+    for StoredControl { text, exit_code } in file.controls {
+        controls.push(Control { text: bytes(text)?, exit_code });
+    }
+    if body.family.clauses.is_empty() && originals.is_empty() && !file.partial {
         return Err(slip((0, "the pattern has no fragment".to_owned())));
     }
     let reduced = file.input.text.map(bytes).transpose()?.or_else(|| body.minimal_instance());
@@ -194,6 +225,9 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
         failure: file.failure,
         limits: file.limits,
         is_partial: file.partial,
+        originals,
+        controls,
+        evidence_for: file.evidence_for,
         ..Findings::default()
     };
     Ok((body, findings))

@@ -7,6 +7,7 @@ use ddset_oracle::Conditions;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use super::original::Original;
 
 /// Inputs close to the pattern that pass, by what makes the difference.
 #[derive(Clone, Default)]
@@ -35,6 +36,17 @@ pub(crate) struct Limits {
     pub(crate) hang_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) memory_bytes: Option<u64>,
+    /// The failure is flaky, and an input needs so many runs to show it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) repeat: Option<usize>,
+}
+
+/// An input that passed on the build with the bug. A fix leaves it alone.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Control {
+    pub(crate) text: Vec<u8>,
+    /// That of a command.
+    pub(crate) exit_code: Option<i32>,
 }
 
 #[derive(Clone, Default)]
@@ -42,7 +54,11 @@ pub(crate) struct Findings {
     pub(crate) input_name: String,
     /// The text of the input after reduction.
     pub(crate) reduced: Vec<u8>,
-    /// The file that the pattern was read from. A test's companions lie relative to it.
+    pub(crate) originals: Vec<Original>,
+    pub(crate) controls: Vec<Control>,
+    /// The hash of the text that the evidence is about. Files of earlier formats do not say.
+    pub(crate) evidence_for: Option<String>,
+    /// The file that the pattern was read from, or is written to. A test's companions lie relative to it.
     pub(crate) source: Option<PathBuf>,
     pub(crate) encoding: Encoding,
     /// A test finds the input as a file that can be run.

@@ -7,6 +7,7 @@ mod file;
 pub(crate) mod findings;
 mod first_format;
 pub(crate) mod occurrence;
+pub(crate) mod original;
 mod remarks;
 mod seeds;
 pub(crate) mod stock;
@@ -22,11 +23,12 @@ use ddset_grammar::{Encoding, Grammar, MAX_INPUT_BYTES, pointing_at, to_text, ya
 use ddset_io::files;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use self::body::{Body, fingerprint};
+use self::body::Body;
 use self::evidence::Evidence;
-use self::findings::Findings;
+use self::findings::{Control, Findings};
 use self::first_format::shape::Shape;
 use self::occurrence::Occurrence;
+use self::original::hash_of;
 use crate::error::Error;
 use crate::random::{Purpose, stream};
 use crate::syntax::parsed::Parsed;
@@ -50,6 +52,59 @@ const REDRAWS: usize = 8;
 impl Pattern {
     pub(crate) fn new(body: Body, findings: Findings) -> Self {
         Self { kind: Kind::Current(Arc::new(body)), findings }
+    }
+
+    /// Notes which of its inputs the text does not describe.
+    pub(crate) fn checked_against_originals(mut self) -> Self {
+        let mut originals = std::mem::take(&mut self.findings.originals);
+        for original in &mut originals {
+            original.is_unexplained = !original.bytes.as_ref().is_some_and(|bytes| self.matches(bytes));
+        }
+        self.findings.originals = originals;
+        self
+    }
+
+    /// The same pattern for other people, who do not have its inputs.
+    pub(crate) fn without_paths(&self) -> Self {
+        let mut shared = self.clone();
+        for original in &mut shared.findings.originals {
+            original.path = None;
+        }
+        shared
+    }
+
+    /// The inputs that it was made from and that its text does not describe, by their paths where they have one.
+    pub fn unexplained(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for original in &self.findings.originals {
+            let content = if self.is_edited() { original.content() } else { None };
+            if content.map_or(original.is_unexplained, |bytes| !self.matches(&bytes)) {
+                names.push(original.name());
+            }
+        }
+        let is_as_made = !self.findings.is_by_hand && !self.is_edited();
+        if is_as_made && names.is_empty() && !self.matches(&self.reduced_input()) {
+            names.push("the reduced input".to_owned());
+        }
+        names
+    }
+
+    /// Inputs that passed on the build with the bug. Files of earlier formats have only their near misses for that.
+    pub(crate) fn controls(&self) -> Vec<Control> {
+        let mut controls = self.findings.controls.clone();
+        if controls.is_empty() {
+            let misses = &self.findings.near_misses;
+            let shortest = [&misses.forms, &misses.places, &misses.bounds].into_iter().filter_map(|all| all.first());
+            controls.extend(shortest.map(|text| Control { text: text.clone(), exit_code: None }));
+        }
+        // An edit may have taken one in.
+        controls.retain(|control| !self.matches(&self.encoded(&control.text)));
+        controls
+    }
+
+    /// Whether the text has changed since its evidence was gathered.
+    pub(crate) fn is_edited(&self) -> bool {
+        self.findings.evidence_for.as_ref().is_some_and(|hash| *hash != hash_of(self.to_string().as_bytes()))
     }
 
     pub(crate) fn body(&self) -> Option<&Body> {
@@ -88,6 +143,9 @@ impl Pattern {
         let text = to_text(&files::read(path, MAX_INPUT_BYTES)?);
         let mut pattern = Self::from_file(&path.to_string_lossy(), &text).map_err(Error::Pattern)?;
         pattern.findings.source = Some(path.to_owned());
+        for relative in pattern.findings.originals.iter_mut().filter_map(|original| original.path.as_mut()) {
+            *relative = path.parent().unwrap_or(path).join(&relative);
+        }
         Ok(pattern)
     }
 
@@ -168,15 +226,12 @@ impl Pattern {
         }
         let (_, text) = Encoding::decode(input);
         let tree = self.grammar().parse(&text);
-        let found = match &self.kind {
+        match &self.kind {
             Kind::Current(body) => occurrence::find(body, &Parsed::new(tree), most),
             Kind::FirstFormat(shape) => {
                 Vec::from_iter(shape.find(&tree).map(|node| Occurrence::at(&text, tree.span(node))))
             }
-        };
-        let is_known =
-            || self.body().is_some_and(|body| !body.verbatim.is_empty() && body.verbatim.contains(&fingerprint(&text)));
-        if found.is_empty() && is_known() { vec![Occurrence::at(&text, 0..text.len())] } else { found }
+        }
     }
 
     /// Endless instances, the same for the same seed. They repeat only when new ones are hard to find.

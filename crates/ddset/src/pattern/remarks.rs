@@ -25,14 +25,6 @@ impl Pattern {
                 (100.0 * evidence.least_precision()).floor()
             ));
         }
-        if let Some(recall) = evidence.recall() {
-            remarks.push(format!(
-                "It matches {} of {} found near it, so its recall there is about {:.0}%.",
-                evidence.nearby_matched,
-                counted(evidence.nearby_failing, "other failing input"),
-                100.0 * recall
-            ));
-        }
         if evidence.passing_matched > 0 {
             remarks.push(format!(
                 "It is too wide in places: it matches {} that passed.",
@@ -50,12 +42,9 @@ impl Pattern {
             unknown.push("inputs that look quite different".to_owned());
             remarks.push(format!("Not explored: {}.", unknown.join("; ")));
         }
-        if let Kind::Current(body) = &self.kind
-            && !body.verbatim.is_empty()
-        {
-            let inputs = counted(body.verbatim.len(), "input");
-            remarks
-                .push(format!("The pattern is too narrow: of what it was made from, it knows {inputs} only by heart."));
+        let unexplained = self.unexplained();
+        if !unexplained.is_empty() {
+            remarks.push(format!("The pattern is too narrow. Unexplained: {}.", unexplained.join(", ")));
         }
         if self.is_weak() {
             let why = if self.hole_spans().is_empty() {

@@ -134,6 +134,12 @@ pub(super) fn sow(syntax: &Arc<Syntax>, family: &Family, stock: &mut Stock) {
             continue;
         }
         let Some(first) = sower().of_clause(clause, 0, HARD_TRIES) else { continue };
+        if first.found.clause != clause {
+            let own = family.reached(family.clauses[clause].fragments.iter().map(|fragment| fragment.set));
+            for set in own {
+                stock.hidden.extend((0..family.sets[set].len()).map(|member| (set, member)));
+            }
+        }
         stock.add(family, first);
         for example in (1..PLACES).filter_map(|place| sower().of_clause(clause, place, TRIES)) {
             stock.add(family, example);
@@ -143,6 +149,7 @@ pub(super) fn sow(syntax: &Arc<Syntax>, family: &Family, stock: &mut Stock) {
         for member in 0..family.sets[set].len() {
             if let Some(example) = lacks(stock, set, member).then(|| sower().of_member(stock, set, member)).flatten() {
                 stock.add(family, example);
+                stock.hidden.insert((set, member));
             }
         }
     }

@@ -64,6 +64,8 @@ pub(crate) struct Stock {
     texts: IndexMap<Part, IndexSet<Vec<u8>>>,
     /// The examples that have each feature.
     pub(crate) features: IndexMap<Feature, Vec<usize>>,
+    /// Members that were written out, and then matched as an earlier member or clause.
+    pub(crate) hidden: IndexSet<(SetId, usize)>,
 }
 
 /// The part of `new` that was put into `old`.

@@ -7,7 +7,8 @@ use bstr::ByteSlice;
 use ddset_io::text::quoted;
 use ddset_oracle::{Oracle, Program, Status, Verdict};
 
-use super::missing::{self, complaints};
+use super::missing;
+use crate::complaints::complaints;
 use crate::input::Input;
 
 const SHOWN_LINES: usize = 12;

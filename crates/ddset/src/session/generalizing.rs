@@ -22,8 +22,9 @@ use crate::error::Error;
 use crate::input::Input;
 use crate::lab::Lab;
 use crate::pattern::Pattern;
-use crate::pattern::body::{Body, fingerprint};
+use crate::pattern::body::Body;
 use crate::pattern::findings::{Findings, Limits};
+use crate::pattern::original::Original;
 use crate::syntax::Syntax;
 
 /// Of the results of a reduction, one is kept each time that the size has shrunk by this factor.
@@ -43,7 +44,7 @@ pub(super) fn findings_of(setup: &Setup, oracle: &Oracle, input: &Input) -> Find
         encoding: Encoding::decode(input.bytes()).0,
         is_executable: input.content.entries()[0].is_program(),
         failure: oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
-        limits: Limits { hang_seconds, memory_bytes: setup.test.memory_limit },
+        limits: Limits { hang_seconds, memory_bytes: setup.test.memory_limit, repeat: None },
         ..Findings::default()
     }
 }
@@ -51,17 +52,17 @@ pub(super) fn findings_of(setup: &Setup, oracle: &Oracle, input: &Input) -> Find
 /// `others` are further inputs of the same bug.
 pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome<Pattern>, Error> {
     let syntax = Arc::new(Syntax::new(job.languages.given.grammar.clone()));
-    let known = findings_of(job.setup, job.oracle, &job.input);
+    let mut known = findings_of(job.setup, job.oracle, &job.input);
+    known.source = job.setup.options.files.result.clone().filter(|path| !files::is_special(path));
+    for input in std::iter::once(&job.input).chain(others) {
+        known.originals.push(Original::new(input.source(), input.bytes()));
+    }
     expect_failures(&mut job, others)?;
     let originals: Vec<Vec<u8>> =
         std::iter::once(&job.input).chain(others).map(|input| text_of(&input.content)).collect();
-    let fingerprints: Vec<String> = originals.iter().map(|text| fingerprint(text)).collect();
     let concrete = |best: &Candidate| {
         let findings = Findings { reduced: text_of(best), is_partial: true, ..known.clone() };
-        let mut body = Body::concrete(syntax.clone(), &findings.reduced);
-        body.verbatim
-            .extend(fingerprints.iter().filter(|known| !body.verbatim.contains(known)).cloned().collect::<Vec<_>>());
-        Pattern::new(body, findings)
+        Pattern::new(Body::concrete(syntax.clone(), &findings.reduced), findings)
     };
     let steps = RefCell::new(vec![job.best.clone()]);
     let save = |path: &Path, best: &Candidate| files::write(path, concrete(best).to_yaml().as_bytes());
@@ -72,7 +73,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
     };
     job.reduce(Some(plan).filter(|_| job.setup.options.reduce_first), &save, &note)?;
     let pattern = if job.stop.is_some() {
-        concrete(&job.best)
+        concrete(&job.best).checked_against_originals()
     } else {
         let first = steps.borrow().iter().map(|step| syntax.parse(&text_of(step))).collect();
         let histories =
@@ -116,7 +117,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
 
 /// Whether a finished pattern is known to miss much, or to match inputs that pass.
 fn is_poor(pattern: &Pattern) -> bool {
-    let misses_an_input = pattern.body().is_some_and(|body| !body.verbatim.is_empty());
+    let misses_an_input = !pattern.unexplained().is_empty();
     let misses_neighbours = pattern.evidence().recall().is_some_and(|recall| recall < FAIR_RECALL);
     let matches_passes = pattern.evidence().passing_matched > 0;
     !pattern.is_partial() && (pattern.is_weak() || misses_an_input || misses_neighbours || matches_passes)

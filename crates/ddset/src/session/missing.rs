@@ -2,15 +2,14 @@
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use ddset_io::files::{self, folder_of};
 use ddset_io::text::quoted;
 use ddset_oracle::{MAX_HELD_BYTES, Oracle, Program, Source, Verdict};
 use indexmap::IndexSet;
-use regex::bytes::Regex;
 
+use crate::complaints::complaints;
 use crate::input::Input;
 use crate::input::companions::{place_of, with_companions};
 
@@ -18,18 +17,6 @@ use crate::input::companions::{place_of, with_companions};
 const MAX_SUSPECTS: usize = 24;
 /// A file names what it needs at its start.
 const SEARCHED_BYTES: usize = 64 << 10;
-
-/// How compilers, interpreters and the C library say that a file or a module is not there.
-static MISSING: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let phrases = "no such file|not found|no module named|(cannot|can't|could not|couldn't|unable to|failed to) \
-                   (open|find|access|locate|load|read|resolve)|does not exist";
-    Regex::new(&format!("(?im-u)^.*({phrases}).*$")).ok()
-});
-
-/// The lines of an output that complain of something missing.
-pub(super) fn complaints(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    MISSING.iter().flat_map(move |regex| regex.find_iter(output)).map(|line| line.as_bytes())
-}
 
 /// What `name` may mean in `folder`: a file, a folder, or a module's file with the input's extension.
 fn entry_for(name: &str, folder: &Path, input: &Input) -> Option<PathBuf> {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bundle;
+pub(crate) mod check;
 mod diagnosis;
 pub(crate) mod events;
 mod generalizing;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use ddset_oracle::{Oracle, Verdict};
 
+use self::check::Check;
 use self::events::{Audience, Canceller, Event};
 use self::job::Job;
 use self::options::Options;
@@ -36,8 +38,7 @@ use crate::input::languages::Languages;
 use crate::language::Language;
 use crate::pattern::Pattern;
 use crate::triage::listing::Triage;
-use crate::validation::Validation;
-use crate::validation::selection::Selection;
+use crate::validation::{Terms, Validation};
 
 /// A test with options, which does jobs one after the other.
 ///
@@ -98,7 +99,7 @@ impl Session {
 
     /// Runs `count` instances of `pattern`, to see whether the test still fails on any.
     pub fn validate(&mut self, pattern: &Pattern, count: usize) -> Result<Validation, Error> {
-        self.validation(pattern, count, 0, None)?.unless_broken()
+        self.validation(pattern, &Check { count: Some(count), ..Check::default() }, 0)?.unless_broken()
     }
 
     /// As [`Self::reduce`], for a file or a folder, and with all that is known about how the job went.
@@ -134,25 +135,24 @@ impl Session {
         self.do_job(language, first, |job| generalizing::run(job, others, &plan))
     }
 
-    /// As [`Self::validate`], but also reduces the smallest instances that still fail.
-    pub fn check_fix(&mut self, pattern: &Pattern, count: usize) -> Result<Outcome<Validation>, Error> {
-        self.validation(pattern, count, validating::REDUCED_SURVIVORS, None)
+    /// Checks whether the bug of `pattern` is fixed, and reduces the smallest inputs that still fail.
+    pub fn check(&mut self, pattern: &Pattern, check: &Check) -> Result<Outcome<Validation>, Error> {
+        self.validation(pattern, check, validating::REDUCED_SURVIVORS)
     }
 
-    /// As [`Self::check_fix`], with `before` as the test on the build that had the bug. Only the instances that fail
-    /// there count, and inputs near them are tried on both builds.
+    /// [`Self::check`] with a [`Check::count`].
+    pub fn check_fix(&mut self, pattern: &Pattern, count: usize) -> Result<Outcome<Validation>, Error> {
+        self.check(pattern, &Check { count: Some(count), ..Check::default() })
+    }
+
+    /// [`Self::check`] with a [`Check::count`] and a [`Check::before`].
     pub fn compare_fix(
         &mut self,
         pattern: &Pattern,
         count: usize,
         before: &Test,
     ) -> Result<Outcome<Validation>, Error> {
-        let setup = Setup { test: before.clone(), ..self.setup.clone() };
-        let mut old = Self { setup, oracle: None, earlier_tests: 0, diagnosis: None };
-        let selection = old
-            .with_pattern(pattern, |setup, oracle, input| validating::select(setup, oracle, (pattern, input), count));
-        self.earlier_tests += old.tests();
-        self.validation(pattern, count, validating::REDUCED_SURVIVORS, Some(selection?))
+        self.check(pattern, &Check { count: Some(count), before: Some(before.clone()), ..Check::default() })
     }
 
     /// Sorts the findings in files and folders into bugs, and sets aside those of the `known` patterns.
@@ -168,17 +168,20 @@ impl Session {
         triaging::run(&self.setup, language, paths, known).inspect(|outcome| self.earlier_tests += outcome.counts.tests)
     }
 
-    fn validation(
-        &mut self,
-        pattern: &Pattern,
-        count: usize,
-        to_reduce: usize,
-        selection: Option<Selection>,
-    ) -> Result<Outcome<Validation>, Error> {
+    fn validation(&mut self, pattern: &Pattern, check: &Check, to_reduce: usize) -> Result<Outcome<Validation>, Error> {
         let seed = self.setup.options.seed;
+        let mut terms = Terms { count: check.count, seed, rejection_is_fix: check.rejection_is_fix, baseline: None };
+        if let Some(before) = &check.before {
+            let setup = Setup { test: before.clone(), ..self.setup.clone() };
+            let mut old = Self { setup, oracle: None, earlier_tests: 0, diagnosis: None };
+            let baseline = old.with_pattern(pattern, |setup, oracle, input| {
+                validating::baseline(setup, oracle, (pattern, input), &terms)
+            });
+            self.earlier_tests += old.tests();
+            terms.baseline = Some(baseline?);
+        }
         self.with_pattern(pattern, |setup, oracle, input| {
-            let selection = selection.unwrap_or_else(|| Selection::of(pattern, count, seed));
-            validating::run(setup, oracle, (pattern, input), &selection, to_reduce)
+            validating::run(setup, oracle, (pattern, input), &terms, to_reduce)
         })
     }
 

@@ -122,7 +122,6 @@ impl Setup {
                 settings.timeout = test.timeout.or(hang);
                 settings.timeout_is_failure = test.timeout_is_failure || hang.is_some();
                 settings.is_rebuilt = matches!(expectation, Expectation::Failed(_));
-                settings.conditions = self.conditions(expectation)?;
                 settings.also_interesting = options.also_interesting;
                 settings.cluster = (!test.launcher.is_empty()).then(|| Cluster {
                     launcher: test.launcher.clone(),
@@ -133,6 +132,7 @@ impl Setup {
                     program,
                     memory_limit: test.memory_limit.or(limits.memory_bytes),
                     is_verbose: test.verbose,
+                    conditions: self.conditions(expectation)?,
                 };
                 Oracle::new(test, settings)?
             }

@@ -3,8 +3,9 @@
 use bstr::ByteSlice;
 use ddset_oracle::{Oracle, Program};
 
-use super::missing::{self, complaints};
+use super::missing;
 use super::setup::Setup;
+use crate::complaints::complaints;
 use crate::input::Input;
 
 /// Why the first run's error is not the bug, if it is about a file that the user has.

@@ -14,8 +14,7 @@ use crate::error::Error;
 use crate::input::{Input, folders};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
-use crate::validation::selection::Selection;
-use crate::validation::{Validation, validate};
+use crate::validation::{Baseline, Terms, Validation, validate};
 
 /// How many of the smallest instances that still fail are reduced. More would mostly give the same results.
 pub(super) const REDUCED_SURVIVORS: usize = 3;
@@ -52,32 +51,32 @@ fn telling(setup: &Setup) -> impl FnMut(Progress) -> Result<(), Stop> {
     }
 }
 
-/// The instances, and the inputs near them, that fail on the build that had the bug. `input` has its companions.
-pub(super) fn select(
+/// What the build that had the bug does. `input` has its companions.
+pub(super) fn baseline(
     setup: &Setup,
     oracle: &mut Oracle,
     (pattern, input): (&Pattern, &Input),
-    count: usize,
-) -> Result<Selection, Error> {
+    terms: &Terms,
+) -> Result<Baseline, Error> {
     let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut telling(setup) };
-    let selection = Selection::failing_in(&mut lab, pattern, count, setup.options.seed)?;
-    if selection.chosen.is_empty() {
+    let baseline = terms.baseline(pattern, &mut lab)?;
+    if baseline.failing.is_empty() {
         return Err(Error::Test("no instance fails on the old build, so --before does not show this bug".to_owned()));
     }
-    Ok(selection)
+    Ok(baseline)
 }
 
-/// Runs the selected texts, and reduces `to_reduce` of those that fail. `input` has its companions.
+/// Checks the fix, and reduces `to_reduce` of the inputs that fail. `input` has its companions.
 pub(super) fn run(
     setup: &Setup,
     oracle: &mut Oracle,
     (pattern, input): (&Pattern, &Input),
-    selection: &Selection,
+    terms: &Terms,
     to_reduce: usize,
 ) -> Result<Outcome<Validation>, Error> {
     let (started, mut observer) = (Instant::now(), telling(setup));
     let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut observer };
-    let (mut validation, mut stop) = validate(pattern, &mut lab, selection);
+    let (mut validation, mut stop) = validate(pattern, &mut lab, terms);
     let smallest: Vec<_> = validation.survivors().into_iter().take(to_reduce).map(|text| lab.candidate(text)).collect();
     let plan = Plan { keeps_names: true, ..Plan::default() };
     for mut survivor in smallest {

@@ -1,54 +1,59 @@
-//! Checks a fix by running the instances of a pattern.
+//! Checks a fix by running the inputs and the instances of a pattern, and says what follows from those runs.
 
+mod baseline;
+mod forms;
+mod judging;
+mod reasons;
 mod remainder;
-pub(crate) mod selection;
-mod strays;
+mod running;
+mod runs;
 
-use ddset_oracle::{Attempts, Stop, Verdict};
-use indexmap::IndexMap;
+use ddset_oracle::{Stop, Verdict};
 
-use self::remainder::remainder;
-use self::selection::Selection;
+pub(crate) use self::baseline::Baseline;
+pub use self::reasons::{Caveat, Doubt};
+pub(crate) use self::running::Terms;
+pub use self::runs::{Role, Run};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 
-/// What the instances say about a fix.
+/// What the runs say about a fix. Only [`Self::Fixed`] is a success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Conclusion {
-    /// No instance fails any more.
+    /// Nothing fails any more, and there is no [`Doubt`].
     Fixed,
-    /// Some instance still fails.
+    /// Some input still fails.
     StillFails,
-    /// No instance fails, but the test calls nearly all of them invalid.
+    /// Nothing fails, but the test calls inputs invalid that it used to accept.
     Rejected,
-    /// No instance fails, but some timed out or could not be run, or the pattern is partial.
+    /// Nothing fails, but too little was run, or the runs cannot be trusted.
     Inconclusive,
-    /// No instance shows the failure, but some crash the subject in another way.
+    /// Nothing shows the failure, but some input crashes the subject in another way.
     OtherCrash,
-    /// No instance fails, but the pattern is weak, so that is little evidence.
+    /// Nothing fails, but the pattern is weak or too narrow, so that is little evidence.
     Unproven,
 }
 
-/// The verdicts on the instances of a pattern.
+/// The runs that checked a fix, and the verdict on it.
 #[derive(Debug)]
 pub struct Validation {
-    results: Vec<(Vec<u8>, Verdict)>,
-    is_complete: bool,
-    is_weak: bool,
+    runs: Vec<Run>,
+    doubts: Vec<Doubt>,
+    caveats: Vec<Caveat>,
     remarks: Vec<String>,
     reduced: Vec<Vec<u8>>,
-    /// How each kind of run ended that crashed otherwise or could not be done, and its smallest instance.
-    oddities: Vec<(Verdict, String, Vec<u8>)>,
 }
 
-/// With fewer valid instances than one in this many, a lack of failures proves nothing.
-const LEAST_VALID_SHARE: usize = 10;
-
 impl Validation {
+    /// Each different input that was run: the originals, the instances and the controls.
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
     /// Each different instance that was run, and its verdict.
     pub fn results(&self) -> impl Iterator<Item = (&[u8], Verdict)> {
-        self.results.iter().map(|(text, verdict)| (&text[..], *verdict))
+        self.runs.iter().filter(|run| run.role == Role::Instance).map(|run| (&run.input[..], run.verdict))
     }
 
     /// How many instances got `verdict`.
@@ -56,12 +61,15 @@ impl Validation {
         self.results().filter(|&(_, found)| found == verdict).count()
     }
 
-    /// The instances that still fail, smallest first.
+    /// The inputs that still fail, smallest first.
     pub fn survivors(&self) -> Vec<&[u8]> {
-        let mut survivors: Vec<&[u8]> =
-            self.results().filter(|&(_, verdict)| verdict == Verdict::Fail).map(|(text, _)| text).collect();
-        survivors.sort_by_key(|text| (text.len(), *text));
-        survivors
+        self.smallest_first(Verdict::Fail).into_iter().map(|run| &run.input[..]).collect()
+    }
+
+    fn smallest_first(&self, verdict: Verdict) -> Vec<&Run> {
+        let mut runs: Vec<&Run> = self.runs.iter().filter(|run| run.verdict == verdict).collect();
+        runs.sort_by_key(|run| (run.input.len(), &run.input));
+        runs
     }
 
     /// The smallest survivors after reduction, if the job has reduced them.
@@ -75,10 +83,23 @@ impl Validation {
         }
     }
 
-    /// For [`Verdict::OtherCrash`] or [`Verdict::NotRun`]: each way in which such runs ended, with its smallest instance.
+    /// For [`Verdict::OtherCrash`] or [`Verdict::NotRun`]: each way in which such runs ended, with its smallest input.
     pub fn endings(&self, verdict: Verdict) -> impl Iterator<Item = (&str, &[u8])> {
-        let wanted = self.oddities.iter().filter(move |(found, ..)| *found == verdict);
-        wanted.map(|(_, ending, instance)| (ending.as_str(), instance.as_slice()))
+        let mut endings = indexmap::IndexMap::new();
+        for run in self.smallest_first(verdict) {
+            endings.entry(run.ending.as_str()).or_insert(&run.input[..]);
+        }
+        endings.into_iter()
+    }
+
+    /// Why a lack of failures does not show a fix. If something fails, there is nothing to doubt.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
+    }
+
+    /// What the verdict does not rest on.
+    pub fn caveats(&self) -> &[Caveat] {
+        &self.caveats
     }
 
     /// Sentences for people: on what the fix has missed, and on what was left out or added.
@@ -88,56 +109,27 @@ impl Validation {
 
     /// What follows for the fix.
     pub fn conclusion(&self) -> Conclusion {
-        if self.count(Verdict::Fail) > 0 {
-            Conclusion::StillFails
-        } else if self.count(Verdict::OtherCrash) > 0 {
-            Conclusion::OtherCrash
-        } else if self.count(Verdict::Timeout) + self.count(Verdict::NotRun) > 0
-            || !self.is_complete
-            || self.results.is_empty()
-        {
-            Conclusion::Inconclusive
-        } else if self.count(Verdict::Pass) * LEAST_VALID_SHARE < self.results.len() {
-            Conclusion::Rejected
-        } else if self.is_weak {
-            Conclusion::Unproven
-        } else {
-            Conclusion::Fixed
+        let has = |verdict: Verdict| self.runs.iter().any(|run| run.verdict == verdict);
+        match self.doubts.first() {
+            _ if has(Verdict::Fail) => Conclusion::StillFails,
+            _ if has(Verdict::OtherCrash) => Conclusion::OtherCrash,
+            None => Conclusion::Fixed,
+            Some(Doubt::Rejected { .. } | Doubt::OriginalRejected { .. }) => Conclusion::Rejected,
+            Some(Doubt::Weak | Doubt::Unexplained { .. }) => Conclusion::Unproven,
+            Some(_) => Conclusion::Inconclusive,
         }
     }
 }
 
-pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, selection: &Selection) -> (Validation, Option<Stop>) {
-    let mut attempts = Attempts::new(lab.oracle);
-    loop {
-        let mut results = IndexMap::new();
-        let ran = lab
-            .run_all("validate", selection.texts(pattern), |text, verdict| _ = results.insert(text.to_vec(), verdict));
-        let mut results = Vec::from_iter(results);
-        let ran = ran.and_then(|()| strays::set_aside(pattern, lab, &mut results));
-        if ran.is_err() || !attempts.must_repeat(lab.oracle) {
-            let (is_complete, oddities) = (ran.is_ok() && !pattern.is_partial(), oddities(&results, lab));
-            let remainder = pattern.body().and_then(|body| remainder(body, &results));
-            let strays = ran.as_ref().ok().cloned().flatten();
-            let remarks = remainder.into_iter().chain(strays).chain(selection.remarks.clone()).collect();
-            let validation =
-                Validation { results, is_complete, is_weak: pattern.is_weak(), remarks, reduced: Vec::new(), oddities };
-            return (validation, ran.err());
-        }
-    }
-}
-
-fn oddities(results: &[(Vec<u8>, Verdict)], lab: &Lab) -> Vec<(Verdict, String, Vec<u8>)> {
-    let mut odd: Vec<_> =
-        results.iter().filter(|(_, verdict)| matches!(verdict, Verdict::OtherCrash | Verdict::NotRun)).collect();
-    odd.sort_by_key(|(instance, _)| instance.len());
-    let mut kinds: Vec<(Verdict, String, Vec<u8>)> = Vec::new();
-    for (instance, verdict) in odd {
-        let trace = lab.oracle.trace(&lab.candidate(instance), *verdict);
-        let ending = trace.map_or_else(|| verdict.as_str().to_owned(), ToString::to_string);
-        if kinds.iter().all(|(_, known, _)| *known != ending) {
-            kinds.push((*verdict, ending, instance.clone()));
-        }
-    }
-    kinds
+/// If the runs end early, the verdict is on those that were done, and comes with the reason.
+pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, terms: &Terms) -> (Validation, Option<Stop>) {
+    let mut record = running::Record::new(pattern, terms);
+    let stop = running::run(pattern, lab, terms, &mut record).err();
+    let has_failure = record.runs.values().any(|run| matches!(run.verdict, Verdict::Fail | Verdict::OtherCrash));
+    let doubts = if has_failure { Vec::new() } else { judging::doubts(pattern, terms, &record, stop.as_ref()) };
+    let mut remarks = Vec::from_iter(remainder::remainder(&record.forms, pattern, record.count(Verdict::Pass)));
+    remarks.extend(terms.baseline.as_ref().map(Baseline::remark));
+    let caveats = judging::caveats(pattern, terms, &record);
+    let runs = record.runs.into_values().collect();
+    (Validation { runs, doubts, caveats, remarks, reduced: Vec::new() }, stop)
 }

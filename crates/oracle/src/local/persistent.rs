@@ -48,7 +48,12 @@ impl Persistent {
         let (home, temp) = (self.spawner.scratch.folder("home")?, self.spawner.scratch.folder("tmp")?);
         let (replies, writer) = io::pipe().map_err(Stop::while_trying("make a pipe"))?;
         let words = self.spawner.test.program.words(Path::new(""));
-        let process = self.spawner.start(words, (&home.0, &temp.0), (Stdio::piped(), Some(writer.into())), true)?;
+        let process = self.spawner.start(
+            words,
+            (&home.0, &temp.0),
+            (Stdio::piped(), Some(writer.into())),
+            Some(Box::new(|_| false)),
+        )?;
         Ok(Server { process, replies: BufReader::new(replies), _folders: [home, temp] })
     }
 

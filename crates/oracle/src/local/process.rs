@@ -13,7 +13,7 @@ use std::thread::JoinHandle;
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::capture::capture;
+use super::capture::{IsTelling, capture};
 use super::scratch::{MARK, Scratch};
 use crate::detaching::detach;
 use crate::entry::STARTING;
@@ -57,13 +57,14 @@ impl Spawner {
         Self::new(self.test.clone(), self.scratch.clone(), self.listener.clone())
     }
 
-    /// Starts the test's `own` words. Without a given `stdout`, that is part of the output.
+    /// Starts the test's `own` words. Without a given `stdout`, that is part of the output. The output is
+    /// kept only if there is a way to tell what matters in it.
     pub(super) fn start(
         &self,
         own: Vec<OsString>,
         (folder, temp): (&Path, &Path),
         (stdin, stdout): (Stdio, Option<Stdio>),
-        wants_output: bool,
+        output: Option<IsTelling>,
     ) -> Result<Process, Stop> {
         let limit = self.test.memory_limit.map(|bytes| format!("ulimit -d {} && exec \"$@\"", bytes / 1024));
         let needs_shell = self.needs_shell && own.first() == self.test.program.own_words().first();
@@ -76,13 +77,14 @@ impl Spawner {
         let spawn = || {
             let mut reader = None;
             command.stdout(Stdio::null()).stderr(Stdio::null());
-            if wants_output || self.test.is_verbose {
+            if output.is_some() || self.test.is_verbose {
+                let is_telling = output.unwrap_or_else(|| Box::new(|_| false));
                 let ((output, writer), (ended, ender)) = (io::pipe()?, io::pipe()?);
                 command.stdout(writer.try_clone()?).stderr(writer);
                 let listener = self.test.is_verbose.then(|| self.listener.clone());
                 reader = Some((
                     ender,
-                    std::thread::Builder::new().spawn(move || capture(output, ended, listener.as_ref()))?,
+                    std::thread::Builder::new().spawn(move || capture(output, ended, is_telling, listener.as_ref()))?,
                 ));
             }
             stdout.into_iter().for_each(|stdout| _ = command.stdout(stdout));

@@ -2,18 +2,24 @@
 
 use std::fs::File;
 use std::process::Stdio;
+use std::sync::Arc;
 
+use super::capture::IsTelling;
 use super::ending::Ender;
 use super::mirror::Mirror;
 use super::process::{Process, Spawner};
 use super::scratch::Folder;
 use super::workspace::Workspace;
+use crate::candidate::Candidate;
 use crate::error::Stop;
+use crate::goal::Goal;
 use crate::runner::{Order, Report, Runner, Status};
+use crate::signature::Build;
 use crate::test::Program;
 
 pub(super) struct Single {
     spawner: Spawner,
+    goal: Arc<Goal>,
     /// Only a command has one.
     mirror: Option<Mirror>,
     workspace: Workspace,
@@ -31,7 +37,14 @@ impl Single {
             _ => None,
         };
         let workspace = Workspace::new(spawner.scratch.clone());
-        Ok(Self { spawner, mirror, workspace, spent: None, spare: None, vacated: Vec::new() })
+        let conditions = mirror.is_some().then(|| spawner.test.conditions.clone());
+        let goal = Arc::new(Goal::new(conditions, false, Build::Other)?);
+        Ok(Self { spawner, goal, mirror, workspace, spent: None, spare: None, vacated: Vec::new() })
+    }
+
+    fn is_telling(&self, candidate: &Candidate) -> IsTelling {
+        let (goal, candidate) = (self.goal.clone(), candidate.clone());
+        Box::new(move |output| goal.is_telling(output, &candidate))
     }
 
     fn new_folders(&self) -> Result<[Folder; 2], Stop> {
@@ -49,9 +62,9 @@ impl Runner for Single {
             mirror.refresh().map_err(Stop::while_trying("copy the files that the command names"))?;
         }
         let folders = self.spare.take().map_or_else(|| self.new_folders(), Ok)?;
-        let [folder, temp] = self.spent.insert(folders);
+        let [folder, temp] = self.spent.insert(folders).each_ref().map(|folder| folder.0.clone());
         let home = match order.candidate.is_single_file() {
-            true => order.candidate.write_into(&folder.0).map(|_| folder.0.clone())?,
+            true => order.candidate.write_into(&folder).map(|_| folder)?,
             false => order.switch.off_the_clock(|| self.workspace.fill(&order.candidate))?,
         };
         let input = order.candidate.path_in(&home);
@@ -66,9 +79,9 @@ impl Runner for Single {
         };
         let process = self.spawner.start(
             program.words(&input),
-            (if is_folder { &input } else { &home }, &temp.0),
+            (if is_folder { &input } else { &home }, &temp),
             (stdin, None),
-            order.wants_output,
+            order.wants_output.then(|| self.is_telling(&order.candidate)),
         )?;
         let id = process.id();
         let ender = Ender::default();

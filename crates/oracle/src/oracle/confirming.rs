@@ -59,6 +59,14 @@ impl Oracle {
         Ok(None)
     }
 
+    /// The verdict on a candidate that has not been run yet, and how its last run ended.
+    pub fn verdict_with_ending(&mut self, candidate: &Candidate) -> Result<(Verdict, Option<Ending>), Stop> {
+        self.is_showing = true;
+        let verdict = self.verdict(candidate);
+        self.is_showing = false;
+        Ok((verdict?, self.shown_ending.take()))
+    }
+
     /// Checks a final result with new runs. If it does not hold up, the standard for verdicts is raised.
     pub fn confirm(&mut self, best: &Candidate) -> Result<(), Stop> {
         (self.watch.next, self.watch.latest_failure) = (None, None);

@@ -122,7 +122,7 @@ impl Oracle {
 
     /// An oracle that runs `test` on each candidate.
     pub fn new(test: Test, settings: Settings) -> Result<Self, Stop> {
-        let conditions = matches!(test.program, Program::Command(_)).then(|| settings.conditions.clone());
+        let conditions = matches!(test.program, Program::Command(_)).then(|| test.conditions.clone());
         let judged_by = serde_json::to_vec(&(&conditions, settings.timeout_is_failure)).unwrap_or_default();
         let identity = [test.program.identity(), judged_by].concat();
         let build = if settings.is_rebuilt { Build::Other } else { Build::Same };

@@ -104,6 +104,17 @@ impl Oracle {
         }
     }
 
+    /// How many runs a candidate gets to fail in. It is more than one for a flaky test.
+    pub fn patience(&self) -> usize {
+        self.repetition.patience
+    }
+
+    /// From now on a candidate fails if one of `runs` runs does, and no failure is doubted.
+    pub fn set_patience(&mut self, runs: usize) {
+        self.settings.repeat = Some(runs);
+        self.repetition = Repetition::any_of(runs.max(1));
+    }
+
     pub(super) fn is_watching(&self) -> bool {
         self.settings.repeat.is_none() && !self.watch.is_flaky
     }

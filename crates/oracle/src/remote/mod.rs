@@ -65,7 +65,13 @@ pub(crate) fn factory(test: Test, cluster: Cluster, goal: Goal, settings: &Setti
     let fleet = Arc::new(Fleet {
         panel: Arc::new(Panel::new(settings.jobs, cluster.must_fail, learns_signature)),
         cluster,
-        setup: Request::Setup { program, lent, memory_limit: test.memory_limit, is_verbose: test.is_verbose },
+        setup: Request::Setup {
+            program,
+            lent,
+            memory_limit: test.memory_limit,
+            is_verbose: test.is_verbose,
+            conditions: Box::new(test.conditions),
+        },
         goal,
         timeout: settings.timeout.unwrap_or(MAX_TIMEOUT),
         grace: if is_persistent { PERSISTENT_GRACE } else { GRACE },

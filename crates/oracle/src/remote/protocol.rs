@@ -15,6 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::candidate::Candidate;
 use crate::entry::Entry;
+use crate::goal::Conditions;
 use crate::runner::{Reason, Report};
 
 /// Both ends must be the same release, so only `Reply::Hello` has to stay as it is.
@@ -34,6 +35,7 @@ pub(super) enum Request {
         lent: Vec<SentEntry>,
         memory_limit: Option<u64>,
         is_verbose: bool,
+        conditions: Box<Conditions>,
     },
     Run {
         entries: Vec<SentEntry>,

@@ -35,11 +35,14 @@ pub fn serve() -> Result<(), Stop> {
     reply(&Reply::Hello { version: VERSION.to_owned(), host });
     let mut input = io::stdin().lock();
     let served = match next_request(&mut input)? {
-        Some(Request::Setup { program, lent, memory_limit, is_verbose }) => Scratch::new().and_then(|scratch| {
-            let test = Test { program: install(program, &scratch)?, memory_limit, is_verbose };
-            let lender = store(lent, &scratch)?;
-            take_orders(&mut input, start(test, scratch)?, lender.as_deref())
-        }),
+        Some(Request::Setup { program, lent, memory_limit, is_verbose, conditions }) => {
+            Scratch::new().and_then(|scratch| {
+                let test =
+                    Test { program: install(program, &scratch)?, memory_limit, is_verbose, conditions: *conditions };
+                let lender = store(lent, &scratch)?;
+                take_orders(&mut input, start(test, scratch)?, lender.as_deref())
+            })
+        }
         Some(_) => Err(Stop::Broken("the first request must say what the test is".to_owned())),
         None => Ok(()),
     };

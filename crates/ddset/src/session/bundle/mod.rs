@@ -146,7 +146,7 @@ pub(super) fn write(job: &mut Job, pattern: Option<&Pattern>) -> Result<(), Erro
     let further = [
         ("report.md", Some(report.to_string().into_bytes())),
         ("output.txt", output),
-        ("pattern.yaml", pattern.map(|pattern| pattern.to_yaml().into_bytes())),
+        ("pattern.yaml", pattern.map(|pattern| pattern.without_paths().to_yaml().into_bytes())),
     ];
     for (name, bytes) in further {
         files.extend(bytes.map(|bytes| Entry::file(free_name(name, &files), bytes)));

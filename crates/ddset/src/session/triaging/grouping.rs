@@ -13,6 +13,7 @@ use super::desk::{Desk, Halt};
 use crate::abstraction::{Task, generalize};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
+use crate::pattern::original::Original;
 use crate::session::generalizing::findings_of;
 use crate::session::setup::Expectation;
 use crate::triage::ledger::{BugRecord, Owner, Standing};
@@ -235,6 +236,7 @@ impl Grouping<'_, '_> {
         let (Desk { syntax, setup, plan, .. }, mut observer) = (&*self.desk, self.desk.observer());
         let mut known = findings_of(setup, self.oracle, &self.desk.input(reduced)?);
         known.reduced = Encoding::decode(reduced).1.into_owned();
+        known.originals.push(Original::new(None, original));
         // To cover a finding that leaves the grammar would cost many runs, and the clauses would match little else.
         let original = (!self.is_shapeless(original)).then(|| syntax.parse(&Encoding::decode(original).1));
         let histories = vec![original.into_iter().chain([syntax.parse(&known.reduced)]).collect()];
