@@ -138,3 +138,14 @@ fn frames_can_be_left_out_of_a_signature() {
     assert_eq!(sandbox.run(&format!("{reduce} -- ./tool {{}}"), 0).stdout, "line 3\nline 9\n");
     assert_eq!(sandbox.run(&format!("{reduce} --ignore-frame Util -- ./tool {{}}"), 0).stdout, "line 3\n");
 }
+
+#[test]
+fn an_error_that_an_empty_input_gives_too_is_not_the_one_to_keep() {
+    let sandbox = lines();
+    sandbox.script(
+        "tool",
+        r#"if grep -qx 'line 3' "$1"; then echo 'scope has no owner'; else echo 'nothing to check'; fi
+        echo 'error: no luck today'; exit 1"#,
+    );
+    assert_eq!(sandbox.run("reduce in.txt --algorithm ddmin -- ./tool {}", 0).stdout, "line 3\n");
+}

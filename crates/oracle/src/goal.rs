@@ -100,6 +100,8 @@ pub(crate) struct Goal {
     output_matches: Option<Regex>,
     invalid_matches: Option<Regex>,
     reader: Reader,
+    /// The outputs that an ordinary error was learnt from, until `contrast` has used them.
+    lessons: Vec<Vec<u8>>,
     /// The conditions are from a build that may differ from the one that runs.
     is_rebuilt: bool,
     timeout_is_failure: bool,
@@ -118,6 +120,7 @@ impl Goal {
             output_matches: given.output_matches.as_ref().map(compile).transpose()?,
             invalid_matches: given.invalid_matches.as_ref().map(compile).transpose()?,
             reader: Reader::new(ignored.map_err(refusal)?),
+            lessons: Vec::new(),
             is_rebuilt: build == Build::Other,
             timeout_is_failure,
         })
@@ -136,7 +139,10 @@ impl Goal {
         if self.learning == Learning::Done || !is_telling {
             return;
         }
-        let signature = self.read(&ending.output, original, !ending.status.is_crash());
+        let signature = self.read(&ending.output, original, !ending.status.is_crash()).map(Signature::kept);
+        if signature.as_ref().is_some_and(|signature| !signature.is_crash()) {
+            self.lessons.push(ending.output.to_vec());
+        }
         let Some(conditions) = &mut self.conditions else { return };
         if self.learning == Learning::Unsettled {
             let both = conditions.signature.as_ref().zip(signature.as_ref());
@@ -155,6 +161,24 @@ impl Goal {
         }
         self.learning = if signature.is_some() { Learning::Unsettled } else { Learning::Done };
         conditions.signature = signature;
+    }
+
+    /// Learns from a run on an input that cannot have the bug. If that shows the error that was learnt, the error is
+    /// only a closing line, and one that the original alone has takes its place.
+    pub(crate) fn contrast(&mut self, ending: &Ending, foil: &Candidate, original: &Candidate) {
+        let lessons = std::mem::take(&mut self.lessons);
+        let Some(kept) = self.conditions.as_mut().and_then(|conditions| conditions.signature.as_mut()) else { return };
+        let (name, text) = foil.name_and_text();
+        if kept.is_crash() || !self.reader.shows(&ending.output, &text, &name, kept, Build::Same) {
+            return;
+        }
+        let (name, text) = original.name_and_text();
+        let read = |output: &Vec<u8>| self.reader.read_apart(output, &ending.output, &text, &name);
+        let first = lessons.first().and_then(read);
+        let second = lessons.last().and_then(read);
+        if let Some(settled) = first.zip(second).and_then(|(first, second)| first.settled(&second)) {
+            *kept = settled;
+        }
     }
 
     fn shows_failure(&self, Ending { status, output }: &Ending, candidate: &Candidate, wanted: &Conditions) -> bool {

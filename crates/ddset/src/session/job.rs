@@ -118,10 +118,13 @@ impl<'a> Job<'a> {
         if let Some(why) = program.and_then(|program| soundness::missing_companion(oracle, &program, &self.input)) {
             return Err(Error::Test(why));
         }
-        if let Some(signature) = oracle.conditions().filter(|conditions| learns_signature && conditions.is_given()) {
+        // The run on the empty input may still correct the signature.
+        let empty_fails = self.empty_input_fails();
+        if let Some(signature) = self.oracle.conditions().filter(|conditions| learns_signature && conditions.is_given())
+        {
             self.setup.audience.note(format_args!("The failure to keep: {signature}"));
         }
-        match self.empty_input_fails() {
+        match empty_fails {
             Ok(true) => self.judge_empty_input(is_replay)?,
             Ok(false) => {}
             Err(stop) => self.stop = Some(stop),
@@ -139,7 +142,11 @@ impl<'a> Job<'a> {
             true => original.keeping(|entry| !original.owns(entry) || entry.path == self.input.name()),
             false => original.with_bytes(0, b""),
         };
-        Ok(!self.setup.test.is_closure() && !empty.is(original) && self.oracle.verdict(&empty)? == Verdict::Fail)
+        if self.setup.test.is_closure() || empty.is(original) {
+            return Ok(false);
+        }
+        self.oracle.contrast_with(&empty);
+        Ok(self.oracle.verdict(&empty)? == Verdict::Fail)
     }
 
     /// A job that has left a journal has been through this already.

@@ -79,6 +79,8 @@ pub struct Oracle {
     /// Until the input is seen to fail, output is kept to explain why it does not.
     is_opening: bool,
     opening_ending: Option<Ending>,
+    /// A candidate that cannot have the bug, whose output tells which lines identify nothing.
+    foil: Option<Key>,
     /// Output is kept because the user is to see it.
     is_showing: bool,
     shown_ending: Option<Ending>,
@@ -107,6 +109,7 @@ impl Oracle {
             subject: Subject::default(),
             is_opening: false,
             opening_ending: None,
+            foil: None,
             is_showing: false,
             shown_ending: None,
             identity: Vec::new(),
@@ -279,6 +282,11 @@ impl Oracle {
         if let (true, Report::Ended(ending)) = (self.is_opening, &run.report) {
             self.goal.learn(ending, &run.candidate);
             self.opening_ending = Some(ending.clone());
+        }
+        if let (Report::Ended(ending), Some(original)) = (&run.report, &self.watch.original)
+            && self.foil == Some(run.candidate.key)
+        {
+            self.goal.contrast(ending, &run.candidate, original);
         }
         let seen = self.goal.observe(&run.report, &run.candidate);
         let verdict = self.goal.judge(&seen);

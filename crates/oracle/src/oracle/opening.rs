@@ -42,6 +42,12 @@ impl Oracle {
         Ok(Verdict::Fail)
     }
 
+    /// Says that `foil` cannot have the bug. Once it has run, a signature that was learnt is none that it shows too,
+    /// unless the original's output has nothing else.
+    pub fn contrast_with(&mut self, foil: &Candidate) {
+        self.foil = Some(foil.key);
+    }
+
     fn has_signature(&self) -> bool {
         self.conditions().is_some_and(|conditions| conditions.signature.is_some())
     }

@@ -203,6 +203,11 @@ pub(super) fn needed_word(masked: &str) -> &str {
     fixed.filter(|text| text.chars().all(char::is_alphabetic)).max_by_key(|text| text.len()).unwrap_or("")
 }
 
+/// How many words of `masked` are the subject's own.
+pub(super) fn count_fixed_words(masked: &str) -> usize {
+    words(masked).iter().filter(|word| word.origin == Origin::Subject).count()
+}
+
 /// Whether two masked messages can be the same message about different inputs.
 pub(super) fn agree(ours: &str, theirs: &str) -> bool {
     if ours == theirs {

@@ -1,7 +1,8 @@
 //! What makes two failures the same: the place in the subject, less all that comes from the input or from chance.
 //!
 //! `tools.txt` says how tools report failures, and `table` loads it. `reader` applies it to an output, with `stack` for
-//! the frames and `message` for the words. `legacy` matches the single lines that older patterns and journals hold.
+//! the frames and `message` for the words. `unknown` reads tools that have no rule. `legacy` matches the single lines
+//! that older patterns and journals hold.
 
 mod input;
 pub(crate) mod legacy;
@@ -11,6 +12,7 @@ mod stack;
 mod table;
 #[cfg(test)]
 mod tests;
+mod unknown;
 
 use std::fmt;
 
@@ -42,6 +44,9 @@ pub struct Signature {
     /// A file of the subject without its folder, and after a colon the line, if known.
     #[serde(skip_serializing_if = "String::is_empty")]
     source: String,
+    /// What earlier releases read from the same output, if that differs. Their files hold it for this failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formerly: Option<Box<Signature>>,
 }
 
 /// Which build of the subject a later run used.
@@ -62,6 +67,15 @@ impl Signature {
 
     /// Whether `other`, read from a later run, is the same failure.
     pub fn recognizes(&self, other: &Signature, build: Build) -> bool {
+        self.agrees_with(other, build) || other.formerly.as_ref().is_some_and(|former| self.agrees_with(former, build))
+    }
+
+    /// The signature to hold on to. It is compared with whole outputs, so it needs no earlier reading.
+    pub(crate) fn kept(self) -> Signature {
+        Signature { formerly: None, ..self }
+    }
+
+    fn agrees_with(&self, other: &Signature, build: Build) -> bool {
         // One list may be shorter, since it ends at a recursion or the tool was not asked for a backtrace.
         let frames_agree = self.frames.iter().zip(&other.frames).all(|(ours, theirs)| ours == theirs);
         frames_agree && self.is_at(other, build) && message::agree(&self.message, &other.message)

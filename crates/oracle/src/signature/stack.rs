@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::input::is_word_character;
+use super::input::{file_name, is_word_character};
 use super::message::tidy;
-use super::table::{Found, Stack, TABLE};
+use super::table::{Found, Stack, TABLE, Table};
 
 /// More would mostly say how the input led there. ClusterFuzz also takes three.
 const KEPT_FRAMES: usize = 3;
@@ -18,23 +18,34 @@ pub(super) struct Frame {
     pub(super) line: String,
     /// The program or library that holds the function.
     pub(super) module: String,
+    /// The function as the tool gave it, with its parameters.
+    printed: String,
 }
 
 impl Frame {
     pub(super) fn of(found: &Found) -> Frame {
+        let printed = found.group("function");
         Frame {
-            function: plain_name(&found.group("function")),
+            function: plain_name(&printed),
             file: found.group("file"),
             line: found.group("line"),
             module: found.group("module"),
+            printed,
         }
     }
 
-    pub(super) fn is_in_runtime(&self, stack: &Stack) -> bool {
+    /// The file without its folder, and the line.
+    pub(super) fn source(&self) -> String {
+        let file = tidy(file_name(&self.file));
+        if self.line.is_empty() { file } else { format!("{file}:{}", self.line) }
+    }
+
+    pub(super) fn is_in_runtime(&self, stack: &Stack, table: &Table) -> bool {
+        let is_namesake = || table.namesakes.is_match(format!("{} {}", self.printed, self.file));
         stack.ignore.is_match(&self.function)
-            || TABLE.runtime_functions.is_match(&self.function)
-            || TABLE.runtime_files.is_match(&self.file)
-            || TABLE.runtime_files.is_match(&self.module)
+            || table.runtime_functions.is_match(&self.function) && !is_namesake()
+            || table.runtime_files.is_match(&self.file)
+            || table.runtime_files.is_match(&self.module)
     }
 }
 

@@ -7,7 +7,9 @@ use std::sync::{LazyLock, OnceLock};
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-pub(super) static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(TEXT));
+pub(super) static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(true));
+/// Without the lines marked `new`: the rules by which the oldest stored signatures were read.
+pub(super) static FORMER_TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(false));
 
 const TEXT: &str = include_str!("tools.txt");
 
@@ -15,7 +17,8 @@ const TEXT: &str = include_str!("tools.txt");
 pub(super) struct Table {
     pub(super) crashes: Vec<Rule>,
     pub(super) errors: Vec<Rule>,
-    pub(super) stacks: Vec<Stack>,
+    pub(super) margins: Vec<Rule>,
+    stacks: Vec<Stack>,
     pub(super) escapes: Pattern,
     pub(super) echoes: Pattern,
     pub(super) asides: Pattern,
@@ -23,6 +26,14 @@ pub(super) struct Table {
     pub(super) suffixes: Pattern,
     pub(super) runtime_functions: Pattern,
     pub(super) runtime_files: Pattern,
+    pub(super) namesakes: Pattern,
+    pub(super) alarms: Pattern,
+    pub(super) suspicions: Pattern,
+    pub(super) places: Pattern,
+    pub(super) diagnostics: Pattern,
+    pub(super) remarks: Pattern,
+    pub(super) pleas: Pattern,
+    pub(super) closings: Pattern,
     /// Lines that mean nothing. A test sees to it that there are none.
     unknown: Vec<&'static str>,
 }
@@ -33,6 +44,7 @@ pub(super) struct Rule {
     pub(super) kind: &'static str,
     guards: Vec<&'static str>,
     pub(super) head: Pattern,
+    pub(super) unless: Pattern,
     pub(super) takes_last: bool,
     pub(super) wraps: Pattern,
     stacks: Vec<&'static str>,
@@ -46,7 +58,7 @@ pub(super) struct Rule {
 }
 
 /// One way in which tools print a stack.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Stack {
     name: &'static str,
     pub(super) start: Pattern,
@@ -58,7 +70,7 @@ pub(super) struct Stack {
 }
 
 /// Alternative regular expressions. With none, it matches nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pattern {
     alternatives: Vec<&'static str>,
     regex: OnceLock<Option<Regex>>,
@@ -71,15 +83,26 @@ pub(super) struct Found<'a> {
 }
 
 impl Table {
-    fn parse(text: &'static str) -> Table {
+    fn parse(with_new: bool) -> Table {
         let mut table = Table::default();
         let mut section = "";
-        for line in text.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with('#')) {
-            let (key, value) = line.trim_start().split_once(' ').unwrap_or((line.trim_start(), ""));
+        let mut is_in_new_section = false;
+        for line in TEXT.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with('#')) {
+            let marked = line.trim_start().strip_prefix("new ");
+            if !line.starts_with(' ') {
+                is_in_new_section = marked.is_some();
+            }
+            if !with_new && (marked.is_some() || is_in_new_section) {
+                continue;
+            }
+            let entry = marked.unwrap_or(line.trim_start());
+            let (key, value) = entry.split_once(' ').unwrap_or((entry, ""));
             let known = if line.starts_with(' ') {
                 match section {
                     "crash" => table.crashes.last_mut().and_then(|rule| rule.set(key, value)),
                     "error" => table.errors.last_mut().and_then(|rule| rule.set(key, value)),
+                    "margin" => table.margins.last_mut().and_then(|rule| rule.set(key, value)),
+                    "stack" if key == "like" => table.copy_stack(value),
                     "stack" => table.stacks.last_mut().and_then(|stack| stack.set(key, value)),
                     _ => None,
                 }
@@ -94,11 +117,28 @@ impl Table {
         table
     }
 
+    fn stack(&self, name: &str) -> Option<&Stack> {
+        self.stacks.iter().find(|stack| stack.name == name)
+    }
+
+    pub(super) fn stacks_of(&self, rule: &Rule) -> impl Iterator<Item = &Stack> {
+        rule.stacks.iter().filter_map(|name| self.stack(name))
+    }
+
+    /// Makes the last notation like the one called `name`, but for its start.
+    fn copy_stack(&mut self, name: &str) -> Option<()> {
+        let model = self.stack(name)?.clone();
+        let last = self.stacks.last_mut()?;
+        *last = Stack { name: last.name, start: last.start.clone(), ..model };
+        Some(())
+    }
+
     fn set(&mut self, key: &str, value: &'static str) -> Option<()> {
         match key {
             "crash" => self.crashes.push(Rule { kind: value, ..Rule::default() }),
             "error" => self.errors.push(Rule::default()),
             "stack" => self.stacks.push(Stack { name: value, ..Stack::default() }),
+            "margin" => self.margins.push(Rule::default()),
             "escape" => self.escapes.add(value),
             "echo" => self.echoes.add(value),
             "aside" => self.asides.add(value),
@@ -106,6 +146,14 @@ impl Table {
             "suffix" => self.suffixes.add(value),
             "runtime-function" => self.runtime_functions.add(value),
             "runtime-file" => self.runtime_files.add(value),
+            "namesake" => self.namesakes.add(value),
+            "alarm" => self.alarms.add(value),
+            "suspicion" => self.suspicions.add(value),
+            "place" => self.places.add(value),
+            "diagnostic" => self.diagnostics.add(value),
+            "remark" => self.remarks.add(value),
+            "plea" => self.pleas.add(value),
+            "closing" => self.closings.add(value),
             _ => return None,
         }
         Some(())
@@ -117,6 +165,7 @@ impl Rule {
         match key {
             "when" => self.guards.push(value.strip_prefix('"')?.strip_suffix('"')?),
             "head" => self.head.add(value),
+            "unless" => self.unless.add(value),
             "last" => self.takes_last = true,
             "wraps" => self.wraps.add(value),
             "stack" => self.stacks.push(value),
@@ -134,10 +183,6 @@ impl Rule {
 
     pub(super) fn may_match(&self, output: &[u8]) -> bool {
         self.guards.is_empty() || self.guards.iter().any(|guard| output.contains_str(guard))
-    }
-
-    pub(super) fn stacks(&self) -> impl Iterator<Item = &'static Stack> {
-        self.stacks.iter().filter_map(|name| TABLE.stacks.iter().find(|stack| stack.name == *name))
     }
 }
 
@@ -238,11 +283,12 @@ mod tests {
         let t = &*TABLE;
         assert_eq!(t.unknown, [""; 0]);
         let mut patterns = vec![&t.escapes, &t.echoes, &t.asides, &t.volatile, &t.suffixes];
-        patterns.extend([&t.runtime_functions, &t.runtime_files]);
-        for r in t.crashes.iter().chain(&t.errors) {
-            assert_eq!(r.stacks().count(), r.stacks.len(), "{:?}", r.stacks);
+        patterns.extend([&t.runtime_functions, &t.runtime_files, &t.namesakes, &t.alarms, &t.suspicions]);
+        patterns.extend([&t.places, &t.diagnostics, &t.remarks, &t.pleas, &t.closings]);
+        for r in t.crashes.iter().chain(&t.errors).chain(&t.margins) {
+            assert_eq!(t.stacks_of(r).count(), r.stacks.len(), "{:?}", r.stacks);
             patterns.extend([&r.head, &r.wraps, &r.source, &r.during, &r.else_during]);
-            patterns.extend([&r.overflow, &r.rejects, &r.blames]);
+            patterns.extend([&r.overflow, &r.rejects, &r.blames, &r.unless]);
         }
         for s in &t.stacks {
             patterns.extend([&s.start, &s.frame, &s.end, &s.restart, &s.ignore]);

@@ -185,3 +185,89 @@ fn any_bytes_are_read_and_show_their_own_signature() {
         previous = signature;
     }
 }
+
+#[test]
+fn an_unknown_crash_is_known_by_its_place_and_not_by_the_closing_line() {
+    for report in [
+        "panic: Panicked at src/scope.rs:412:9 when checking `in.c`: `no owner`",
+        "[FATAL] scope.cc:412 Check failed: owner",
+        "tool: internal error: no owner\n    from scope.ml:412",
+        "scope.rb:412:in `owner': undefined method (NoMethodError)",
+    ] {
+        let output = format!("{report}\nerror: The linter panicked, which is a bug. Please tell us about it.\n");
+        assert!(read(&output, "").source.ends_with(":412"), "{report}");
+        assert!(recognizes((&output, ""), (&output, "a")), "{report}");
+        assert!(!recognizes((&output, ""), (&output.replace("scope", "span"), "")), "{report}");
+    }
+    assert!(read("scope has no owner\nThis is a bug in the linter.\n", "").is_crash());
+}
+
+#[test]
+fn errors_that_only_sound_like_crashes_are_none() {
+    for (output, input) in [
+        ("util.h:3:1: error: static assertion failed", ""),
+        ("util.h:3:1: fatal error: a.h: No such file or directory", ""),
+        ("tool: in.c:3: assertion does not hold", ""),
+        ("internal/parse/parse.go:12: expected a name", ""),
+        ("warning: unreachable statement at util.rs:3", ""),
+        ("error: bad label\npanic: return 1;", "panic: return 1;"),
+    ] {
+        assert_eq!(Reader::default().read(output.as_bytes(), input.as_bytes(), "in.c", false), None, "{output}");
+    }
+}
+
+#[test]
+fn a_closing_line_identifies_nothing() {
+    for closing in ["error: aborting due to 1 previous error", "Found 1 error.", "tool: error: compilation failed"] {
+        for reason in ["scope has no owner", "check failed as scope has no owner"] {
+            let output = format!("reading the file\n{reason}\n  in the first block\n{closing}\n");
+            assert!(recognizes((&output, ""), (&output.replace("first", "last"), "")), "{output}");
+            assert!(!recognizes((&output, ""), (&output.replace("no owner", "two ends"), "")), "{output}");
+        }
+        assert!(recognizes((closing, ""), (closing, "")));
+    }
+}
+
+#[test]
+fn lines_that_an_empty_input_gives_too_identify_nothing() {
+    let apart =
+        |output: &str, other: &str| Reader::default().read_apart(output.as_bytes(), other.as_bytes(), b"", "in.c");
+    let output = "scope has no owner\nerror: no luck after 12 ms\n";
+    let kept = apart(output, "nothing to check\nerror: no luck after 3 ms\n");
+    assert_eq!(kept.unwrap().to_string(), "scope has no owner");
+    // The other input has no reason of its own to fail, so the shared error is the reason for both.
+    assert_eq!(apart("read all blocks\nerror: no licence\n", "error: no licence\n"), None);
+}
+
+#[test]
+fn a_time_out_is_the_same_wherever_the_alarm_came() {
+    let output = sample("libfuzzer-timeout");
+    assert!(recognizes((&output, ""), (&output.replace("spin", "step").replace("f.cc:5", "f.cc:4"), "")));
+}
+
+#[test]
+fn intrinsics_differ_though_the_input_names_both() {
+    let output = sample("llc-intrinsic");
+    let input = "llvm.x86.ssse3.psign.w.128 llvm.x86.ssse3.phadd.sw.128";
+    assert!(!recognizes((&output, input), (&output.replace("psign.w", "phadd.sw"), input)));
+}
+
+#[test]
+fn core_is_still_the_runtime_of_rust() {
+    let stack = "    #0 0x1 in core::ptr::read::h0123456789abcdef (/s+0x1)\n    #1 0x2 in s::peek (/s+0x2)\n";
+    assert_eq!(read(&format!("==1==ERROR: AddressSanitizer: SEGV\n{stack}"), "").frames, ["s::peek"]);
+}
+
+/// Each line of `samples/stored.txt` is a sample, and the signature that the release before the `new` rules stored.
+#[test]
+fn signatures_of_earlier_releases_recognize_their_crashes() {
+    let reader = Reader::default();
+    for case in sample("stored").lines() {
+        let (name, stored) = case.split_once(' ').unwrap();
+        let kept: Signature = serde_json::from_str(stored).unwrap();
+        let output = sample(name);
+        assert!(reader.shows(output.as_bytes(), b"x", "in.c", &kept, Build::Same), "{name}");
+        // A triage compares signatures, and has no output.
+        assert!(!kept.is_crash() || kept.recognizes(&read(&output, "x"), Build::Same), "{name}");
+    }
+}
