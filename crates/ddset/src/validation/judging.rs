@@ -2,7 +2,7 @@
 
 use ddset_oracle::{Stop, Verdict};
 
-use super::forms::spelt;
+use super::forms::{Form, forms_in, spelt};
 use super::reasons::{Caveat, Doubt};
 use super::running::{Record, Terms};
 use super::runs::{Role, Run};
@@ -97,6 +97,12 @@ fn untried_forms(pattern: &Pattern, terms: &Terms, record: &Record) -> Option<Do
     let mut open = record.forms.those(|tally| !terms.is_settled(tally));
     if let Some(baseline) = &terms.baseline {
         open.retain(|form| !baseline.sound.contains(form));
+    }
+    // A set may have a member that is valid only in some of the set's places, and was never seen to fail in this one.
+    let is_as_made = pattern.findings.evidence_for.is_some() && !pattern.is_edited();
+    if let Some(body) = pattern.body().filter(|_| is_as_made && !open.is_empty()) {
+        let seen: Vec<Form> = body.examples.iter().flat_map(|example| forms_in(pattern, example)).collect();
+        open.retain(|form| seen.contains(form));
     }
     let is_count_too_small = terms.count.is_some() && (record.room == 0 || terms.baseline.is_some());
     (!open.is_empty()).then(|| Doubt::Untried { forms: spelt(pattern, &open), is_count_too_small })
