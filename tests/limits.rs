@@ -147,7 +147,8 @@ fn deep_inputs_and_long_chains_are_reduced() {
         let options = format!("{name} --grammar {grammar} -o out --report page.html -j1 --max-tests 3");
         capped(sandbox.write(name, text), &format!("reduce {options} {NEEDLE}"), 0);
         capped(&sandbox, &format!("abstract --no-reduce {options} {NEEDLE}"), 0);
-        capped(&sandbox, &format!("match out {name}"), 0);
+        // No text that long becomes a pattern, and the input is not matched by its hash either.
+        capped(&sandbox, &format!("match out {name}"), 1);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod bad_input;
+mod confinement;
 mod default_reducer;
 mod families;
 mod fixes;

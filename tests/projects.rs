@@ -81,7 +81,7 @@ fn a_folder_has_companions_beside_it_and_in_it() {
     let sandbox = project();
     sandbox.write("lib/a.txt", "a\nb\n");
     sandbox.script("test.sh", "grep -q bug src/main.txt && grep -q a ../lib/a.txt && [ -e src/other.txt ]");
-    sandbox.run("reduce app --test test.sh", 2).says("add --with lib, and it fails");
+    sandbox.run("reduce app --no-sandbox --test test.sh", 2).says("add --with lib, and it fails");
     sandbox.run("reduce app --test test.sh --with lib --with app/src/other.txt", 0).says("Reduced 8 bytes");
     assert_eq!(sandbox.read("app.reduced/src/other.txt"), "two\n");
 }
@@ -152,7 +152,7 @@ fn the_advice_names_just_the_missing_files_and_works() {
         .write("tools/words", "bug");
     sandbox.write("helper.sh", "# See notes.md\n[ -e header ] && grep -q -f tools/words in.txt");
     sandbox.script("test.sh", "sh helper.sh 2> /dev/null");
-    let advice = sandbox.run("reduce in.txt --test test.sh", 2).stderr;
+    let advice = sandbox.run("reduce in.txt --no-sandbox --test test.sh", 2).stderr;
     let options = advice.split_once("; add ").and_then(|(_, rest)| rest.split_once(", and it fails")).expect(&advice).0;
     assert_eq!(options.matches("--with").count(), 3, "{options}");
     assert_eq!(sandbox.run(&format!("reduce in.txt --test test.sh {options}"), 0).stdout.trim(), "bug");

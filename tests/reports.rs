@@ -56,11 +56,10 @@ fn no_command_with_fewer_arguments_reaches_the_user_s_files() {
         for file; do :; done; case " $* " in *--data=*) grep -q bug "$file" && exit 3 ;; esac; exit 0"#,
     );
     let data = sandbox.path("data").display().to_string();
-    let run = sandbox.run(
-        &format!("reduce in.txt --reduce-arguments -- ./tool --keep-files --dry-run --data={data} -q other/ {{}}"),
-        0,
-    );
-    run.says(&format!("/tool --dry-run --data={data} {{}}"));
+    let run = sandbox.run_confined(&format!(
+        "reduce in.txt --reduce-arguments -- ./tool --keep-files --dry-run --data={data} -q other/ {{}}"
+    ));
+    run.says(&format!("/tool --data={data} {{}}"));
     assert_eq!([sandbox.read("data/a"), sandbox.read("other/b")], ["mine", "mine"]);
 }
 

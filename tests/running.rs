@@ -96,7 +96,7 @@ fn a_link_in_the_place_of_a_scratch_folder_is_not_followed() {
     let sandbox = sandbox();
     sandbox.write("own/file", "kept");
     sandbox.script("test.sh", r#"rmdir "$TMPDIR" && ln -s "$HERE/own" "$TMPDIR" && grep -qx 'line 5' in.txt"#);
-    assert_eq!(sandbox.run(&format!("{BY_LINES} --test test.sh"), 0).stdout, "line 5\n");
+    assert_eq!(sandbox.run(&format!("{BY_LINES} --no-sandbox --test test.sh"), 0).stdout, "line 5\n");
     assert_eq!(sandbox.read("own/file"), "kept");
 }
 

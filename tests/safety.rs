@@ -38,7 +38,9 @@ fn each_run_gets_a_named_file_afresh_with_its_neighbours() {
         echo changed > "$1"; : > "$1.lock"
         grep -qxf "$(dirname "$0")/../lib/needle" "$2""#,
     );
-    let run = sandbox.run("reduce in.txt --algorithm ddmin -j 2 --exit-code 0 -- sh bin/tool.sh data/app.db {}", 0);
+    let run = sandbox.run_confined(
+        "reduce in.txt --no-sandbox --algorithm ddmin -j 2 --exit-code 0 -- sh bin/tool.sh data/app.db {}",
+    );
     assert_eq!((run.stdout, sandbox.read("data/app.db")), ("line 5\n".into(), "rows\n".into()));
     assert_eq!(sandbox.list("data"), ["app.db"]);
 }

@@ -74,6 +74,8 @@ impl Sandbox {
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ddset"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env("TMPDIR", self.path("tmp"));
+        // Most test scripts count their runs there.
+        command.env("DDSET_WRITABLE", self.0.path());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -96,6 +98,14 @@ impl Sandbox {
                     .is_ok()
         };
         wait_until(|| !self.read("pids").split_whitespace().any(is_alive) && self.list("tmp").is_empty());
+    }
+
+    /// Runs `ddset` with nothing writable, and checks that it succeeds.
+    #[track_caller]
+    pub(crate) fn run_confined(&self, arguments: &str) -> Run {
+        let run = Run::from(self.command(arguments).env_remove("DDSET_WRITABLE").output().unwrap());
+        assert_eq!(run.status, 0, "ddset {arguments}\n{}{}", run.stdout, run.stderr);
+        run
     }
 
     /// Runs `ddset`, and checks its exit status.

@@ -12,9 +12,13 @@ fn sandbox() -> Sandbox {
 fn a_test_that_ignores_the_candidate_is_refused_but_a_crash_is_not() {
     let sandbox = sandbox();
     sandbox.script("own-folder.sh", r#"cd "$(dirname "$0")" && grep -q bug in.txt"#);
-    sandbox.run("reduce in.txt --test own-folder.sh", 2).says("does not read the candidate").says("--allow-empty");
+    sandbox
+        .run("reduce in.txt --no-sandbox --test own-folder.sh", 2)
+        .says("does not read the candidate")
+        .says("--allow-empty");
     assert!(!sandbox.path("in.reduced.txt").exists());
-    sandbox.run("reduce in.txt --test own-folder.sh --allow-empty", 0).says("to 0");
+    sandbox.script("always.sh", "true").run("reduce in.txt --test always.sh", 2).says("--allow-empty");
+    sandbox.run("reduce in.txt --no-sandbox --test own-folder.sh --allow-empty", 0).says("to 0");
     sandbox.script("crashes", "kill -SEGV $$").run("reduce in.txt -- ./crashes {}", 0).says("to 0");
     sandbox.run("reduce in.txt --memory-limit 1G -- ./crashes {}", 2).says("start under --memory-limit");
     sandbox.run("reduce in.txt -- env no-such-program {}", 2).says("could not run");
@@ -30,8 +34,8 @@ fn a_missing_file_is_named_with_its_cure() {
         [ -e helper.txt ] || { echo "ModuleNotFoundError: No module named 'helper'"; exit 1; }
         if grep -q bug "$2"; then kill -ABRT $$; fi"#,
     );
-    sandbox.run("reduce in.txt -- ./cc -Iinc {}", 2).says("add --with inc.");
-    sandbox.run("reduce in.txt --with inc -- ./cc -Iinc {}", 2).says("add --with helper.txt.");
+    sandbox.run("reduce in.txt --no-sandbox -- ./cc -Iinc {}", 2).says("add --with inc.");
+    sandbox.run("reduce in.txt --no-sandbox --with inc -- ./cc -Iinc {}", 2).says("add --with helper.txt.");
     assert_eq!(sandbox.run("reduce in.txt --with inc --with helper.txt -- ./cc -Iinc {}", 0).stdout.trim(), "bug");
 }
 

@@ -96,7 +96,9 @@ fn a_validation() {
             .write("calls", "")
             .script("counted.sh", &format!(r#"echo >> "$HERE/calls"; exec "$HERE/{script}" "$1""#));
         let run = sandbox.run("validate input.pattern.yaml --test counted.sh -j 1", status);
-        _ = writeln!(results, "### {script}: {} runs\n{}{}", sandbox.calls(), run.stdout, run.stderr);
+        // The line on the sandbox depends on the machine.
+        let said = run.stderr.split_once('\n').unwrap().1;
+        _ = writeln!(results, "### {script}: {} runs\n{}{said}", sandbox.calls(), run.stdout);
     }
     check("validation", &results);
 }

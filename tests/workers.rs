@@ -33,7 +33,7 @@ fn a_lost_worker_gives_no_verdict() {
     let dies = r#"echo >> "$HERE/calls"; if [ "$(wc -c < "$HERE/calls")" -ge 30 ] && mkdir "$HERE/died" 2>/dev/null; then kill -9 $PPID; exit 1; fi"#;
     sandbox.script("dying.sh", &format!("{dies}\nexec \"$HERE/test.sh\" \"$1\""));
     sandbox
-        .run("abstract input.txt --grammar expr.pest --test dying.sh --launcher ./launch -j 1", 0)
+        .run("abstract input.txt --grammar expr.pest --test dying.sh --no-sandbox --launcher ./launch -j 1", 0)
         .says("on node1 was lost");
     assert_same_as_local(&sandbox);
 }

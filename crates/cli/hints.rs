@@ -32,6 +32,8 @@ impl Line {
     fn with_test(mut self, test: &TestArgs) -> String {
         let runs = &test.runs;
         self.option("--with", &test.with);
+        self.option("--writable", &runs.writable);
+        self.switch("--no-sandbox", runs.no_sandbox);
         self.number("--jobs", runs.jobs);
         self.number("--width", runs.width);
         self.number("--repeat", runs.repeat);

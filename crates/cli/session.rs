@@ -51,6 +51,8 @@ pub(crate) fn test_of(args: &TestArgs, old: Option<&Path>, console: &Console) ->
     test.timeout_is_failure = args.runs.timeout_is_failure;
     test.memory_limit = args.runs.memory_limit;
     test.launcher = args.runs.launcher.clone().map_or_else(Vec::new, |Words(words)| words);
+    test.writable = args.runs.writable.clone();
+    test.sandbox = !args.runs.no_sandbox;
     test.verbose = console.is_verbose();
     test
 }

@@ -72,4 +72,10 @@ pub(crate) struct RunArgs {
     /// Start each job as a worker through this command, such as 'srun -n1' or 'ssh HOST'
     #[arg(long, value_name = "COMMAND", value_parser = words)]
     pub(crate) launcher: Option<Words>,
+    /// A file or folder in which a run's writes are real, and stay; DDSET_WRITABLE holds more, separated by colons
+    #[arg(long, value_name = "PATH")]
+    pub(crate) writable: Vec<PathBuf>,
+    /// Run the test with all your rights, so that a candidate can change or delete your files
+    #[arg(long)]
+    pub(crate) no_sandbox: bool,
 }

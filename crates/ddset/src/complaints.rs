@@ -17,8 +17,11 @@ static MISSING: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 /// How shells and the loader say that a program is there, but cannot be started.
-static UNSTARTABLE: LazyLock<Option<Regex>> =
-    LazyLock::new(|| lines_with("permission denied|exec format error|cannot execute|symbol lookup error|^importerror"));
+static UNSTARTABLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    lines_with(
+        "permission denied|read-only file system|exec format error|cannot execute|symbol lookup error|^importerror",
+    )
+});
 
 /// The lines of an output that complain of something missing.
 pub(crate) fn complaints(output: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -139,6 +139,11 @@ impl Entry {
     /// Gives a file or a folder its mode and its time.
     pub(crate) fn finish(&self, file: &fs::File) -> io::Result<()> {
         file.set_permissions(fs::Permissions::from_mode(self.mode & 0o777))?;
-        file.set_modified(self.modified.unwrap_or_else(|| SystemTime::now() - CLOCK_TICK))
+        file.set_modified(self.time())
+    }
+
+    /// When a copy of it is to seem to have been changed.
+    pub(crate) fn time(&self) -> SystemTime {
+        self.modified.unwrap_or_else(|| SystemTime::now() - CLOCK_TICK)
     }
 }

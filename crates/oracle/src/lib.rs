@@ -3,7 +3,7 @@
 //! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
 
 mod candidate;
-mod detaching;
+mod child;
 mod disk;
 mod entry;
 mod error;
@@ -18,6 +18,7 @@ mod pool;
 mod remote;
 mod repetition;
 mod runner;
+mod sandbox;
 mod settings;
 mod signature;
 mod subject;
@@ -38,6 +39,7 @@ pub use crate::pool::Interrupter;
 pub use crate::remote::protocol::read_messages;
 pub use crate::remote::worker::serve;
 pub use crate::runner::{Ending, Status};
+pub use crate::sandbox::{Mechanism, Place, Sandbox};
 pub use crate::settings::{Cluster, Listener, MIN_WIDTH_WITH_SPARE, Notice, Settings};
 pub use crate::signature::{Build, Signature};
 pub use crate::test::{Program, Test};

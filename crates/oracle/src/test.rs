@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use crate::error::Stop;
 use crate::goal::Conditions;
 use crate::naming::{self, PLACEHOLDERS, has_placeholder};
+use crate::sandbox::Sandbox;
 
 /// A test that runs in processes of its own.
 #[derive(Clone, Debug)]
@@ -22,6 +23,8 @@ pub struct Test {
     pub is_verbose: bool,
     /// What makes a command's run a failure. With none, the first failing run tells.
     pub conditions: Conditions,
+    /// What its runs may touch.
+    pub sandbox: Sandbox,
 }
 
 /// The three kinds of test.
@@ -33,6 +36,17 @@ pub enum Program {
     Persistent(Vec<OsString>),
     /// A command, in which `{}` and `@@` stand for the candidate's path.
     Command(Vec<OsString>),
+}
+
+impl Test {
+    /// The files that it names, other than those that its runs may change.
+    pub(crate) fn unchanging_files(&self) -> Vec<PathBuf> {
+        let mut files = self.program.named_files();
+        let data = files.split_off(files.len().min(self.program.script_index().map_or(1, |index| 1 + index.min(1))));
+        let may_change = |path: &PathBuf| path.canonicalize().is_ok_and(|real| self.sandbox.is_writable(&real));
+        files.extend(data.into_iter().filter(|path| !may_change(path)));
+        files
+    }
 }
 
 impl Program {

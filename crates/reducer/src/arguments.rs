@@ -23,15 +23,15 @@ fn is_value_of(option: &[u8], next: &[u8]) -> bool {
     is_option(option) && option != b"--" && !has_value && !is_input && next != b"--" && (passes_on || !is_option(next))
 }
 
-/// The arguments that may go, as ranges of `words`. What names the candidate stays, and so do subcommands and `fixed`.
-pub fn removable_arguments(words: &[OsString], fixed: &[OsString]) -> Vec<Range<usize>> {
+/// The arguments that may go, as ranges of `words`. What names the candidate stays, and so do subcommands.
+fn removable_arguments(words: &[OsString]) -> Vec<Range<usize>> {
     let is_bare = |word: &&OsString| !is_option(word.as_bytes()) && word.as_bytes().find_byteset("./").is_none();
     let (mut found, mut start) = (Vec::new(), 1 + words.iter().skip(1).take_while(is_bare).count());
     while let Some(word) = words.get(start) {
         let has_value = words.get(start + 1).is_some_and(|next| is_value_of(word.as_bytes(), next.as_bytes()));
         let range = start..start + 1 + usize::from(has_value);
         start = range.end;
-        if !words[range.clone()].iter().any(|word| has_placeholder(word) || word == "--" || fixed.contains(word)) {
+        if !words[range.clone()].iter().any(|word| has_placeholder(word) || word == "--") {
             found.push(range);
         }
     }
@@ -104,17 +104,17 @@ fn with_items(word: &OsStr, items: &[Range<usize>], kept: &[usize]) -> OsString 
 }
 
 /// Does nothing unless the candidate has a command of its own.
-pub(crate) fn reduce(engine: &mut Engine, fixed: &[OsString]) -> Result<(), Stop> {
+pub(crate) fn reduce(engine: &mut Engine) -> Result<(), Stop> {
     let command = |engine: &Engine| engine.best.command().unwrap_or_default();
     let words = command(engine);
-    let arguments = removable_arguments(&words, fixed);
+    let arguments = removable_arguments(&words);
     shorten(engine, arguments.len(), &|kept| {
         let mut stays = vec![true; words.len()];
         arguments.iter().for_each(|argument| stays[argument.clone()].fill(false));
         kept.iter().for_each(|&argument| stays[arguments[argument].clone()].fill(true));
         Some(words.iter().zip(stays).filter(|(_, stays)| *stays).map(|(word, _)| word.clone()).collect())
     })?;
-    for index in removable_arguments(&command(engine), fixed).into_iter().flatten() {
+    for index in removable_arguments(&command(engine)).into_iter().flatten() {
         // A list that is left with one item is none, and the next one takes its number.
         let mut number = 0;
         while let Some(items) = lists_in(command(engine)[index].as_bytes()).get(number) {
@@ -140,9 +140,9 @@ mod tests {
         let removable = |line: &str| {
             let words: Vec<OsString> = line.split(' ').map(OsString::from).collect();
             let shown = |range: Range<usize>| words[range].join(" ".as_ref()).into_string().unwrap();
-            removable_arguments(&words, &["-n".into()]).into_iter().map(shown).collect::<Vec<_>>().join(" | ")
+            removable_arguments(&words).into_iter().map(shown).collect::<Vec<_>>().join(" | ")
         };
-        expect!["-O2 | b.c | -I inc | -mllvm -x | --bias -1 | -g | -c | -o out"]
+        expect!["-O2 | b.c | -I inc | -mllvm -x | --bias -1 | -g | -n | -c | -o out"]
             .assert_eq(&removable("cc -O2 b.c -I inc -mllvm -x --bias -1 -g -n -c {} -o out"));
         expect!["--lib | -Z x"].assert_eq(&removable("cargo rustc --lib -- -Z x --in={} -o {}.o"));
     }

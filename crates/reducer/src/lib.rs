@@ -18,7 +18,6 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
-pub use crate::arguments::removable_arguments;
 pub use crate::ddmin::{DdminOptions, ddmin};
 pub use crate::draft::{size, splice};
 pub use crate::engine::{Observer, PassStats, Progress};

@@ -1,6 +1,5 @@
 //! What the user can choose about a reduction.
 
-use std::ffi::OsString;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -107,8 +106,6 @@ pub struct Plan {
     pub is_for_pattern: bool,
     /// What these match in the input stays as it is.
     pub keep: Vec<Regex>,
-    /// These words stay in a candidate's own command.
-    pub fixed_words: Vec<OsString>,
 }
 
 impl Plan {

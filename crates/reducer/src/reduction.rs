@@ -62,7 +62,7 @@ pub fn reduce_among(
 fn run<'g>(mut engine: Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan: &Plan) -> Reduction {
     let input = engine.best.clone();
     let in_turns = |engine: &mut Engine| {
-        arguments::reduce(engine, &plan.fixed_words)?;
+        arguments::reduce(engine)?;
         loop {
             if input.is_folder() {
                 reduce_folder(engine, grammar_for, plan)?;
@@ -71,7 +71,7 @@ fn run<'g>(mut engine: Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan:
                 reduce_file(engine, grammar_for(&input.entries()[0].path), plan)?;
             }
             let command = engine.best.command();
-            arguments::reduce(engine, &plan.fixed_words)?;
+            arguments::reduce(engine)?;
             if engine.best.command() == command {
                 return Ok(());
             }

@@ -1,6 +1,8 @@
 //! The `ddset` under measurement.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
@@ -21,4 +23,11 @@ impl Binary {
             None => release_binary(),
         }
     }
+}
+
+/// A command for `ddset` whose test may keep its tally in a scratch folder.
+pub(super) fn counting(ddset: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(ddset);
+    command.env("DDSET_WRITABLE", std::env::temp_dir());
+    command
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -94,7 +93,7 @@ impl Reducer<'_> {
         let (mut command, output) = match self {
             Self::Ddset { binary, algorithm } => {
                 let output = trial.folder().join(format!("reduced-{}", case.input));
-                let mut command = Command::new(binary);
+                let mut command = super::binary::counting(binary);
                 command.arg("reduce").arg(trial.input()).args(case.grammar_arguments());
                 command.arg("--test").arg(trial.test()).arg("--output").arg(&output);
                 command.args(["--jobs", "1", "--algorithm"]).args(shlex::split(algorithm).context("unclosed quote")?);

@@ -1,7 +1,6 @@
 //! `cargo xtask bench-scale`: large generated inputs, in which one word matters.
 
 use std::fs;
-use std::process::Command;
 
 use anyhow::Result;
 
@@ -81,7 +80,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             let (input, output) = (format!("input.{}", haystack.extension), scratch.path().join("reduced"));
             fs::write(scratch.path().join(&input), haystack.text(usize::from(megabytes) * 1_000_000))?;
             let test = CountedTest::new(scratch.path(), &format!("exec grep -q {NEEDLE} \"$1\""))?;
-            let mut command = Command::new(&ddset);
+            let mut command = super::binary::counting(&ddset);
             command.current_dir(&scratch).args(["reduce", &input, "--strict", "--jobs", "1"]);
             command.args(["--algorithm", &args.algorithm]).arg("--test").arg(&test.path).arg("--output").arg(&output);
             let used = usage::measure(&mut command)?;

@@ -77,7 +77,7 @@ struct Scorer<'a> {
 
 impl Scorer<'_> {
     fn command(&self, subcommand: &str) -> Command {
-        let mut command = Command::new(self.ddset);
+        let mut command = super::binary::counting(self.ddset);
         command.current_dir(self.folder).args([subcommand, "--seed", &self.seed.to_string()]);
         command
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 /// `test.sh` in some folder, and a tally beside it that grows by one byte for each run.
 pub(super) struct CountedTest {
     pub(super) path: PathBuf,
-    tally: PathBuf,
+    pub(super) tally: PathBuf,
 }
 
 impl CountedTest {

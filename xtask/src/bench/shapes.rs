@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -102,7 +101,7 @@ fn cost(ddset: &Path, shape: Shape, bytes: usize, max_tests: u32) -> Result<[f64
     let scratch = places::scratch()?;
     let (input, needed) = shape.write(scratch.path(), bytes)?;
     let test = CountedTest::new(scratch.path(), &format!("[ \"$(grep -rho {NEEDED} \"$1\" | wc -l)\" = {needed} ]"))?;
-    let mut command = Command::new(ddset);
+    let mut command = super::binary::counting(ddset);
     command.current_dir(&scratch).args(shape.command()).args([input, "--jobs", "1", "--test"]).arg(&test.path);
     let used = usage::measure(command.args(["--max-tests", &max_tests.to_string()]))?;
     Ok([used.cpu.as_secs_f64() * 1e3 / test.runs() as f64, used.peak_kib as f64 / 1024.0])

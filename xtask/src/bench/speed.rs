@@ -46,7 +46,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         return Ok(());
     }
 
-    table::header(&["Command", "Test runs", "ddset", "Bare loop", "Ratio", "ddset's CPU time"])?;
+    table::header(&["Command", "Test runs", "ddset", "`--no-sandbox`", "Bare loop", "ddset's CPU time"])?;
     for &workload in workloads {
         table::row(&overhead(&ddset, workload)?)?;
     }
@@ -72,7 +72,10 @@ fn speed_up(ddset: &Path, workload: Workload, args: &Args) -> Result<[String; 4]
 
 fn overhead(ddset: &Path, workload: Workload) -> Result<[String; 6]> {
     let (mut runs, mut elapsed, mut cpu, mut bare) = (0, Duration::ZERO, Duration::ZERO, Duration::ZERO);
+    let mut unconfined = Duration::ZERO;
     for _ in 0..ROUNDS {
+        let mut prepared = workload.prepare(ddset, Duration::ZERO)?;
+        unconfined += usage::measure(prepared.command.args(["--jobs", "1", "--no-sandbox"]))?.elapsed;
         let mut prepared = workload.prepare(ddset, Duration::ZERO)?;
         let used = usage::measure(prepared.command.args(["--jobs", "1"]))?;
         let counted = prepared.test.runs();
@@ -86,8 +89,8 @@ fn overhead(ddset: &Path, workload: Workload) -> Result<[String; 6]> {
         format!("`{}`", workload.title()),
         (runs / ROUNDS as u64).to_string(),
         for_each_run(elapsed),
+        for_each_run(unconfined),
         for_each_run(bare),
-        format!("{:.2}", elapsed.as_secs_f64() / bare.as_secs_f64()),
         for_each_run(cpu),
     ])
 }

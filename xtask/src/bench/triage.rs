@@ -1,7 +1,6 @@
 //! `cargo xtask bench-triage`: folders of generated findings, which hold three bugs however large they are.
 
 use std::fs;
-use std::process::Command;
 
 use anyhow::Result;
 
@@ -41,7 +40,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         fs::create_dir(&folder)?;
         (0..count).try_for_each(|number| fs::write(folder.join(format!("{number}.json")), finding(number)))?;
         let test = CountedTest::new(scratch.path(), TEST)?;
-        let mut command = Command::new(&ddset);
+        let mut command = super::binary::counting(&ddset);
         command.current_dir(&scratch).args(["triage", "findings", "--jobs", "1", "--test"]).arg(&test.path);
         let used = usage::measure(&mut command)?;
         let list: serde_json::Value = serde_json::from_slice(&fs::read(scratch.path().join("bugs/bugs.json"))?)?;

@@ -72,7 +72,7 @@ impl Workload {
         };
         let pause = if sleep.is_zero() { String::new() } else { format!("sleep {}\n", sleep.as_secs_f64()) };
         let test = CountedTest::new(folder.path(), &(pause + &check))?;
-        command.arg("--test").arg(&test.path);
+        command.arg("--test").arg(&test.path).arg("--writable").arg(&test.tally);
         Ok(Prepared { command, test, folder })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ddset_grammar::Encoding;
-use ddset_oracle::Conditions;
+use ddset_oracle::{Conditions, Place};
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
@@ -39,6 +39,9 @@ pub(crate) struct Limits {
     /// The failure is flaky, and an input needs so many runs to show it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) repeat: Option<usize>,
+    /// The folder in which the runs started, if the test did not work in the usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) place: Option<Place>,
 }
 
 /// An input that passed on the build with the bug. A fix leaves it alone.

@@ -1,13 +1,14 @@
 //! Explains why the test does not fail on the input.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::ByteSlice;
 use ddset_io::text::quoted;
-use ddset_oracle::{Oracle, Program, Status, Verdict};
+use ddset_oracle::{Oracle, Program, Sandbox, Status, Verdict};
 
-use super::missing;
+use super::setup::Setup;
+use super::{missing, refusals};
 use crate::complaints::complaints;
 use crate::input::Input;
 
@@ -20,19 +21,22 @@ const UP_TO_DATE: &str = "an earlier build is up to date, so the step that fails
 /// How programs say that they have no terminal.
 const NO_TERMINAL: [&str; 4] = ["/dev/tty", "not a tty", "not a terminal", "Inappropriate ioctl"];
 
-/// `companions` has the paths that `input` has been given with.
 pub(super) fn explain(
     oracle: &mut Oracle,
     verdict: Verdict,
     program: &Program,
     input: &Input,
-    companions: &[PathBuf],
+    setup: &Setup,
+    sandbox: &Sandbox,
 ) -> String {
+    let companions = &setup.test.with;
     let proven = (verdict != Verdict::Timeout).then(|| missing::proven(oracle, program, input, companions)).flatten();
-    let cause = match proven {
-        Some(needed) => format!("{FRESH_FOLDER}; {}, and it fails", missing::cure(&needed)),
-        None if verdict != Verdict::Timeout && fails_when_clean(oracle, input) => UP_TO_DATE.to_owned(),
-        None => cause(oracle, verdict, program, input),
+    let refusal = oracle.opening_ending().and_then(|ending| refusals::find(&ending.output, sandbox));
+    let cause = match (proven, refusal) {
+        (Some(needed), _) => format!("{FRESH_FOLDER}; {}, and it fails", missing::cure(&needed)),
+        (_, Some(refusal)) => refusal.explain(sandbox),
+        _ if verdict != Verdict::Timeout && fails_when_clean(oracle, input) => UP_TO_DATE.to_owned(),
+        _ => cause(oracle, verdict, program, input) + &refusals::unseen(sandbox),
     };
     let (name, source, ending) = (input.name(), input.source(), oracle.opening_ending());
     let mut text = match ending {
@@ -71,8 +75,7 @@ fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, input: &Input) ->
     let ending = oracle.opening_ending();
     let output = ending.map_or(&[][..], |ending| &ending.output);
     let has_invalid_matches = oracle.conditions().is_some_and(|conditions| conditions.invalid_matches.is_some());
-    let fresh_folder =
-        format!("{FRESH_FOLDER}, so give it other files with --with PATH, or name them by their full paths");
+    let fresh_folder = format!("{FRESH_FOLDER}, under its bare name, so give it other files with --with PATH");
     match (program, missing::named_in_output(oracle, program, input)) {
         _ if verdict == Verdict::Timeout => {
             "the test needs more time, which --timeout gives; if the hang is the bug, add --timeout-is-failure"

@@ -44,7 +44,7 @@ pub(super) fn findings_of(setup: &Setup, oracle: &Oracle, input: &Input) -> Find
         encoding: Encoding::decode(input.bytes()).0,
         is_executable: input.content.entries()[0].is_program(),
         failure: oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
-        limits: Limits { hang_seconds, memory_bytes: setup.test.memory_limit, repeat: None },
+        limits: Limits { hang_seconds, memory_bytes: setup.test.memory_limit, repeat: None, place: setup.place },
         ..Findings::default()
     }
 }

@@ -1,4 +1,4 @@
-//! What reducing and generalizing share: the opening checks, the journal, the best result so far, and the summary.
+//! What reducing and generalizing share: the best result so far, and the summary.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use ddset_io::files::{self, FileError};
 use ddset_io::text::counted;
-use ddset_oracle::{Candidate, Counts, Oracle, Stop, Verdict};
+use ddset_oracle::{Candidate, Counts, Oracle, Stop};
 use ddset_reducer::{Algorithm, PassStats, Plan, Progress};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -15,7 +15,6 @@ use super::events::Event;
 use super::outcome::{Outcome, Reason};
 use super::pacing::{Pace, width_advice};
 use super::setup::Setup;
-use super::{diagnosis, soundness};
 use crate::error::Error;
 use crate::input::Input;
 use crate::input::languages::Languages;
@@ -38,6 +37,8 @@ pub(super) struct Job<'a> {
     pub(super) passes: IndexMap<&'static str, PassStats>,
     /// Why the work ended early, if it did.
     pub(super) stop: Option<Stop>,
+    /// The runs that it took to find the folder in which the test works.
+    pub(super) earlier_tests: usize,
     /// What is left of the command, if that was reduced too.
     pub(super) command: Option<Vec<OsString>>,
     /// Kept only for a report.
@@ -65,7 +66,13 @@ pub(super) fn live_output<'a>(setup: &'a Setup, counts: &Counts) -> Option<&'a P
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn new(setup: &'a Setup, oracle: &'a mut Oracle, input: Input, languages: Languages) -> Self {
+    pub(super) fn new(
+        setup: &'a Setup,
+        oracle: &'a mut Oracle,
+        input: Input,
+        languages: Languages,
+        stop: Option<Stop>,
+    ) -> Self {
         let (best, passes) = (input.content.clone(), IndexMap::new());
         let course = setup.options.files.report.as_ref().map(|_| Course::new(&best));
         Self {
@@ -75,88 +82,12 @@ impl<'a> Job<'a> {
             languages,
             best,
             passes,
-            stop: None,
+            stop,
+            earlier_tests: 0,
             command: None,
             course,
             started: Instant::now(),
         }
-    }
-
-    fn resume(&mut self) -> Result<(), Stop> {
-        let (wanted, audience) = (&self.setup.options.files, &self.setup.audience);
-        match (wanted.journal.as_ref().filter(|journal| journal.exists()), wanted.resume) {
-            (Some(journal), true) => {
-                let runs = self.oracle.resume(journal, &self.input.content)?;
-                audience.note(format_args!("Resuming after {}.", counted(runs, "recorded test run")));
-            }
-            (Some(_), false) => {
-                audience.note("Starting again; --resume would have gone on from an earlier run's journal.")
-            }
-            (None, true) => audience.note("There is no journal to resume from, so this run starts at the beginning."),
-            (None, false) => {}
-        }
-        Ok(())
-    }
-
-    /// Checks that the input fails, or else leaves the likely cause in `diagnosis`. Until then no file is touched.
-    pub(super) fn expect_failure(&mut self, diagnosis: &mut Option<String>) -> Result<(), Error> {
-        self.resume()?;
-        let (oracle, original) = (&mut *self.oracle, &self.input.content);
-        let learns_signature = oracle.conditions().is_some_and(|conditions| !conditions.is_given());
-        let program = self.setup.program(&self.input)?;
-        let verdict = oracle.open(original).map_err(|stop| match stop {
-            Stop::Interrupted | Stop::File(_) => Error::from(stop),
-            _ => Error::Test(format!("cannot tell whether the input fails: {stop}")),
-        })?;
-        if verdict != Verdict::Fail {
-            let companions = &self.setup.test.with;
-            *diagnosis = program.map(|program| diagnosis::explain(oracle, verdict, &program, &self.input, companions));
-            return Err(Error::DoesNotFail);
-        }
-        let is_replay = oracle.counts().executed == 0;
-        let program = program.filter(|_| learns_signature);
-        if let Some(why) = program.and_then(|program| soundness::missing_companion(oracle, &program, &self.input)) {
-            return Err(Error::Test(why));
-        }
-        // The run on the empty input may still correct the signature.
-        let empty_fails = self.empty_input_fails();
-        if let Some(signature) = self.oracle.conditions().filter(|conditions| learns_signature && conditions.is_given())
-        {
-            self.setup.audience.note(format_args!("The failure to keep: {signature}"));
-        }
-        match empty_fails {
-            Ok(true) => self.judge_empty_input(is_replay)?,
-            Ok(false) => {}
-            Err(stop) => self.stop = Some(stop),
-        }
-        if let Some(journal) = &self.setup.options.files.journal {
-            self.oracle.keep_journal(journal, &self.input.content)?;
-        }
-        Ok(())
-    }
-
-    /// A closure is handed the candidate, so only a process can be looking elsewhere.
-    fn empty_input_fails(&mut self) -> Result<bool, Stop> {
-        let original = &self.input.content;
-        let empty = match original.is_folder() {
-            true => original.keeping(|entry| !original.owns(entry) || entry.path == self.input.name()),
-            false => original.with_bytes(0, b""),
-        };
-        if self.setup.test.is_closure() || empty.is(original) {
-            return Ok(false);
-        }
-        self.oracle.contrast_with(&empty);
-        Ok(self.oracle.verdict(&empty)? == Verdict::Fail)
-    }
-
-    /// A job that has left a journal has been through this already.
-    fn judge_empty_input(&self, is_replay: bool) -> Result<(), Error> {
-        let objection = soundness::objection_to_empty(self.setup, self.oracle);
-        if let Some(why) = objection.filter(|_| !self.setup.options.allow_empty && !is_replay) {
-            return Err(Error::Test(why));
-        }
-        self.setup.audience.warn("an empty input fails too, so the failure does not depend on the input");
-        Ok(())
     }
 
     /// Reduces if there is a plan, and hands each new best result to `save`, the original first. `note`
@@ -213,7 +144,11 @@ impl<'a> Job<'a> {
 
     /// Writes the statistics and the report. `summary` says what was found.
     pub(super) fn finish<T>(self, value: T, summary: &str, pattern: Option<&Pattern>) -> Result<Outcome<T>, Error> {
-        let (wanted, counts, elapsed) = (&self.setup.options.files, self.oracle.counts(), self.started.elapsed());
+        let (wanted, elapsed) = (&self.setup.options.files, self.started.elapsed());
+        let mut counts = self.oracle.counts().clone();
+        counts.tests += self.earlier_tests;
+        counts.executed += self.earlier_tests;
+        let counts = &counts;
         let (seconds, is_confirmed) = (elapsed.as_secs_f64(), self.oracle.is_confirmed(&self.best));
         if let Some(path) = &wanted.stats {
             let (input_bytes, output_bytes) = (self.input.size(), self.best.size());

@@ -3,16 +3,19 @@
 mod arguments;
 mod bundle;
 pub(crate) mod check;
+mod confinement;
 mod diagnosis;
 pub(crate) mod events;
 mod generalizing;
 mod job;
 mod missing;
+mod opening;
 pub(crate) mod options;
 pub(crate) mod outcome;
 mod outputs;
 mod pacing;
 mod reducing;
+mod refusals;
 mod setup;
 mod soundness;
 pub(crate) mod test;
@@ -27,6 +30,7 @@ use ddset_oracle::{Oracle, Verdict};
 use self::check::Check;
 use self::events::{Audience, Canceller, Event};
 use self::job::Job;
+use self::opening::Opened;
 use self::options::Options;
 use self::outcome::Outcome;
 use self::outputs::Product;
@@ -63,7 +67,8 @@ impl Session {
 
     /// A session with a test of any kind.
     pub fn with_test(test: Test, options: Options) -> Self {
-        let setup = Setup { test, options, audience: Audience(Arc::new(|_| {})), canceller: Canceller::default() };
+        let (audience, canceller) = (Audience(Arc::new(|_| {})), Canceller::default());
+        let setup = Setup { test, options, audience, canceller, place: None, has_told: Arc::default() };
         Self { setup, oracle: None, earlier_tests: 0, diagnosis: None }
     }
 
@@ -191,7 +196,7 @@ impl Session {
         pattern: &Pattern,
         work: impl FnOnce(&Setup, &mut Oracle, &Input) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let input = self.setup.with_companions(&validating::input_of(pattern))?;
+        let input = self.setup.with_companions(&validating::input_of(pattern, &self.setup.test)?)?;
         outputs::check(&self.setup, std::slice::from_ref(&input), Product::Collection)?;
         self.with_oracle(&input, Expectation::Failed(&pattern.findings), |setup, oracle| {
             validating::expect_conditions(setup, oracle, pattern)?;
@@ -219,13 +224,20 @@ impl Session {
         } else if let Some(warning) = languages.syntax_warning(input) {
             self.setup.audience.warn(warning);
         }
-        let (input, mut diagnosis) = (self.setup.as_in_journal(self.setup.with_companions(input)?)?, None);
-        let result = self.with_oracle(&input, Expectation::Fails, |setup, oracle| {
-            let mut job = Job::new(setup, oracle, input.clone(), languages);
-            job.expect_failure(&mut diagnosis)?;
-            work(job)
-        });
-        self.diagnosis = diagnosis;
+        let input = self.setup.as_in_journal(self.setup.with_companions(input)?)?;
+        self.diagnosis = None;
+        if self.setup.test.is_closure() {
+            return self.with_oracle(&input, Expectation::Fails, |setup, oracle| {
+                let stop = opening::open(setup, oracle, &input)?;
+                work(Job::new(setup, oracle, input.clone(), languages, stop))
+            });
+        }
+        let Opened { setup, mut oracle, stop, earlier_tests } =
+            opening::open_somewhere(&self.setup, &input, &mut self.diagnosis)?;
+        let mut job = Job::new(&setup, &mut oracle, input, languages, stop);
+        job.earlier_tests = earlier_tests;
+        let result = work(job);
+        self.earlier_tests += earlier_tests + oracle.counts().tests;
         result
     }
 

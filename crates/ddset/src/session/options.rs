@@ -126,7 +126,6 @@ impl Options {
             effort: self.effort,
             keeps_names: !self.rename,
             is_for_pattern: false,
-            fixed_words: Vec::new(),
             keep: keep.map_err(|error| Error::Options(format!("cannot use the regular expression: {error}")))?,
         })
     }

@@ -7,10 +7,9 @@ use ddset_io::text::{command_line, counted, quoted};
 use ddset_oracle::{Candidate, Verdict};
 use ddset_reducer::Plan;
 
-use super::arguments::paths::Copies;
+use super::bundle;
 use super::job::Job;
 use super::outcome::Outcome;
-use super::{arguments, bundle};
 use crate::error::Error;
 use crate::input::{Input, folders};
 
@@ -32,23 +31,6 @@ fn listed(paths: &[&Path]) -> String {
     names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }
 
-/// Gives the best result its own command, if the arguments are to be reduced and that is safe.
-fn take_command(job: &mut Job, plan: &mut Plan) -> Result<Copies, Error> {
-    let is_wanted = job.setup.options.reduce_arguments && job.stop.is_none();
-    let Some(program) = job.setup.program(&job.input)?.filter(|_| is_wanted) else { return Ok(Copies::default()) };
-    match arguments::prepare(job.oracle, &job.input, program.own_words()) {
-        Ok(Ok(start)) => {
-            (job.best, plan.fixed_words) = (start.candidate, start.fixed_words);
-            return Ok(start.copies);
-        }
-        Ok(Err(why)) => job.setup.audience.warn(format_args!(
-            "the arguments stay as they are, since with fewer the command might write to your files: {why}"
-        )),
-        Err(stop) => job.stop = Some(stop),
-    }
-    Ok(Copies::default())
-}
-
 /// The name of the result's file, if the test can be given the input under that.
 fn result_name<'a>(job: &Job<'a>) -> Option<&'a Path> {
     let output = job.setup.options.files.result.as_deref().filter(|output| !files::is_special(output))?;
@@ -68,12 +50,16 @@ fn check_name(job: &mut Job) {
     }
 }
 
-pub(super) fn run(mut job: Job, mut plan: Plan) -> Result<Outcome<Input>, Error> {
+pub(super) fn run(mut job: Job, plan: Plan) -> Result<Outcome<Input>, Error> {
     let (audience, loans) = (&job.setup.audience, job.input.loans());
     if !loans.is_empty() {
         audience.note(format_args!("There for the test, but not reduced: {}", listed(&loans)));
     }
-    let copies = take_command(&mut job, &mut plan)?;
+    if job.setup.options.reduce_arguments
+        && let Some(program) = job.setup.program(&job.input)?
+    {
+        job.best = job.best.with_command(program.own_words());
+    }
     job.oracle.name_result(result_name(&job));
     job.reduce(Some(&plan), &save, &|_| {})?;
     if let Some(output) = job.final_output() {
@@ -87,7 +73,7 @@ pub(super) fn run(mut job: Job, mut plan: Plan) -> Result<Outcome<Input>, Error>
         let needed = listed(&result.loans());
         audience.note(format_args!("The failure needs {needed}. With --exclude '!PATH', that is reduced too."));
     }
-    job.command = job.best.command().map(|words| copies.as_typed(&words));
+    job.command = job.best.command();
     if let Some(words) = &job.command {
         audience.note(format_args!("The command that is left: {}", command_line(words)));
     }

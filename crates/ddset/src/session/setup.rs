@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ddset_io::files::{FileError, folder_of};
 use ddset_oracle::{
-    Candidate, Cluster, Conditions, Entry, Listener, Notice, Oracle, Program, Settings, is_journal_of, signal_named,
+    Candidate, Cluster, Conditions, Entry, Listener, Notice, Oracle, Place, Program, Sandbox, Settings, is_journal_of,
+    signal_named,
 };
 
+use super::confinement;
 use super::events::{Audience, Canceller, Event};
 use super::options::Options;
 use super::test::{Kind, Test};
@@ -28,6 +30,10 @@ pub(super) struct Setup {
     pub(super) options: Options,
     pub(super) audience: Audience,
     pub(super) canceller: Canceller,
+    /// Where runs start, once that is known.
+    pub(super) place: Option<Place>,
+    /// Whether the user has been told what the sandbox enforces.
+    pub(super) has_told: Arc<AtomicBool>,
 }
 
 /// What is expected of the input that an oracle is made for.
@@ -79,6 +85,34 @@ impl Setup {
             Kind::Command(words) if words.is_empty() => Err(Error::Options("the command is empty".to_owned())),
             Kind::Command(words) => Ok(Some(Program::command(words, &copies))),
         }
+    }
+
+    pub(super) fn sandbox(&self, input: &Input) -> Result<Sandbox, Error> {
+        confinement::sandbox(&self.test, &self.options.files, input, self.place.unwrap_or_default())
+    }
+
+    /// The folders in which runs could start, the likeliest first.
+    pub(super) fn places(&self, input: &Input) -> Result<Vec<Place>, Error> {
+        match self.program(input)? {
+            Some(program) => confinement::places(&self.test, &program, input, &self.sandbox(input)?),
+            None => Ok(vec![Place::Fresh]),
+        }
+    }
+
+    /// The sandbox for the runs of an oracle. The first time, the user is told what it enforces.
+    fn announced_sandbox(&self, input: &Input, expectation: Expectation) -> Result<Sandbox, Error> {
+        let places = self.places(input)?;
+        let known = if let Expectation::Failed(known) = expectation { known.limits.place } else { None };
+        let place = self.place.or(known.filter(|place| places.contains(place))).unwrap_or(places[0]);
+        let sandbox = confinement::sandbox(&self.test, &self.options.files, input, place)?;
+        let summary = match self.test.launcher.is_empty() || sandbox.is_off {
+            true => sandbox.summary()?,
+            false => "Sandbox: each worker confines its runs as its machine allows, or refuses to work.".to_owned(),
+        };
+        if !self.has_told.swap(true, Ordering::Relaxed) {
+            self.audience.note(summary);
+        }
+        Ok(sandbox)
     }
 
     fn conditions(&self, expectation: Expectation) -> Result<Conditions, Error> {
@@ -133,6 +167,7 @@ impl Setup {
                     memory_limit: test.memory_limit.or(limits.memory_bytes),
                     is_verbose: test.verbose,
                     conditions: self.conditions(expectation)?,
+                    sandbox: self.announced_sandbox(input, expectation)?,
                 };
                 Oracle::new(test, settings)?
             }

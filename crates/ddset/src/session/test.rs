@@ -18,7 +18,7 @@ pub(super) enum Kind {
 
 /// What says whether an input still fails. Make one of the four kinds, and set the fields that matter.
 ///
-/// The fields are for tests that run in processes. Each run gets a fresh folder with a copy of the candidate.
+/// The fields are for tests that run in processes. Those run in a sandbox, and what they write is thrown away or refused.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Test {
@@ -48,6 +48,10 @@ pub struct Test {
     pub launcher: Vec<OsString>,
     /// Whether the test's output is passed on, as [`Event::Output`](crate::Event::Output).
     pub verbose: bool,
+    /// Files and folders in which a run's writes are real. The variable `DDSET_WRITABLE` adds more, separated by colons.
+    pub writable: Vec<PathBuf>,
+    /// Whether the runs are confined. Without a sandbox, candidates run with all the user's rights.
+    pub sandbox: bool,
 }
 
 impl Test {
@@ -66,6 +70,8 @@ impl Test {
             memory_limit: None,
             launcher: Vec::new(),
             verbose: false,
+            writable: Vec::new(),
+            sandbox: true,
         }
     }
 

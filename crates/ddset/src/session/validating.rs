@@ -1,15 +1,17 @@
 //! The job of checking a fix.
 
+use std::path::Path;
 use std::time::Instant;
 
-use ddset_io::files::folder_of;
+use ddset_io::files::{folder_of, is_same_file};
 use ddset_io::text::counted;
-use ddset_oracle::{Candidate, Entry, Oracle, Stop, Verdict};
+use ddset_oracle::{Candidate, Entry, Oracle, Stop, Verdict, find_program, has_placeholder};
 use ddset_reducer::{Plan, Progress};
 
 use super::events::Event;
 use super::outcome::{Outcome, Reason};
 use super::setup::Setup;
+use super::test::{Kind, Test};
 use crate::error::Error;
 use crate::input::{Input, folders};
 use crate::lab::Lab;
@@ -19,15 +21,38 @@ use crate::validation::{Baseline, Terms, Validation, validate};
 /// How many of the smallest instances that still fail are reduced. More would mostly give the same results.
 pub(super) const REDUCED_SURVIVORS: usize = 3;
 
-/// The input that a pattern was made from.
-pub(super) fn input_of(pattern: &Pattern) -> Input {
-    let mut input = Input::new(pattern.input_name(), &pattern.reduced_input());
+/// The input that a pattern was made from, as far as it can be trusted.
+///
+/// In a view, instances stand at the original's path. A pattern file may be a stranger's, and could name the test's
+/// own program as its original. So the file must have the hash, and the test must have no other use for it.
+pub(super) fn input_of(pattern: &Pattern, test: &Test) -> Result<Input, Error> {
+    let beside = pattern.findings.source.as_deref().map_or(Path::new(""), folder_of).join(pattern.input_name());
+    let mut input = Input::new(&beside, &pattern.reduced_input());
     if pattern.findings.is_executable {
         input = input.holding(&Candidate::new(vec![Entry::program(input.name(), input.bytes())]));
     }
-    match &pattern.findings.source {
-        Some(file) => input.standing_for(folder_of(file).join(pattern.input_name())),
-        None => input,
+    let (program, arguments) = match &test.kind {
+        Kind::Closure(_) => return Ok(input),
+        Kind::Script { path, .. } => (path.as_os_str(), &test.arguments[..]),
+        Kind::Command(words) => words.split_first().map_or(("".as_ref(), &[][..]), |(first, rest)| (&**first, rest)),
+    };
+    let is_named = |path: &Path| arguments.iter().any(|word| is_same_file(word.as_ref(), path));
+    let is_given_otherwise =
+        !matches!(test.kind, Kind::Command(_)) || arguments.iter().any(|word| has_placeholder(word));
+    let is_trusted = |path: &&Path| {
+        let is_program =
+            is_same_file(program.as_ref(), path) || find_program(program).is_some_and(|own| is_same_file(&own, path));
+        path.ends_with(pattern.input_name()) && !is_program && !(is_named(path) && is_given_otherwise)
+    };
+    let original = pattern.findings.originals.first().filter(|original| original.content().is_some());
+    match original.and_then(|original| original.path.as_deref()).filter(is_trusted) {
+        Some(path) => Ok(input.standing_for(path.to_owned())),
+        None if is_named(&beside) && !is_given_otherwise => Err(Error::Options(format!(
+            "the command names {}, and the pattern does not show that it was made from that file; \
+             write {{}} where the instances go",
+            beside.display()
+        ))),
+        None => Ok(input),
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod capture;
 mod ending;
+mod leftovers;
 mod mirror;
 mod persistent;
 mod process;
 mod scratch;
 mod single;
+mod site;
 mod workspace;
 
 use std::sync::{Arc, OnceLock};
@@ -17,26 +19,26 @@ use self::process::Spawner;
 pub(crate) use self::scratch::Scratch;
 pub use self::scratch::remove_folder;
 use self::single::Single;
+pub(crate) use self::site::Site;
 use crate::error::Stop;
 use crate::runner::{Factory, Runner};
 use crate::settings::Listener;
 use crate::test::{Program, Test};
 
 pub(crate) fn factory(test: Test, listener: Listener) -> Result<Factory, Stop> {
-    let (scratch, start_time) = (Arc::new(Scratch::new()?), Arc::default());
-    Ok(Arc::new(move |_| runner(test.clone(), scratch.clone(), listener.clone(), Arc::clone(&start_time))))
+    let (site, start_time) = (Arc::new(Site::new(test, Arc::new(Scratch::new()?))?), Arc::default());
+    Ok(Arc::new(move |_| runner(site.clone(), listener.clone(), Arc::clone(&start_time))))
 }
 
 /// `start_time` is shared by the jobs of a persistent test.
 pub(crate) fn runner(
-    test: Test,
-    scratch: Arc<Scratch>,
+    site: Arc<Site>,
     listener: Listener,
     start_time: Arc<OnceLock<Duration>>,
 ) -> Result<Box<dyn Runner>, Stop> {
-    let spawner = Spawner::new(test, scratch, listener)?;
-    Ok(match spawner.test.program {
-        Program::Persistent(_) => Box::new(Persistent::new(spawner, start_time)),
+    let spawner = Spawner::new(site, listener)?;
+    Ok(match spawner.site.test.program {
+        Program::Persistent(_) => Box::new(Persistent::new(spawner, start_time)?),
         _ => Box::new(Single::new(spawner)?),
     })
 }

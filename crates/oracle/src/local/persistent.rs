@@ -1,7 +1,9 @@
 //! Keeps one process of the test for many candidates: a path goes in, and a line comes back.
 
+use std::fs;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Arc, OnceLock, mpsc};
@@ -10,9 +12,11 @@ use std::time::{Duration, Instant};
 use bstr::ByteSlice;
 
 use super::ending::{Ender, end_tree};
+use super::mirror::Mirror;
 use super::process::{Process, Spawner};
 use super::scratch::Folder;
 use super::single::Single;
+use super::site::Layout;
 use super::workspace::Workspace;
 use crate::candidate::Verdict;
 use crate::error::Stop;
@@ -28,6 +32,9 @@ pub(super) struct Persistent {
     spawner: Spawner,
     server: Option<Server>,
     workspace: Workspace,
+    mirror: Mirror,
+    /// Holds the file that a view shows at the original's path. It is written anew for each candidate.
+    stand_in: Folder,
     /// How long the first answer of any job took, the start included.
     start_time: Arc<OnceLock<Duration>>,
 }
@@ -35,32 +42,58 @@ pub(super) struct Persistent {
 struct Server {
     process: Process,
     replies: BufReader<PipeReader>,
+    /// The file or the folder that its view shows at the original's path, by its number in the file system.
+    stand_in: Option<u64>,
     _folders: [Folder; 2],
 }
 
+fn identity(layout: &Layout) -> Option<u64> {
+    layout.scene.stand_in.as_ref().and_then(|(copy, _)| Some(copy.metadata().ok()?.ino()))
+}
+
 impl Persistent {
-    pub(super) fn new(spawner: Spawner, start_time: Arc<OnceLock<Duration>>) -> Self {
-        Self { workspace: Workspace::new(spawner.scratch.clone()), spawner, server: None, start_time }
+    pub(super) fn new(spawner: Spawner, start_time: Arc<OnceLock<Duration>>) -> Result<Self, Stop> {
+        let site = &spawner.site;
+        let workspace = Workspace::new(site.scratch.clone(), site.project());
+        let (mirror, stand_in) = (Mirror::new(site)?, site.scratch.folder("stand-in")?);
+        Ok(Self { spawner, server: None, workspace, mirror, stand_in, start_time })
     }
 
-    fn start(&self, order: &Order) -> Result<Server, Stop> {
+    /// Writes the candidate to where the running process can see it.
+    fn lay_out(&mut self, order: &Order) -> Result<Layout, Stop> {
+        let folder = order.switch.off_the_clock(|| self.workspace.fill(&order.candidate))?;
+        let site = &self.spawner.site;
+        // The process has one view for all its runs, so the folders of later candidates must be real in that.
+        let mut layout = site.layout(&order.candidate, &folder, vec![site.scratch.root().to_owned()], true);
+        if let Some((copy, _)) = layout.scene.stand_in.as_mut().filter(|_| !order.candidate.is_folder()) {
+            *copy = self.stand_in.0.join("input");
+            fs::write(&copy, order.candidate.bytes()).map_err(Stop::while_trying("write the candidate"))?;
+        }
+        let stand_in = identity(&layout);
+        self.server.take_if(|server| server.stand_in != stand_in).map(Server::stop);
+        Ok(layout)
+    }
+
+    fn start(&mut self, order: &Order, layout: &Layout) -> Result<Server, Stop> {
         order.switch.allow(self.start_time.get().map_or(FIRST_START, |time| *time * 3));
-        let (home, temp) = (self.spawner.scratch.folder("home")?, self.spawner.scratch.folder("tmp")?);
+        self.mirror.refresh()?;
+        let site = &self.spawner.site;
+        let (home, temp) = (site.scratch.folder("home")?, site.scratch.folder("tmp")?);
         let (replies, writer) = io::pipe().map_err(Stop::while_trying("make a pipe"))?;
-        let words = self.spawner.test.program.words(Path::new(""));
-        let process = self.spawner.start(
-            words,
-            (&home.0, &temp.0),
-            (Stdio::piped(), Some(writer.into())),
-            Some(Box::new(|_| false)),
-        )?;
-        Ok(Server { process, replies: BufReader::new(replies), _folders: [home, temp] })
+        let words = self.mirror.redirected(site.test.program.words(Path::new("")));
+        let mut scene = layout.scene.clone();
+        if scene.working_folder.starts_with(site.scratch.root()) {
+            scene.working_folder.clone_from(&home.0);
+        }
+        let streams = (Stdio::piped(), Some(writer.into()));
+        let process = self.spawner.start(words, (&scene, &temp.0), streams, Some(Box::new(|_| false)))?;
+        Ok(Server { process, replies: BufReader::new(replies), stand_in: identity(layout), _folders: [home, temp] })
     }
 
     /// The verdict, or how the process ended without one.
-    fn ask(&mut self, order: &Order, input: &Path) -> Result<Result<Verdict, Ending>, Stop> {
+    fn ask(&mut self, order: &Order, layout: &Layout) -> Result<Result<Verdict, Ending>, Stop> {
         let started = Instant::now();
-        let mut server = self.server.take().map_or_else(|| self.start(order), Ok)?;
+        let mut server = self.server.take().map_or_else(|| self.start(order, layout), Ok)?;
         let id = server.process.id();
         let ender = Ender::default();
         let trigger = ender.clone();
@@ -70,7 +103,7 @@ impl Persistent {
                 trigger.begin(id);
             }
         });
-        let (request, mut reply) = ([input.as_os_str().as_bytes(), b"\n"].concat(), Vec::new());
+        let (request, mut reply) = ([layout.input.as_os_str().as_bytes(), b"\n"].concat(), Vec::new());
         server.process.child.stdin.iter_mut().for_each(|stdin| _ = stdin.write_all(&request));
         _ = server.replies.by_ref().take(MAX_REPLY_BYTES).read_until(b'\n', &mut reply);
         let was_cut = order.switch.disarm() > Some(Reason::Moot);
@@ -102,13 +135,13 @@ impl Runner for Persistent {
         if order.candidate.command().is_some() {
             return Single::new(self.spawner.sibling()?)?.run(order);
         }
-        let input = order.candidate.path_in(&order.switch.off_the_clock(|| self.workspace.fill(&order.candidate))?);
-        if input.as_os_str().as_bytes().contains(&b'\n') {
+        let layout = self.lay_out(order)?;
+        if layout.input.as_os_str().as_bytes().contains(&b'\n') {
             return Err(Stop::Broken("a persistent test cannot be given a path with a line break".to_owned()));
         }
         loop {
             let is_fresh = self.server.is_none();
-            match self.ask(order, &input)? {
+            match self.ask(order, &layout)? {
                 Ok(verdict) => return Ok(Report::Answered(verdict)),
                 Err(ending) if ending.status == Status::Cut => return Ok(Report::Ended(ending)),
                 // Earlier candidates may have worn the process out.

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, PipeWriter};
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -14,18 +14,20 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
 use super::capture::{IsTelling, capture};
-use super::scratch::{MARK, Scratch};
-use crate::detaching::detach;
+use super::leftovers;
+use super::scratch::MARK;
+use super::site::Site;
+use crate::child::detach;
 use crate::entry::STARTING;
 use crate::error::Stop;
 use crate::runner::{Ending, Status};
+use crate::sandbox::Mechanism;
+use crate::sandbox::view::Scene;
 use crate::settings::Listener;
-use crate::test::Test;
 
 /// Starts the processes of one job, one at a time.
 pub(super) struct Spawner {
-    pub(super) test: Test,
-    pub(super) scratch: Arc<Scratch>,
+    pub(super) site: Arc<Site>,
     listener: Listener,
     /// Tells the janitor which process group is running.
     group_file: Arc<File>,
@@ -38,10 +40,13 @@ pub(super) struct Process {
     /// The reader stops when the pipe is closed.
     reader: Option<(PipeWriter, JoinHandle<Vec<u8>>)>,
     group_file: Arc<File>,
+    /// What its processes are known by, if none of them may outlive it.
+    mark: Option<PathBuf>,
 }
 
 impl Spawner {
-    pub(super) fn new(test: Test, scratch: Arc<Scratch>, listener: Listener) -> Result<Self, Stop> {
+    pub(super) fn new(site: Arc<Site>, listener: Listener) -> Result<Self, Stop> {
+        let Site { test, scratch, .. } = &*site;
         let file = File::create(scratch.fresh("group")).map_err(Stop::while_trying("write to the scratch folder"))?;
         let mut start = [0; 64];
         let script = test.program.own_words().first().filter(|_| test.program.script_index() == Some(0));
@@ -49,12 +54,12 @@ impl Spawner {
             let length = File::open(path).and_then(|script| script.read_at(&mut start, 0)).unwrap_or(0);
             !start.starts_with(b"#!") && !start[..length].contains(&0)
         });
-        Ok(Self { test, scratch, listener, group_file: Arc::new(file), needs_shell })
+        Ok(Self { site, listener, group_file: Arc::new(file), needs_shell })
     }
 
     /// Another for the same test.
     pub(super) fn sibling(&self) -> Result<Self, Stop> {
-        Self::new(self.test.clone(), self.scratch.clone(), self.listener.clone())
+        Self::new(self.site.clone(), self.listener.clone())
     }
 
     /// Starts the test's `own` words. Without a given `stdout`, that is part of the output. The output is
@@ -62,26 +67,26 @@ impl Spawner {
     pub(super) fn start(
         &self,
         own: Vec<OsString>,
-        (folder, temp): (&Path, &Path),
+        (scene, temp): (&Scene, &Path),
         (stdin, stdout): (Stdio, Option<Stdio>),
         output: Option<IsTelling>,
     ) -> Result<Process, Stop> {
-        let limit = self.test.memory_limit.map(|bytes| format!("ulimit -d {} && exec \"$@\"", bytes / 1024));
-        let needs_shell = self.needs_shell && own.first() == self.test.program.own_words().first();
+        let limit = self.site.test.memory_limit.map(|bytes| format!("ulimit -d {} && exec \"$@\"", bytes / 1024));
+        let needs_shell = self.needs_shell && own.first() == self.site.test.program.own_words().first();
         let prefix =
             limit.iter().flat_map(|script| ["/bin/sh", "-c", script, "sh"]).chain(needs_shell.then_some("/bin/sh"));
-        let words: Vec<OsString> = prefix.map(OsString::from).chain(own).collect();
+        let words: Vec<OsString> = prefix.map(OsString::from).chain(self.site.with_original_script(own)).collect();
         let mut command = Command::new(&words[0]);
-        detach(&mut command).args(&words[1..]).current_dir(folder).stdin(stdin);
-        command.env("TMPDIR", temp).env(MARK, self.scratch.root());
+        detach(&mut command).args(&words[1..]).stdin(stdin);
+        command.env("TMPDIR", temp).env(MARK, temp).env("PWD", &scene.working_folder);
         let spawn = || {
             let mut reader = None;
             command.stdout(Stdio::null()).stderr(Stdio::null());
-            if output.is_some() || self.test.is_verbose {
+            if output.is_some() || self.site.test.is_verbose {
                 let is_telling = output.unwrap_or_else(|| Box::new(|_| false));
                 let ((output, writer), (ended, ender)) = (io::pipe()?, io::pipe()?);
                 command.stdout(writer.try_clone()?).stderr(writer);
-                let listener = self.test.is_verbose.then(|| self.listener.clone());
+                let listener = self.site.test.is_verbose.then(|| self.listener.clone());
                 reader = Some((
                     ender,
                     std::thread::Builder::new().spawn(move || capture(output, ended, is_telling, listener.as_ref()))?,
@@ -89,11 +94,12 @@ impl Spawner {
             }
             stdout.into_iter().for_each(|stdout| _ = command.stdout(stdout));
             let _starting = STARTING.read();
-            Ok((command.spawn()?, reader))
+            Ok((self.site.spawn(&mut command, scene)?, reader))
         };
         let (child, reader) = spawn().map_err(|error| cannot_start(Path::new(&words[0]), &error))?;
         _ = self.group_file.write_at(format!("{:<10}\n", child.id()).as_bytes(), 0);
-        Ok(Process { child, reader, group_file: self.group_file.clone() })
+        let mark = (self.site.mechanism != Mechanism::Off).then(|| temp.to_owned());
+        Ok(Process { child, reader, group_file: self.group_file.clone(), mark })
     }
 }
 
@@ -121,6 +127,9 @@ impl Process {
     /// Ends what is left of the group.
     pub(super) fn finish(mut self) -> Ending {
         _ = kill_process_group(self.id(), Signal::KILL);
+        if let Some(mark) = &self.mark {
+            leftovers::end(self.id(), mark);
+        }
         _ = self.group_file.write_at(b"          \n", 0);
         let status = self
             .child

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -10,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::Stop;
 
-/// Every process of a test inherits this variable, even one that leaves its group.
+/// Every process of a test inherits this variable, even one that leaves its group. Its value lies in the scratch folder.
 pub(super) const MARK: &str = "DDSET_SCRATCH";
 
 /// Waits for the end of its input, which `kill -9` of ddset brings about too.
@@ -36,7 +37,10 @@ pub(super) struct Folder(pub(super) PathBuf);
 impl Scratch {
     pub(crate) fn new() -> Result<Self, Stop> {
         let temp = std::env::temp_dir();
-        let folder = tempfile::Builder::new().prefix("ddset-").tempdir();
+        // Candidates may be as private as the input. Views and Landlock go by real paths.
+        let private = fs::Permissions::from_mode(0o700);
+        let make = |real: PathBuf| tempfile::Builder::new().prefix("ddset-").permissions(private).tempdir_in(real);
+        let folder = temp.canonicalize().and_then(make);
         let folder = folder.map_err(Stop::while_trying(format!("make a scratch folder in {}", temp.display())))?;
         let mut command = Command::new("/bin/sh");
         command.args(["-c", JANITOR, "ddset-janitor"]).arg(folder.path()).process_group(0);

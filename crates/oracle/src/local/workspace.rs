@@ -2,9 +2,10 @@
 //!
 //! Each run finds just what a fresh copy would have. But only what the candidate or the last run has changed is written.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, Metadata};
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -30,6 +31,8 @@ struct Placed {
 
 pub(super) struct Workspace {
     scratch: Arc<Scratch>,
+    /// The folder that holds the original, if that is a project.
+    home: Option<PathBuf>,
     root: Option<Folder>,
     placed: FxHashMap<OsString, Placed>,
     /// What each loan holds, by its path.
@@ -50,6 +53,15 @@ fn is_alike(old: &Entry, new: &Entry) -> bool {
         && (Arc::ptr_eq(&old.bytes, &new.bytes) || old.bytes == new.bytes)
 }
 
+/// The full path for a relative link that leads out of the project in `home`. In a copy it would lead nowhere.
+fn outward_target(entry: &Entry, home: &Path) -> Option<PathBuf> {
+    let target = Path::new(OsStr::from_bytes(&entry.bytes));
+    let steps_up = entry.is_link().then(|| target.iter().take_while(|&part| part == "..").count())?;
+    let depth = entry.path.iter().count().checked_sub(2)?;
+    let start = home.join(&entry.path).ancestors().nth(steps_up + 1)?.to_owned();
+    (steps_up > depth).then(|| start.iter().chain(target.iter().skip(steps_up)).collect())
+}
+
 impl Placed {
     /// Of a folder only the identity and the mode count, since what is in it is checked by itself.
     fn is_as_left(&self, now: &Metadata) -> bool {
@@ -58,8 +70,9 @@ impl Placed {
 }
 
 impl Workspace {
-    pub(super) fn new(scratch: Arc<Scratch>) -> Self {
-        Self { scratch, root: None, placed: FxHashMap::default(), loans: FxHashMap::default(), filling: 0 }
+    pub(super) fn new(scratch: Arc<Scratch>, project: Option<&Path>) -> Self {
+        let home = project.and_then(Path::parent).map(Path::to_owned);
+        Self { scratch, home, root: None, placed: FxHashMap::default(), loans: FxHashMap::default(), filling: 0 }
     }
 
     /// Makes the folder hold `candidate` and nothing else, and returns its path.
@@ -153,7 +166,10 @@ impl Workspace {
         let path = root.join(&entry.path);
         let created = match source.filter(|_| entry.is_file()) {
             Some(source) => fs::copy(source, &path).and_then(|_| entry.finish(&fs::File::open(&path)?)),
-            None => entry.create(&path),
+            None => match self.home.as_deref().and_then(|home| outward_target(entry, home)) {
+                Some(target) => std::os::unix::fs::symlink(target, &path),
+                None => entry.create(&path),
+            },
         };
         created.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", entry.path.display())))?;
         self.note(root, entry)
@@ -186,14 +202,14 @@ mod tests {
         fs::create_dir(home.path().join("lent")).unwrap();
         fs::write(home.path().join("lent/d"), "d").unwrap();
         let scratch = Arc::new(Scratch::new().unwrap());
-        let mut workspace = Workspace::new(scratch.clone());
+        let mut workspace = Workspace::new(scratch.clone(), None);
         for _ in 0..300 {
             let mut entries = vec![Entry::folder("p"), Entry::folder("p/sub")];
             for name in &FILES[..3] {
                 entries.extend(random.random_bool(0.8).then(|| Entry::file(name, [random.random_range(0..2u8)])));
             }
             entries.extend(random.random_bool(0.8).then(|| Entry::loan("p/lent", home.path(), "lent".as_ref())));
-            let (candidate, mut fresh) = (Candidate::new(entries), Workspace::new(scratch.clone()));
+            let (candidate, mut fresh) = (Candidate::new(entries), Workspace::new(scratch.clone(), None));
             let root = workspace.fill(&candidate).unwrap();
             assert_eq!(read(&root), read(&fresh.fill(&candidate).unwrap()));
             let file = root.join(FILES.choose(&mut random).unwrap());

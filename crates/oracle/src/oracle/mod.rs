@@ -24,6 +24,7 @@ use crate::observation::{Observation, Trace};
 use crate::pool::{Finished, Interrupter, Pool, RunId};
 use crate::repetition::Repetition;
 use crate::runner::{Ending, Factory, Report, Status};
+use crate::sandbox::Place;
 use crate::settings::{MAX_WIDTH, Notice, Settings};
 use crate::signature::Build;
 use crate::subject::Subject;
@@ -127,10 +128,13 @@ impl Oracle {
     pub fn new(test: Test, settings: Settings) -> Result<Self, Stop> {
         let conditions = matches!(test.program, Program::Command(_)).then(|| test.conditions.clone());
         let judged_by = serde_json::to_vec(&(&conditions, settings.timeout_is_failure)).unwrap_or_default();
-        let identity = [test.program.identity(), judged_by].concat();
+        // Journals from before there were other places know the fresh folder by nothing.
+        let place =
+            if test.sandbox.place == Place::Fresh { String::new() } else { format!("{:?}", test.sandbox.place) };
+        let identity = [test.program.identity(), judged_by, place.into_bytes()].concat();
         let build = if settings.is_rebuilt { Build::Other } else { Build::Same };
         let goal = Goal::new(conditions, settings.timeout_is_failure, build)?;
-        let subject = Subject::new(test.program.named_files());
+        let subject = Subject::new(test.unchanging_files());
         let factory = match settings.cluster.clone() {
             Some(cluster) => remote::factory(test, cluster, goal.clone(), &settings)?,
             None => local::factory(test, settings.listener.clone())?,

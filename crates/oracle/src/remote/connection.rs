@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::protocol::{Reply, Request, line_of, pack, receive};
 use crate::candidate::Candidate;
-use crate::detaching::detach;
+use crate::child::detach;
 use crate::error::Stop;
 use crate::local::Scratch;
 use crate::runner::{Order, Reason, Report, Switch};

@@ -36,6 +36,8 @@ pub(super) enum Request {
         memory_limit: Option<u64>,
         is_verbose: bool,
         conditions: Box<Conditions>,
+        has_sandbox: bool,
+        writable: Vec<Bytes>,
     },
     Run {
         entries: Vec<SentEntry>,

@@ -15,8 +15,9 @@ use super::protocol::{Bytes, Reply, Request, Sent, SentEntry, VERSION, receive, 
 use crate::candidate::Candidate;
 use crate::entry::Entry;
 use crate::error::Stop;
-use crate::local::{self, Scratch};
+use crate::local::{self, Scratch, Site};
 use crate::runner::{Order, Reason, Report, Runner, Status, Switch};
+use crate::sandbox::Sandbox;
 use crate::settings::{Listener, Notice};
 use crate::test::{Program, Test};
 
@@ -35,10 +36,14 @@ pub fn serve() -> Result<(), Stop> {
     reply(&Reply::Hello { version: VERSION.to_owned(), host });
     let mut input = io::stdin().lock();
     let served = match next_request(&mut input)? {
-        Some(Request::Setup { program, lent, memory_limit, is_verbose, conditions }) => {
+        Some(Request::Setup { program, lent, memory_limit, is_verbose, conditions, has_sandbox, writable }) => {
             Scratch::new().and_then(|scratch| {
-                let test =
-                    Test { program: install(program, &scratch)?, memory_limit, is_verbose, conditions: *conditions };
+                // This machine need not have each of the paths.
+                let writable =
+                    writable.into_iter().filter_map(|path| fs::canonicalize(OsString::from_vec(path.0)).ok());
+                let sandbox = Sandbox { is_off: !has_sandbox, writable: writable.collect(), ..Sandbox::default() };
+                let program = install(program, &scratch)?;
+                let test = Test { program, memory_limit, is_verbose, conditions: *conditions, sandbox };
                 let lender = store(lent, &scratch)?;
                 take_orders(&mut input, start(test, scratch)?, lender.as_deref())
             })
@@ -104,7 +109,7 @@ fn start(test: Test, scratch: Scratch) -> Result<Box<dyn Runner>, Stop> {
             reply(&Reply::Output(Bytes(bytes.to_vec())));
         }
     }));
-    local::runner(test, Arc::new(scratch), listener, Arc::default())
+    local::runner(Arc::new(Site::new(test, Arc::new(scratch))?), listener, Arc::default())
 }
 
 fn run(runner: &mut dyn Runner, order: &Order) -> Result<Report, Stop> {
