@@ -8,6 +8,7 @@ mod fixes;
 mod folders;
 mod grammars;
 mod languages;
+mod leaks;
 mod limits;
 mod main_job;
 mod names;

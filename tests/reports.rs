@@ -127,16 +127,3 @@ fn a_bundle_replaces_nothing_of_the_user_s() {
     }
     assert!(!sandbox.path("commands").exists());
 }
-
-#[test]
-fn a_report_shows_what_was_reduced_and_only_names_what_was_lent() {
-    let sandbox = Sandbox::new();
-    sandbox.write("app/.gitignore", "deps\n");
-    sandbox.write("app/deps/library", "third party\n");
-    sandbox.write("app/main.txt", "fine\nbug\n");
-    sandbox.run("reduce app --bundle out --output-matches '(?s)bug.*third' -- cat main.txt deps/library", 0);
-    let report = sandbox.read("out/report.md");
-    assert!(report.contains("`app/main.txt`:") && report.contains("`app/deps` is needed too"), "{report}");
-    assert!(!report.contains("`app/deps/library`"), "{report}");
-    assert_eq!(sandbox.read("out/app/deps/library"), "third party\n");
-}

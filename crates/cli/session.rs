@@ -106,6 +106,7 @@ pub(crate) fn job_options(
     options.files.resume = args.resume;
     options.files.stats = args.stats.clone();
     options.files.report = args.report.clone();
+    options.files.report_original = args.report_original;
     options.files.bundle = args.bundle.as_ref().map(|folder| folder.components().collect());
     let grammar = &args.grammar;
     options.files.protected =

@@ -37,6 +37,9 @@ pub(crate) struct JobArgs {
     /// Write one offline page about the run
     #[arg(long, value_name = "FILE.html")]
     pub(crate) report: Option<PathBuf>,
+    /// Also show the original in that page, with all that was removed
+    #[arg(long, requires = "report")]
+    pub(crate) report_original: bool,
     #[command(flatten)]
     pub(crate) test: TestArgs,
     #[command(flatten)]

@@ -21,6 +21,7 @@
 
 mod abstraction;
 mod complaints;
+mod environment;
 mod error;
 mod input;
 mod lab;

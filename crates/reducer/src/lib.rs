@@ -24,4 +24,4 @@ pub use crate::draft::{size, splice};
 pub use crate::engine::{Observer, PassStats, Progress};
 pub use crate::model::Model;
 pub use crate::plan::{Algorithm, Effort, Plan, Unit};
-pub use crate::reduction::{Reduction, reduce, reduce_among, without_needless};
+pub use crate::reduction::{Reduction, reduce, reduce_among};

@@ -112,9 +112,14 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The plan for an input that is to become a pattern. Merged names would invent links, and instances would have
+    /// The plan for an input that is to become a pattern. Its instances would have
     /// to share each needless line break and each unusual spelling that saves a token.
     pub fn for_pattern(self) -> Self {
-        Self { keeps_names: true, is_for_pattern: true, ..self }
+        Self { is_for_pattern: true, ..self }
+    }
+
+    /// Whether a name may come to stand where another stood. In a pattern, that would invent a link.
+    pub(crate) fn merges_names(&self) -> bool {
+        !self.keeps_names && !self.is_for_pattern
     }
 }

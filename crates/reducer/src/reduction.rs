@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ddmin::DdminOptions;
 use crate::draft::{Draft, Edit, size};
-use crate::engine::{Engine, Observer, PassStats, Progress};
+use crate::engine::{Engine, Observer, PassStats};
 use crate::folder::{delete_entries, delete_paths};
 use crate::minimizers::prune;
 use crate::plan::{Algorithm, Plan, Unit};
@@ -83,18 +83,6 @@ fn run<'g>(mut engine: Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan:
         Err(_) => stop,
     };
     Reduction { best: engine.best, passes: engine.passes, stop: stop.err() }
-}
-
-/// Deletes the entries below the top that `may_go` holds for, as far as the failure does without them.
-pub fn without_needless(
-    input: &Candidate,
-    may_go: &dyn Fn(&Entry) -> bool,
-    oracle: &mut Oracle,
-) -> Result<Candidate, Stop> {
-    let mut observer = |_: Progress| Ok(());
-    let mut engine = Engine::new(input.clone(), &[], oracle, &mut observer);
-    delete_entries(&mut engine, may_go, &|_| false)?;
-    Ok(engine.best)
 }
 
 /// A folder's loans stay while `work` goes on, since builds are quicker with them, and then go if they can.

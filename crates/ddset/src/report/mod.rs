@@ -24,11 +24,11 @@ const MAX_RESULT_BYTES: usize = 200_000;
 
 /// The course of a reduction.
 pub(crate) struct Course {
-    original: Candidate,
+    /// With what is left of it, if it is to be shown.
+    original: Option<(Candidate, Survival)>,
     best: Candidate,
     /// The runs and the size at each accepted result.
     curve: Vec<(usize, usize)>,
-    survival: Survival,
 }
 
 #[derive(Serialize)]
@@ -47,24 +47,22 @@ struct Page<'a> {
 
 /// The files of the input, without companions, and as UTF-8 if they were UTF-16.
 fn decoded(candidate: &Candidate) -> Candidate {
-    let own = candidate
-        .entries()
-        .iter()
-        .take(if candidate.is_folder() { usize::MAX } else { 1 })
-        .filter(|entry| entry.is_file());
+    let own = candidate.own_entries().filter(|entry| entry.is_file());
     Candidate::new(own.map(|file| Entry::file(&file.path, &*Encoding::decode(&file.bytes).1)).collect())
 }
 
 impl Course {
-    pub(crate) fn new(original: &Candidate) -> Self {
+    pub(crate) fn new(original: &Candidate, shows_original: bool) -> Self {
         let (curve, original) = (vec![(0, original.size())], decoded(original));
-        Self { survival: Survival::new(&original), best: original.clone(), original, curve }
+        Self { original: shows_original.then(|| (original.clone(), Survival::new(&original))), best: original, curve }
     }
 
     pub(crate) fn add(&mut self, runs: usize, best: &Candidate) {
         self.curve.push((runs, best.size()));
         self.best = decoded(best);
-        self.survival.follow(&self.best);
+        if let Some((_, survival)) = &mut self.original {
+            survival.follow(&self.best);
+        }
     }
 
     pub(crate) fn page(
@@ -76,7 +74,15 @@ impl Course {
         pattern: Option<&Pattern>,
     ) -> Result<String, minijinja::Error> {
         let path = |file: &Entry| harmless(file.path.as_os_str().as_encoded_bytes());
-        let marked = |file: &Entry| Some((path(file), listing::listing(&file.bytes, self.survival.kept(&file.path)?)));
+        let (mut originals, mut deleted) = (Vec::new(), Vec::new());
+        if let Some((original, survival)) = &self.original {
+            for file in original.entries() {
+                match survival.kept(&file.path) {
+                    Some(kept) => originals.push((path(file), listing::listing(&file.bytes, kept))),
+                    None => deleted.push(path(file)),
+                }
+            }
+        }
         let page = Page {
             name: harmless(name.as_bytes()),
             version: env!("CARGO_PKG_VERSION"),
@@ -90,14 +96,8 @@ impl Course {
                 .iter()
                 .map(|file| (path(file), harmless(&file.bytes[..file.bytes.len().min(MAX_RESULT_BYTES)])))
                 .collect(),
-            originals: self.original.entries().iter().filter_map(marked).collect(),
-            deleted: self
-                .original
-                .entries()
-                .iter()
-                .filter(|file| self.survival.kept(&file.path).is_none())
-                .map(path)
-                .collect(),
+            originals,
+            deleted,
             pattern: pattern.map(pattern::pattern_part),
         };
         // The name's extension makes the template escape all values.

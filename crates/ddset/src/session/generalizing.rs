@@ -10,13 +10,13 @@ use ddset_io::text::counted;
 use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_reducer::{Plan, Progress};
 
-use super::bundle;
 use super::events::Event;
 use super::job::{Job, live_output};
 use super::outcome::Outcome;
 use super::pacing::Pace;
 use super::setup::Setup;
 use super::test::Kind;
+use super::{bundle, sharing};
 use crate::abstraction::{Task, generalize};
 use crate::error::Error;
 use crate::input::Input;
@@ -43,7 +43,7 @@ pub(super) fn findings_of(setup: &Setup, oracle: &Oracle, input: &Input) -> Find
         input_name: input.name().to_string_lossy().into_owned(),
         encoding: Encoding::decode(input.bytes()).0,
         is_executable: input.content.entries()[0].is_program(),
-        failure: oracle.conditions().filter(|conditions| **conditions != Default::default()).cloned(),
+        failure: sharing::failure(oracle),
         limits: Limits { hang_seconds, memory_bytes: setup.test.memory_limit, repeat: None },
         ..Findings::default()
     }
@@ -78,7 +78,9 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
         let first = steps.borrow().iter().map(|step| syntax.parse(&text_of(step))).collect();
         let histories =
             std::iter::once(first).chain(originals[1..].iter().map(|text| vec![syntax.parse(text)])).collect();
-        let (known, options) = (&Findings { reduced: text_of(&job.best), ..known.clone() }, &job.setup.options);
+        let mut known = Findings { reduced: text_of(&job.best), ..known.clone() };
+        sharing::forget_original(&mut known.failure, job.oracle, &job.best);
+        let (known, options) = (&known, &job.setup.options);
         find_pattern(
             &mut job,
             &Task {

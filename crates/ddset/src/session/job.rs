@@ -67,7 +67,8 @@ pub(super) fn live_output<'a>(setup: &'a Setup, counts: &Counts) -> Option<&'a P
 impl<'a> Job<'a> {
     pub(super) fn new(setup: &'a Setup, oracle: &'a mut Oracle, input: Input, languages: Languages) -> Self {
         let (best, passes) = (input.content.clone(), IndexMap::new());
-        let course = setup.options.files.report.as_ref().map(|_| Course::new(&best));
+        let course =
+            setup.options.files.report.as_ref().map(|_| Course::new(&best, setup.options.files.report_original));
         Self {
             setup,
             oracle,

@@ -83,7 +83,7 @@ fn start_of(text: &[u8]) -> String {
 }
 
 /// The user's files that the test, its output or the input name, and those that these name in turn.
-fn suspects(oracle: &Oracle, program: &Program, input: &Input) -> Vec<PathBuf> {
+pub(super) fn suspects(oracle: &Oracle, program: &Program, input: &Input) -> Vec<PathBuf> {
     let text_of = |path: &Path| start_of(&files::read(path, MAX_HELD_BYTES).unwrap_or_default());
     let script = program.script_index().map(|index| Path::new(&program.own_words()[index]));
     let mut folders = vec![folder_of(input.path()), Path::new(".")];

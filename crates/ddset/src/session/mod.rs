@@ -14,6 +14,7 @@ mod outputs;
 mod pacing;
 mod reducing;
 mod setup;
+mod sharing;
 mod soundness;
 pub(crate) mod test;
 mod triaging;

@@ -28,7 +28,7 @@ pub struct Options {
     pub algorithms: Vec<Algorithm>,
     /// How many calls the default algorithm spends on the last bytes.
     pub effort: Effort,
-    /// Whether the default algorithm may shorten and merge names. It never does so for a pattern.
+    /// Whether the default algorithm may shorten and merge names. It merges none for a pattern.
     pub rename: bool,
     /// Whether a published tree algorithm makes one pass, instead of repeating to a fixpoint.
     pub once: bool,
@@ -74,6 +74,8 @@ pub struct Files {
     pub stats: Option<PathBuf>,
     /// One offline HTML page about the job.
     pub report: Option<PathBuf>,
+    /// Whether that page also shows the original, with all that the reduction has removed.
+    pub report_original: bool,
     /// A folder for a bug report, with the reduced input and a script that shows the failure.
     pub bundle: Option<PathBuf>,
     /// Further files that no output may replace. The input and the test never are.

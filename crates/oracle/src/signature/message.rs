@@ -9,6 +9,8 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use super::input::{Input, is_word_character};
 use super::table::TABLE;
 
@@ -195,6 +197,35 @@ pub(super) fn shown(masked: &str) -> String {
         shown += rest;
     }
     shown
+}
+
+/// `masked` with `…` for all between two spaces that has a word of `text`. Masking may have left only a part of that.
+pub(super) fn without_words_of(masked: &str, text: &str) -> String {
+    /// A word of this length is not inside another by chance.
+    const LONG_WORD: usize = 8;
+    let private: Vec<&str> = text.split(|c| !is_word_character(c)).filter(|word| !word.is_empty()).collect();
+    let is_private =
+        |word: &str| private.iter().any(|&own| word == own || own.len() >= LONG_WORD && word.contains(own));
+    let mut pieces: Vec<&str> = Vec::new();
+    for piece in masked.split(' ') {
+        if !piece.split(|c| !is_word_character(c)).any(is_private) {
+            pieces.push(piece);
+        } else if pieces.last() != Some(&"…") {
+            pieces.push("…");
+        }
+    }
+    pieces.join(" ")
+}
+
+/// `masked` with `_` for each word from the input that `text` does not have.
+pub(super) fn quoting_only(masked: &str, text: &[u8]) -> String {
+    let mut pieces = masked.split('«');
+    let mut kept = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (word, rest) = piece.split_once('»').unwrap_or((piece, ""));
+        kept += &if text.contains_str(word) { format!("«{word}»{rest}") } else { format!("_{rest}") };
+    }
+    kept
 }
 
 /// A word that a text must have to agree with `masked`, which spares masking most other texts.

@@ -70,6 +70,16 @@ impl Signature {
         self.agrees_with(other, build) || other.formerly.as_ref().is_some_and(|former| self.agrees_with(former, build))
     }
 
+    /// Lets the message have anything where it has a word of `text`.
+    pub fn forget(&mut self, text: &str) {
+        self.message = message::without_words_of(&self.message, text);
+    }
+
+    /// The same without the words from the input that `text` does not have.
+    pub fn quoting_only(&self, text: &[u8]) -> Signature {
+        Signature { message: message::quoting_only(&self.message, text), ..self.clone() }
+    }
+
     /// The signature to hold on to. It is compared with whole outputs, so it needs no earlier reading.
     pub(crate) fn kept(self) -> Signature {
         Signature { formerly: None, ..self }

@@ -4,7 +4,6 @@
 //! copies of the user's files and folders that it names.
 
 mod guards;
-pub(super) mod paths;
 
 use std::ffi::OsString;
 
@@ -13,6 +12,7 @@ use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_reducer::removable_arguments;
 
 use self::paths::{Copies, outside_path};
+pub(super) use super::bundle::paths;
 use crate::input::Input;
 
 /// Where a reduction of the arguments starts.

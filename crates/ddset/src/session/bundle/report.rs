@@ -7,6 +7,9 @@ use bstr::ByteSlice;
 use ddset_grammar::{Encoding, is_binary};
 use ddset_io::text::harmless;
 use ddset_oracle::{Entry, Status};
+use indexmap::IndexSet;
+
+use super::trimming::package_folder;
 
 /// Trackers take about 64 KB, and readers less.
 const MAX_SHOWN_BYTES: usize = 6000;
@@ -14,9 +17,8 @@ const MAX_SHOWN_FILES: usize = 8;
 
 pub(super) struct Report<'a> {
     /// What makes a command's run a failure.
-    pub(super) failure: Option<String>,
+    pub(super) failure: Option<Vec<u8>>,
     pub(super) input: &'a Path,
-    /// Loans are only named.
     pub(super) files: &'a [Entry],
     pub(super) script_name: &'a Path,
     /// How the script has ended, and its output.
@@ -51,6 +53,14 @@ fn write_file(f: &mut fmt::Formatter, file: &Entry) -> fmt::Result {
         writeln!(f, "\n{} is empty.", name(&file.path))
     } else if text.len() > MAX_SHOWN_BYTES || is_binary(&text) {
         writeln!(f, "\n{} has {} bytes, and is attached.", name(&file.path), file.bytes.len())
+    } else if harmless(&text).as_bytes() != &*file.bytes {
+        // A block of code cannot hold a carriage return.
+        let shown = block(&text.replace("\r", "\\r"), "text");
+        write!(
+            f,
+            "\n{}, with escapes for what cannot be shown. The exact file is attached.\n\n{shown}",
+            name(&file.path)
+        )
     } else {
         write!(f, "\n{}:\n\n{}", name(&file.path), block(&text, &extension.to_string_lossy()))
     }
@@ -70,17 +80,21 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "## A failure on {}", name(self.input))?;
         if let Some(failure) = self.failure.as_ref().filter(|failure| !failure.is_empty()) {
-            writeln!(f, "\nThe failure: {}", span(failure.as_bytes()))?;
+            writeln!(f, "\nThe failure: {}", span(failure))?;
         }
-        let (scripts, files): (Vec<&Entry>, Vec<&Entry>) =
-            self.files.iter().filter(|entry| entry.is_file()).partition(|file| file.path == self.script_name);
+        let (scripts, files): (Vec<&Entry>, Vec<&Entry>) = self
+            .files
+            .iter()
+            .filter(|entry| entry.is_file() && package_folder(&entry.path).is_none())
+            .partition(|file| file.path == self.script_name);
         writeln!(f, "\n### Input")?;
         files.iter().take(MAX_SHOWN_FILES).try_for_each(|file| write_file(f, file))?;
         if files.len() > MAX_SHOWN_FILES {
             writeln!(f, "\n{} more files are attached.", files.len() - MAX_SHOWN_FILES)?;
         }
-        for loan in self.files.iter().filter(|entry| entry.is_loan()).take(MAX_SHOWN_FILES) {
-            writeln!(f, "\n{} is needed too, and has not been reduced.", name(&loan.path))?;
+        let packages: IndexSet<&Path> = self.files.iter().filter_map(|entry| package_folder(&entry.path)).collect();
+        for folder in packages.into_iter().take(MAX_SHOWN_FILES) {
+            writeln!(f, "\nWhat is needed of {} is attached.", name(folder))?;
         }
         writeln!(f, "\n### To reproduce")?;
         scripts.into_iter().try_for_each(|script| write_file(f, script))?;

@@ -1,24 +1,28 @@
-//! The shell script that shows the failure, and the files that it finds beside itself.
+//! The shell script that shows the failure.
 
-use std::ffi::{OsStr, OsString};
-use std::io::Read;
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use ddset_oracle::{Candidate, Entry, Program, find_program, with_neighbours};
+use ddset_oracle::Program;
 
+use super::paths::{is_built_program, outside_path};
+use crate::environment::{Environment, replaced};
 use crate::input::Input;
-use crate::session::arguments::paths::{Copies, outside_path};
-use crate::session::job::Job;
 
-/// Marks the place of the input's full path in a word. No word can hold it.
-const INPUT_MARK: &str = "\0";
+/// Stands for a value that is not passed on.
+pub(super) const HIDDEN: &str = "hidden";
+/// What stands between two of these in a word is code for the shell. No word can hold one.
+const CODE_MARK: &[u8] = b"\0";
 
-#[derive(Clone)]
-pub(super) struct Script {
-    pub(super) text: Vec<u8>,
-    pub(super) files: Vec<Entry>,
+pub(super) struct Script<'a> {
+    pub(super) program: &'a Program,
+    /// Those that the failure needs.
+    pub(super) variables: &'a [String],
+    pub(super) input: &'a Input,
+    pub(super) environment: &'a Environment,
+    pub(super) memory_limit: Option<u64>,
 }
 
 fn quoted(word: &[u8]) -> Vec<u8> {
@@ -29,109 +33,92 @@ fn quoted(word: &[u8]) -> Vec<u8> {
     shlex::bytes::try_quote(word).unwrap_or_default().into_owned()
 }
 
-fn is_text(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
-    read.is_ok() && !start.contains(&0)
+fn as_code(code: &[u8]) -> Vec<u8> {
+    [CODE_MARK, code, CODE_MARK].concat()
 }
 
-/// The test, with the arguments that are left.
-fn current(job: &Job, program: &Program) -> Program {
-    job.best.command().map_or_else(|| program.clone(), Program::Command)
+/// `word`, with `change` applied to all of it that is no code.
+fn map_text(word: &[u8], change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
+    let pieces = word.split_str(CODE_MARK).enumerate();
+    bstr::join(CODE_MARK, pieces.map(|(index, piece)| if index % 2 == 0 { change(piece) } else { piece.to_vec() }))
 }
 
-fn with_words(program: &Program, words: Vec<OsString>) -> Program {
-    match program {
-        Program::Script(_) => Program::Script(words),
-        Program::Persistent(_) => Program::Persistent(words),
-        Program::Command(_) => Program::Command(words),
+impl<'a> Script<'a> {
+    /// The user's program that the bundle does not hold.
+    fn outside_program(&self) -> Option<&'a Path> {
+        let words = self.program.own_words();
+        let first = words.first().filter(|word| outside_path(word).is_some());
+        first.or_else(|| words.iter().find(|word| is_built_program(word))).map(Path::new)
     }
-}
 
-/// The line that runs `program`, in the folder in which ddset would run it.
-fn command_line(program: &Program, input: &Input) -> Vec<u8> {
-    let relative = if input.is_folder() { ".".into() } else { Path::new(".").join(input.name()) };
-    let relative_word = quoted(relative.as_os_str().as_bytes());
-    // A script may change its folder before it reads the path.
-    let full = if input.is_folder() {
-        b"\"$PWD\"".to_vec()
-    } else {
-        [b"\"$PWD\"/", &quoted(input.name().as_os_str().as_bytes())[..]].concat()
-    };
-    let path = if let Program::Command(_) = program { relative.clone() } else { INPUT_MARK.into() };
-    let spelt = |word: &OsString| {
-        let pieces = word
-            .as_bytes()
-            .split_str(INPUT_MARK)
-            .map(|piece| if piece.is_empty() && !word.is_empty() { Vec::new() } else { quoted(piece) });
-        bstr::join(&full, pieces)
-    };
-    let all = program.words(&path);
-    let mut words: Vec<Vec<u8>> = all.iter().map(spelt).collect();
-    if outside_path(&all[0]).is_some() {
-        words[0] = b"\"$program\"".to_vec();
+    /// The program's path, if the script must be given that since it may not hold it.
+    pub(super) fn argument(&self) -> Option<&'a Path> {
+        self.outside_program().filter(|path| self.environment.is_private_path(path))
     }
-    let words = bstr::join(" ", words);
-    match program {
-        Program::Persistent(_) => [b"printf '%s\\n' ", &full[..], b" | ", &words, b" | grep -x fail"].concat(),
-        _ if program.reads_stdin() && !input.is_folder() => [b"exec ", &words[..], b" < ", &relative_word].concat(),
-        _ => [b"exec ", &words[..], b" < /dev/null"].concat(),
-    }
-}
 
-impl Script {
-    fn new(job: &Job, program: &Program, files: &Candidate) -> Self {
-        let (input, first) = (&job.input, &program.own_words()[0]);
+    /// A word for the shell, with variables in place of their values.
+    fn spelt(&self, word: &[u8]) -> Vec<u8> {
+        if word.is_empty() {
+            return quoted(word);
+        }
+        let mut word = word.to_vec();
+        // The names of the bundle's own files are no secret, and must not vary.
+        let is_file_name = word.starts_with(b"./") || word.starts_with(b"../");
+        for (name, value) in self.environment.private_values().iter().filter(|_| !is_file_name) {
+            let code = if name == "HOME" { r#""$HOME""#.to_owned() } else { format!(r#""${{{name}-{HIDDEN}}}""#) };
+            word = map_text(&word, |text| replaced(text, value, &as_code(code.as_bytes())));
+        }
+        map_text(&word, |text| if text.is_empty() { Vec::new() } else { quoted(text) }).replace(CODE_MARK, "")
+    }
+
+    /// The line that runs the program, in the folder in which ddset would run it.
+    fn command_line(&self) -> Vec<u8> {
+        let (program, input) = (self.program, self.input);
+        let relative = if input.is_folder() { ".".into() } else { Path::new(".").join(input.name()) };
+        let relative_word = quoted(relative.as_os_str().as_bytes());
+        // A script may change its folder before it reads the path.
+        let full = if input.is_folder() {
+            b"\"$PWD\"".to_vec()
+        } else {
+            [b"\"$PWD\"/", &quoted(input.name().as_os_str().as_bytes())[..]].concat()
+        };
+        let path = if let Program::Command(_) = program { relative } else { OsStr::from_bytes(&as_code(&full)).into() };
+        let (outside, mut words) = (self.outside_program(), Vec::new());
+        for word in program.words(&path) {
+            let is_program = outside.is_some_and(|program| program == word);
+            words.push(if is_program { b"\"$program\"".to_vec() } else { self.spelt(word.as_bytes()) });
+        }
+        let words = bstr::join(" ", words);
+        match program {
+            Program::Persistent(_) => [b"printf '%s\\n' ", &full[..], b" | ", &words, b" | grep -x fail"].concat(),
+            _ if program.reads_stdin() && !input.is_folder() => [b"exec ", &words[..], b" < ", &relative_word].concat(),
+            _ => [b"exec ", &words[..], b" < /dev/null"].concat(),
+        }
+    }
+
+    pub(super) fn text(&self) -> Vec<u8> {
         let mut lines: Vec<Vec<u8>> = vec![b"#!/bin/sh".into()];
-        lines.push(match program {
+        lines.push(match self.program {
             Program::Command(_) => b"# Shows the failure.".into(),
             _ => b"# Exits with 0 if the failure is there.".into(),
         });
-        if outside_path(first).is_some() {
-            lines.push(b"# The full path of another build of the program may be given as the argument.".into());
-            lines.push([b"program=${1:-", &quoted(first.as_bytes())[..], b"}"].concat());
+        if !self.variables.is_empty() {
+            lines.push(format!("# These variables must be set: {}", self.variables.join(", ")).into());
         }
-        let below = if input.is_folder() {
-            [b"/", &quoted(input.name().as_os_str().as_bytes())[..]].concat()
+        if let Some(path) = self.outside_program() {
+            let default =
+                if self.argument().is_some() { path.file_name().unwrap_or_default() } else { path.as_os_str() };
+            lines.push(b"# The full path of a build of the program may be given as the argument.".into());
+            lines.push([b"program=${1:-", &quoted(default.as_bytes())[..], b"}"].concat());
+        }
+        let below = if self.input.is_folder() {
+            [b"/", &quoted(self.input.name().as_os_str().as_bytes())[..]].concat()
         } else {
             Vec::new()
         };
-        lines.push([b"cd -- \"$(dirname -- \"$0\")\"", &below[..], b" || exit 126"].concat());
-        lines.extend(job.setup.test.memory_limit.map(|bytes| format!("ulimit -d {}", bytes / 1024).into_bytes()));
-        lines.extend([command_line(program, input), Vec::new()]);
-        let files = files.entries().iter().filter(|entry| !entry.is_command()).cloned().collect();
-        Self { text: bstr::join("\n", lines), files }
-    }
-
-    /// With the user's files where they are.
-    pub(super) fn in_place(job: &Job, program: &Program) -> Self {
-        Self::new(job, &current(job, program), &job.best)
-    }
-
-    /// With copies of the user's scripts and files. A built program stays out, since its maintainers have their own.
-    pub(super) fn portable(job: &Job, program: &Program) -> Self {
-        let (program, mut input, mut copies) = (current(job, program), job.input.holding(&job.best), Copies::default());
-        let mut words = program.own_words().to_vec();
-        let installed = Path::new(&words[0]).file_name().and_then(find_program);
-        if installed.is_some_and(|path| ddset_io::files::is_same_file(&path, words[0].as_ref())) {
-            words[0] = Path::new(&words[0]).file_name().unwrap_or_default().into();
-        }
-        // The first file that is named may be a script, also behind its interpreter.
-        let is_file = |word: &OsStr| outside_path(word).is_some_and(|path| path == word && path.is_file());
-        let script = words.iter().position(|word| is_file(word) && is_text(word.as_ref()));
-        if let Some((index, files)) =
-            script.and_then(|index| Some((index, with_neighbours(words[index].as_ref()).ok()?)))
-        {
-            let is_free = |file: &&Entry| !input.content.entries().iter().any(|entry| entry.path == file.path);
-            if is_free(&&files[0]) {
-                words[index] = input.beside(&files[0].path).into();
-                let all = input.content.entries().iter().chain(files.iter().filter(is_free)).cloned().collect();
-                input = input.holding(&Candidate::new(all));
-            }
-        }
-        for word in words.iter_mut().skip(1) {
-            *word = copies.redirect(word, &input).unwrap_or_else(|_| word.clone());
-        }
-        Self::new(job, &with_words(&program, words), &copies.added_to(&input.content))
+        lines.push([b"CDPATH='' cd -- \"$(dirname -- \"$0\")\"", &below[..], b" || exit 126"].concat());
+        lines.extend(self.memory_limit.map(|bytes| format!("ulimit -d {}", bytes / 1024).into_bytes()));
+        lines.extend([self.command_line(), Vec::new()]);
+        bstr::join("\n", lines)
     }
 }

@@ -16,6 +16,7 @@ use crate::pattern::Pattern;
 use crate::pattern::original::Original;
 use crate::session::generalizing::findings_of;
 use crate::session::setup::Expectation;
+use crate::session::sharing;
 use crate::triage::ledger::{BugRecord, Owner, Standing};
 use crate::triage::likeness::{Pieces, Profile, likeness};
 
@@ -236,6 +237,7 @@ impl Grouping<'_, '_> {
         let (Desk { syntax, setup, plan, .. }, mut observer) = (&*self.desk, self.desk.observer());
         let mut known = findings_of(setup, self.oracle, &self.desk.input(reduced)?);
         known.reduced = Encoding::decode(reduced).1.into_owned();
+        sharing::forget_original(&mut known.failure, self.oracle, &self.base.with_bytes(0, reduced));
         known.originals.push(Original::new(None, original));
         // To cover a finding that leaves the grammar would cost many runs, and the clauses would match little else.
         let original = (!self.is_shapeless(original)).then(|| syntax.parse(&Encoding::decode(original).1));

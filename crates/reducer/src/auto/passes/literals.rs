@@ -102,6 +102,9 @@ fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
     found.retain(|(_, new)| {
         !new.is_empty() && new.len() < text.len() && token.is_none_or(|token| view.grammar.accepts(token, new))
     });
+    if is_name && !view.plan.merges_names() {
+        found.retain(|(_, new)| !view.names.occurrences.iter().any(|other| view.tree.text_of(other.leaf) == new));
+    }
     found
 }
 

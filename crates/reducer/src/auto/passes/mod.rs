@@ -46,6 +46,7 @@ pub(super) struct Pass {
     pub(super) removes: bool,
     effort: Effort,
     renames: bool,
+    merges: bool,
 }
 
 pub(super) const DELETE: &str = "delete";
@@ -73,7 +74,7 @@ pub(super) static PASSES: [Pass; 40] = [
     Pass::new("inherit", Tier::Coupled, 0.4, classes::inherit),
     Pass::new("hoist-kin", Tier::Coupled, 0.3, replacement::hoist_kin),
     Pass::new("twins", Tier::Coupled, 0.2, coupled::twins),
-    Pass::new("merge", Tier::Coupled, 0.3, renaming::merge).renaming(),
+    Pass::new("merge", Tier::Coupled, 0.3, renaming::merge).merging(),
     Pass::new("inline", Tier::Coupled, 0.2, inlining::inline),
     Pass::new("join", Tier::Coupled, 0.2, coupled::join),
     Pass::new("advance", Tier::Coupled, 0.4, coupled::advance),
@@ -81,14 +82,14 @@ pub(super) static PASSES: [Pass; 40] = [
     Pass::new("rows", Tier::Coupled, 0.1, tokens::rows).removing(),
     Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far).at(Effort::Thorough),
     Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),
-    Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).renaming(),
+    Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).merging(),
     Pass::new("tokens", Tier::Tokens, 0.1, tokens::runs),
     Pass::new("repeats", Tier::Tokens, 0.1, tokens::repeats),
     Pass::new("token-pairs", Tier::Tokens, 0.02, tokens::pairs).at(Effort::Thorough),
     Pass::new("literals", Tier::Spelling, 0.4, literals::shrink),
     Pass::new("rename", Tier::Spelling, 0.2, renaming::rename).renaming(),
     Pass::new("minimal-names", Tier::Spelling, 0.8, renaming::shorten).renaming().at(Effort::Quick),
-    Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).renaming().at(Effort::Thorough),
+    Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).merging().at(Effort::Thorough),
     Pass::new("expand", Tier::Growth, 0.2, inlining::inline_stated),
     Pass::new("instantiate", Tier::Growth, 0.2, parameters::parameters),
     Pass::new("unfold", Tier::Growth, 0.3, rewriting::growing),
@@ -108,7 +109,7 @@ impl Tier {
 
 impl Pass {
     const fn new(name: &'static str, tier: Tier, prior: f32, propose: fn(&PassInput) -> Vec<Move>) -> Self {
-        Self { name, tier, propose, prior, removes: false, effort: Effort::Normal, renames: false }
+        Self { name, tier, propose, prior, removes: false, effort: Effort::Normal, renames: false, merges: false }
     }
 
     const fn at(self, effort: Effort) -> Self {
@@ -123,8 +124,13 @@ impl Pass {
         Self { renames: true, ..self }
     }
 
+    const fn merging(self) -> Self {
+        Self { merges: true, ..self }
+    }
+
     pub(super) fn is_allowed(&self, plan: &Plan) -> bool {
         let is_unusual = matches!(self.tier, Tier::Tokens | Tier::Growth) && plan.effort < Effort::Thorough;
-        plan.effort >= self.effort && !(is_unusual && plan.is_for_pattern) && !(self.renames && plan.keeps_names)
+        let spoils_names = self.renames && plan.keeps_names || self.merges && !plan.merges_names();
+        plan.effort >= self.effort && !(is_unusual && plan.is_for_pattern) && !spoils_names
     }
 }

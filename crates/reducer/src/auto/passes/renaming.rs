@@ -186,8 +186,11 @@ pub(super) fn rename(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     /// A name from outside the text often matters for what it is.
     const FOREIGN_SCALE: f32 = 0.5;
     let (names, text, taken, mut moves) = (&view.names, view.tree.text(), Taken::new(view), Vec::new());
-    let short: Vec<&Occurrence> =
+    let mut short: Vec<&Occurrence> =
         names.bindings.iter().map(|binding| names.definition(binding)).filter(|one| one.range.len() == 1).collect();
+    if !view.plan.merges_names() {
+        short.clear();
+    }
     for (name, all) in names.by_name.iter().enumerate() {
         let (first, Some(new)) = (first_of(view, name), taken.free_for(view, name)) else { continue };
         let old = spelling(view, first);

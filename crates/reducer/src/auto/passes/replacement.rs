@@ -46,7 +46,7 @@ pub(super) fn minimal(PassInput { view, min_bytes, .. }: &PassInput) -> Vec<Move
     const MAX_TEXTS: usize = 2;
     let (grammar, tree, mut moves) = (view.grammar, &*view.tree, Vec::new());
     // With more effort, the coupled passes get there in fewer runs.
-    let invents_names = view.plan.effort == Effort::Quick && !view.plan.keeps_names;
+    let invents_names = view.plan.effort == Effort::Quick && view.plan.merges_names();
     for top in view.tops(*min_bytes).filter(|&top| top != Tree::ROOT) {
         let old = tree.text_of(top);
         let is_smaller =
@@ -132,7 +132,7 @@ pub(super) fn hoist(PassInput { view, min_bytes, .. }: &PassInput) -> Vec<Move> 
                 return false;
             }
             let wrapping = wrapping(inner).filter(|texts| {
-                view.plan.effort > Effort::Quick && !(view.plan.keeps_names && view.has_name(&texts.0))
+                view.plan.effort > Effort::Quick && (view.plan.merges_names() || !view.has_name(&texts.0))
             });
             let is_shorter = |(before, after): &&(String, String)| {
                 size + before.len() + after.len() < length && weight(tree, inner) > 1
@@ -256,7 +256,7 @@ pub(super) fn reform(PassInput { view, .. }: &PassInput) -> Vec<Move> {
     let (grammar, tree, mut moves) = (view.grammar, &*view.tree, Vec::new());
     let most = if view.plan.effort == Effort::Thorough { MAX_FORMS_THOROUGH } else { MAX_FORMS };
     let is_fresh = |letter: &&[u8]| !view.names.occurrences.iter().any(|one| view.text(one.range.clone()) == *letter);
-    let fresh_name = b"zyxwvutsrq".chunks(1).find(is_fresh).filter(|_| !view.plan.keeps_names);
+    let fresh_name = b"zyxwvutsrq".chunks(1).find(is_fresh).filter(|_| view.plan.merges_names());
     for top in view.tops(0).filter(|&top| weight(tree, top) <= MAX_REFORMED_TOKENS) {
         let Some(rule) = rule_of(view, top).filter(|&rule| !grammar.is_token(rule)) else { continue };
         let (old, tokens) = (measure(tree.text_of(top)), weight(tree, top));

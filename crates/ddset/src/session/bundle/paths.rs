@@ -1,6 +1,7 @@
 //! The full paths in a command's words, and copies beside the input that stand for them.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
@@ -9,10 +10,8 @@ use ddset_io::files::FileError;
 use ddset_oracle::{Candidate, Entry, MAX_HELD_BYTES, Source};
 use indexmap::IndexMap;
 
+use crate::environment::is_system_path;
 use crate::input::Input;
-
-/// What lies here is not the user's own, and is much the same on other machines.
-const SYSTEM_FOLDERS: [&str; 10] = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/dev", "/proc", "/sys", "/nix"];
 
 /// The user's full path at the end of a word, as in `/a`, `-I/a`, `--x=/a`, `-Wl,-rpath,/a` and `@/a`.
 pub(in crate::session) fn outside_path(word: &OsStr) -> Option<&Path> {
@@ -23,8 +22,19 @@ pub(in crate::session) fn outside_path(word: &OsStr) -> Option<&Path> {
     let path = Path::new(OsStr::from_bytes(path));
     // A regular expression or a URL has slashes too.
     let is_real = path.ancestors().any(|above| above.parent().is_some() && above.exists());
-    let is_system = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder)) && !path.starts_with("/dev/shm");
-    ((is_glued || is_marked) && is_real && !is_system).then_some(path)
+    ((is_glued || is_marked) && is_real && !is_system_path(path)).then_some(path)
+}
+
+pub(super) fn is_text(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
+    read.is_ok() && !start.contains(&0)
+}
+
+/// Whether a word is the path of a compiled program of the user's.
+pub(super) fn is_built_program(word: &OsStr) -> bool {
+    let can_run = |path: &Path| rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+    outside_path(word).is_some_and(|path| path == word && path.is_file() && can_run(path) && !is_text(path))
 }
 
 /// The user's files and folders that a command names, each with a place beside the input.
@@ -39,7 +49,9 @@ pub(in crate::session) struct Copies {
 impl Copies {
     /// A name beside the input that is still free, and as near to that of `path` as can be.
     fn free_place(&self, path: &Path, input: &Input) -> PathBuf {
-        let name = path.file_name().unwrap_or_default();
+        // The home folder is named after its user.
+        let is_home = std::env::home_dir().is_some_and(|home| home == path);
+        let name = if is_home { "home".as_ref() } else { path.file_name().unwrap_or_default() };
         let numbered = (2..).map(|number| PathBuf::from(OsString::from_iter([format!("{number}-").as_ref(), name])));
         let is_free = |place: &PathBuf| {
             !self.places.values().any(|taken| taken == place)
