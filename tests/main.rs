@@ -9,6 +9,7 @@ mod fixes;
 mod folders;
 mod grammars;
 mod languages;
+mod leaks;
 mod limits;
 mod main_job;
 mod names;

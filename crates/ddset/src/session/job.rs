@@ -74,7 +74,8 @@ impl<'a> Job<'a> {
         stop: Option<Stop>,
     ) -> Self {
         let (best, passes) = (input.content.clone(), IndexMap::new());
-        let course = setup.options.files.report.as_ref().map(|_| Course::new(&best));
+        let course =
+            setup.options.files.report.as_ref().map(|_| Course::new(&best, setup.options.files.report_original));
         Self {
             setup,
             oracle,

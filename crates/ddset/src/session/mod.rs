@@ -1,6 +1,5 @@
 //! The library's front door: a test and options, and the jobs that can be done with them.
 
-mod arguments;
 mod bundle;
 pub(crate) mod check;
 mod confinement;
@@ -17,6 +16,7 @@ mod pacing;
 mod reducing;
 mod refusals;
 mod setup;
+mod sharing;
 mod soundness;
 pub(crate) mod test;
 mod triaging;

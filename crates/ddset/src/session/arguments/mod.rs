@@ -1,3 +1,0 @@
-//! Paths in commands.
-
-pub(super) mod paths;
