@@ -39,8 +39,8 @@ fn only_a_folder_that_ddset_made_is_replaced() {
     sandbox.run("reduce app --test test.sh --max-tests 9", 0).says("Stopped early");
     assert!(sandbox.read("app.reduced/src/part7.c").contains("shape7"));
     sandbox.run("reduce app --test test.sh --resume", 0).says("Resuming").says("30 files to 2");
-    sandbox.write("app.reduced/notes.txt", "mine").run("reduce app --test test.sh", 2).says("did not make it");
-    assert_eq!(sandbox.read("app.reduced/notes.txt"), "mine");
+    sandbox.write("app.reduced/notes.txt", "mine").run("reduce app --test test.sh", 0).says("kept as app.reduced.~1~");
+    assert_eq!(sandbox.read("app.reduced.~1~/notes.txt"), "mine");
     sandbox.run("reduce app --test test.sh -o app/out", 2).says("would change");
 }
 

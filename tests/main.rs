@@ -7,6 +7,7 @@ mod families;
 mod fixes;
 mod folders;
 mod grammars;
+mod keeping;
 mod languages;
 mod limits;
 mod main_job;

@@ -117,12 +117,7 @@ fn a_bundle_is_not_said_to_work_unless_it_does() {
 #[test]
 fn a_bundle_replaces_nothing_of_the_user_s() {
     let sandbox = compiler();
-    sandbox.write("out/notes", "mine");
-    for (options, why) in [
-        ("--bundle out", "did not make it"),
-        ("--bundle .", "in the bundle"),
-        ("--bundle tmp -o tmp/a", "in the bundle"),
-    ] {
+    for (options, why) in [("--bundle .", "in the bundle"), ("--bundle tmp -o tmp/a", "in the bundle")] {
         sandbox.run(&format!("reduce in.txt {options} -- ./cc -gvn --level 2 {{}}"), 2).says(why);
     }
     assert!(!sandbox.path("commands").exists());

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use console::{Term, style, truncate_str};
+use ddset_io::keeper::Keeper;
 use ddset_io::text::harmless;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -79,6 +81,14 @@ impl Console {
         if !self.is_quiet {
             self.say(style("warning: ").yellow().for_stderr(), message);
         }
+    }
+
+    /// A keeper for outputs that are made from `sources`, which warns here of its backups.
+    pub(crate) fn keeper(&self, sources: impl IntoIterator<Item = impl AsRef<Path>>) -> Keeper {
+        let console = self.clone();
+        let keeper = Keeper::new(move |message| console.warn(message));
+        keeper.derive_from(sources);
+        keeper
     }
 
     /// A warning without which the result would mislead, so that even --quiet shows it.

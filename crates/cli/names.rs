@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use bstr::ByteSlice;
 use ddset_grammar::{Bindings, Grammar, Role, Tree};
+use ddset_io::text::harmless_json;
 use serde_json::json;
 
 use crate::console::write_text;
@@ -69,7 +70,7 @@ pub(crate) fn write_json(out: &mut dyn Write, grammar: &Grammar, tree: &Tree) ->
             "definition": (!binding.is_foreign).then(|| names.definition(binding).range.start),
             "scope": scope,
         });
-        write!(out, "{}\n{shown}", if index == 0 { "" } else { "," })?;
+        write!(out, "{}\n{}", if index == 0 { "" } else { "," }, harmless_json(&shown.to_string()))?;
     }
     writeln!(out, "\n]")
 }

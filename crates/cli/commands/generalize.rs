@@ -1,7 +1,7 @@
 //! `ddset abstract`.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use console::style;
@@ -22,7 +22,7 @@ pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<
     let language = load_language(&args.job.grammar, telling_path(first), console)?;
     let paths = std::iter::once(first).chain(args.inputs.iter().skip(1).map(|path| Some(path.as_path())));
     let inputs = paths.map(|path| read_input(path, language.extensions(), &[])).collect::<Result<Vec<_>>>()?;
-    let output = args.output.clone().unwrap_or_else(|| inputs[0].path().with_extension("pattern.yaml"));
+    let output = args.output.clone().unwrap_or_else(|| pattern_path(inputs[0].path()));
     let mut options = job_options(&args.job, common, &language, &output, console)?;
     options.reduce_first = !args.no_reduce;
     options.checks = args.checks as usize;
@@ -37,6 +37,16 @@ pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<
     }
     let next = format!("Next, to check a fix: {}", hints::to_validate(&output, &args.job.test));
     conclude(&outcome, &output, &next, console)
+}
+
+/// `NAME.pattern.yaml` beside the input, or `NAME.EXT.pattern.yaml` if that is the pattern of another input.
+fn pattern_path(input: &Path) -> PathBuf {
+    let (short, long) = (input.with_extension("pattern.yaml"), files::with_suffix(input, ".pattern.yaml"));
+    let is_of_another = |pattern: Pattern| {
+        let other = Path::new(pattern.input_name());
+        other.file_stem() == input.file_stem() && other.extension() != input.extension()
+    };
+    if long.exists() || short.is_file() && Pattern::read(&short).is_ok_and(is_of_another) { long } else { short }
 }
 
 /// Writes the pattern's text. On a terminal its holes are coloured.

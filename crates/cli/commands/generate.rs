@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use ddset::Pattern;
 use ddset_io::files;
+use ddset_io::keeper::{Keeper, Lock};
 use ddset_io::text::counted;
 
 use crate::args::{Common, Generate};
@@ -17,7 +18,7 @@ pub(crate) fn run(args: &Generate, common: Common, console: &Console) -> Result<
     let mut instances = args.minimal.then(|| pattern.minimal_instance()).into_iter().chain(random);
     match &args.out_dir {
         Some(folder) => {
-            let count = write_numbered(folder, pattern.input_name(), instances)?;
+            let count = write_numbered(&console.keeper([&args.pattern]), folder, pattern.input_name(), instances)?;
             console.note(format_args!("Wrote {} to {}", counted(count, "instance"), folder.display()));
         }
         None => console.output(|out| instances.try_for_each(|instance| write_text(out, &instance)))?,
@@ -26,13 +27,19 @@ pub(crate) fn run(args: &Generate, common: Common, console: &Console) -> Result<
 }
 
 /// Writes each text to a numbered file, with the extension of `input_name`.
-fn write_numbered(folder: &Path, input_name: &str, texts: impl Iterator<Item = Vec<u8>>) -> Result<usize> {
+fn write_numbered(
+    keeper: &Keeper,
+    folder: &Path,
+    input_name: &str,
+    texts: impl Iterator<Item = Vec<u8>>,
+) -> Result<usize> {
     files::make_folder(folder)?;
+    let _lock = Lock::on(folder)?;
     let extension = Path::new(input_name).extension().unwrap_or_default();
     let mut count = 0;
     for text in texts {
         count += 1;
-        files::write(&folder.join(format!("instance-{count:04}")).with_extension(extension), &text)?;
+        keeper.write(&folder.join(format!("instance-{count:04}")).with_extension(extension), &text)?;
     }
     Ok(count)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use ddset::Model;
 use ddset_io::files;
+use ddset_io::keeper::Lock;
 use ddset_io::text::counted;
 use walkdir::WalkDir;
 
@@ -27,6 +28,8 @@ pub(crate) fn run(args: &Learn, console: &Console) -> Result<Status> {
     };
     found.retain(|(path, is_named)| *is_named || extensions.is_empty() || is_own(path));
     files::check_output(&args.output, found.iter().filter(|(_, is_named)| *is_named).map(|(path, _)| &**path))?;
+    ensure!(!args.output.is_dir(), "cannot write {}: it is a folder", args.output.display());
+    let _lock = Lock::on(&args.output)?;
     let (mut model, mut learnt) = (Model::new(&language), 0);
     for (path, _) in &found {
         if read_file(path).is_ok_and(|bytes| model.learn(&language, &bytes).is_ok()) {
@@ -35,7 +38,7 @@ pub(crate) fn run(args: &Learn, console: &Console) -> Result<Status> {
     }
     let name = language.name();
     ensure!(learnt > 0, "there is nothing to learn from: of {}, none parses as {name}", counted(found.len(), "file"));
-    files::write(&args.output, model.to_yaml().as_bytes())?;
+    console.keeper(found.iter().map(|(path, _)| path)).write(&args.output, model.to_yaml().as_bytes())?;
     console.note(format_args!(
         "Learnt {name} from {}, and skipped {} that did not parse: {}",
         counted(learnt, "file"),

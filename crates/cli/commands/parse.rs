@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use bstr::ByteSlice;
 use ddset_grammar::{Encoding, Grammar, Kind, NodeId, Tree};
+use ddset_io::text::harmless_json;
 
 use crate::args::{Format, Parse};
 use crate::console::Console;
@@ -80,14 +81,14 @@ fn write_outline(out: &mut dyn Write, grammar: &Grammar, tree: &Tree) -> io::Res
 fn write_json(out: &mut dyn Write, grammar: &Grammar, tree: &Tree) -> io::Result<()> {
     let (mut open, mut is_first) = (0, true);
     for (node, depth) in shown(tree) {
-        let (name, span) = (serde_json::to_string(&name(grammar, tree, node))?, tree.span(node));
+        let (name, span) = (harmless_json(&serde_json::to_string(&name(grammar, tree, node))?), tree.span(node));
         write!(out, "{}{}", "]}".repeat(open - depth), if is_first && open == depth { "" } else { "," })?;
         is_first = !is_leaf(tree, node);
         open = depth + usize::from(is_first);
         if is_first {
             write!(out, r#"{{"rule":{name},"children":["#)?;
         } else {
-            let text = serde_json::to_string(&tree.text_of(node).to_str_lossy())?;
+            let text = harmless_json(&serde_json::to_string(&tree.text_of(node).to_str_lossy())?);
             write!(out, r#"{{"token":{name},"text":{text},"start":{},"end":{}}}"#, span.start, span.end)?;
         }
     }

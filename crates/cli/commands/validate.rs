@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ddset::{Check, Conclusion, Outcome, Pattern, Reason, Role, Validation, Verdict};
 use ddset_io::files;
+use ddset_io::keeper::Lock;
 use ddset_io::text::counted;
 
 use crate::args::{Common, Validate};
@@ -20,7 +21,10 @@ pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<
     if let Some(report) = &args.junit {
         let sources = args.patterns.iter().chain(&args.before).chain(&args.test.test);
         files::check_output(report, sources.map(PathBuf::as_path))?;
+        ensure!(!report.is_dir(), "cannot write {}: it is a folder", report.display());
     }
+    let _lock = args.junit.as_deref().map(Lock::on).transpose()?;
+    let keeper = console.keeper(&args.patterns);
     for path in &args.patterns {
         if args.patterns.len() > 1 {
             console.note(format_args!("{}:", path.display()));
@@ -40,7 +44,7 @@ pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<
             }
         };
         if let Some(report) = &args.junit {
-            files::write(report, junit::report(&suites)?.as_bytes())?;
+            keeper.write(report, junit::report(&suites)?.as_bytes())?;
         }
         match status {
             Status::Interrupted => return Ok(status),

@@ -1,8 +1,8 @@
-//! Reading and writing the user's files without losing any.
+//! Reading the user's files, and comparing their paths.
 
 use std::fmt::Display;
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -58,6 +58,19 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+/// The full path, without links, at which `path` is or would be made.
+pub(crate) fn real_place(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
+}
+
+/// A hidden file beside `path`, with its name and `suffix`.
+pub(crate) fn hidden_beside(path: &Path, suffix: &str) -> PathBuf {
+    let (place, mut name) = (real_place(path), std::ffi::OsString::from("."));
+    name.extend([place.file_name().unwrap_or_default(), suffix.as_ref()]);
+    folder_of(&place).join(name)
+}
+
 /// Whether both exist, and are one file.
 pub fn is_same_file(left: &Path, right: &Path) -> bool {
     let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
@@ -78,24 +91,6 @@ pub fn is_standard_output(path: &Path) -> bool {
 /// Whether it is a device or a pipe, which can be written once but not replaced.
 pub fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir()) || is_standard_output(path)
-}
-
-/// Replaces the file in one step, so that a reader sees the old content or the new.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let replace = || -> std::io::Result<()> {
-        // A link, or a device such as /dev/null, is written through and stays what it is.
-        if is_special(path) {
-            return fs::write(path, bytes);
-        }
-        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let permissions = fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
-        let mut file =
-            tempfile::Builder::new().prefix(".ddset-").permissions(permissions).tempfile_in(folder_of(path))?;
-        file.write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    replace().map_err(FileError::while_trying("write", path))
 }
 
 /// Lets those who may read a plain file run it too.

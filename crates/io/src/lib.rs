@@ -3,4 +3,5 @@
 //! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
 
 pub mod files;
+pub mod keeper;
 pub mod text;

@@ -4,17 +4,30 @@ use std::ffi::OsStr;
 
 use bstr::ByteSlice;
 
+fn acts_on_terminal(c: char) -> bool {
+    let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    c.is_control() && !matches!(c, '\n' | '\t') || reorders_text
+}
+
+/// The same JSON value, with an escape for each character that a terminal would act on.
+pub fn harmless_json(json: &str) -> String {
+    let mut shown = String::new();
+    for c in json.chars() {
+        if acts_on_terminal(c) {
+            shown += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
 /// `text` with nothing left that a terminal would act on.
 pub fn harmless(text: &[u8]) -> String {
     let mut shown = String::new();
     for chunk in text.replace("\r\n", "\n").utf8_chunks() {
         for c in chunk.valid().chars() {
-            let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() && !matches!(c, '\n' | '\t') || reorders_text {
-                shown.extend(c.escape_default())
-            } else {
-                shown.push(c)
-            }
+            if acts_on_terminal(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
         }
         shown += &chunk.invalid().escape_ascii().to_string();
     }

@@ -1,12 +1,12 @@
 //! How each run ended, on disk as it comes: one JSON object to a line, after a header.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use ddset_io::files::FileError;
-use rustix::fs::{FlockOperation, flock};
+use ddset_io::keeper::Keeper;
 use serde::{Deserialize, Serialize};
 
 use crate::candidate::{Candidate, Verdict};
@@ -27,6 +27,9 @@ pub(crate) struct Header {
     /// The hashes of the input and of the test.
     input: String,
     test: String,
+    /// The hash of the subject's files. Without one, the verdicts are taken on trust.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) build: Option<String>,
     /// What the first run has shown.
     pub(crate) timeout_seconds: Option<f64>,
     pub(crate) conditions: Option<Conditions>,
@@ -48,7 +51,7 @@ struct Line {
 
 pub(crate) struct Journal {
     path: PathBuf,
-    file: File,
+    keeper: Keeper,
 }
 
 fn hex(key: [u8; 16]) -> String {
@@ -58,7 +61,15 @@ fn hex(key: [u8; 16]) -> String {
 impl Header {
     pub(crate) fn new(input: [u8; 16], test: &[u8]) -> Self {
         let test = blake3::hash(test).to_hex()[..32].to_owned();
-        Self { format: FORMAT, input: hex(input), test, timeout_seconds: None, conditions: None, width: None }
+        Self {
+            format: FORMAT,
+            input: hex(input),
+            test,
+            build: None,
+            timeout_seconds: None,
+            conditions: None,
+            width: None,
+        }
     }
 }
 
@@ -86,6 +97,9 @@ pub(crate) fn read(path: &Path, expected: &Header) -> Result<(Header, Vec<(RunId
     match (header.input == expected.input, header.test == expected.test) {
         (false, _) => Err(refusal("is from another input")),
         (_, false) => Err(refusal("is from another test")),
+        _ if header.build.is_some() && header.build != expected.build => {
+            Err(refusal("is from another build: a program or a file that the test uses has changed"))
+        }
         _ if expected.width.is_some_and(|width| width != header.width.unwrap_or(1)) => {
             Err(refusal(&format!("is from a run with --width {}", header.width.unwrap_or(1))))
         }
@@ -131,31 +145,21 @@ pub(crate) fn parse(text: &[u8]) -> Result<(Header, Vec<(RunId, Observation)>), 
 }
 
 impl Journal {
-    /// Replaces the file at `path` in one step, unless another run is writing it.
-    pub(crate) fn create<'a>(
-        path: &Path,
-        header: &Header,
-        runs: impl Iterator<Item = (RunId, &'a Observation)>,
-    ) -> Result<Self, Stop> {
-        let lock = |file: &File| flock(file, FlockOperation::NonBlockingLockExclusive);
-        if File::open(path).is_ok_and(|old| lock(&old) == Err(rustix::io::Errno::WOULDBLOCK)) {
-            return Err(Stop::Broken(format!("another ddset is writing {}; choose another --output", path.display())));
-        }
-        let create = || -> io::Result<File> {
-            let mut file = tempfile::Builder::new().prefix(".ddset-").tempfile_in(path.parent().unwrap_or(path))?;
-            // Some file systems have no locks.
-            _ = lock(file.as_file());
-            file.write_all(&bstr::concat(std::iter::once(json_line(header)).chain(runs.map(run_line))))?;
-            Ok(file.persist(path)?)
-        };
-        Ok(Self { path: path.to_owned(), file: create().map_err(FileError::while_trying("write", path))? })
+    pub(crate) fn new(path: &Path, keeper: &Keeper) -> Self {
+        Self { path: path.to_owned(), keeper: keeper.clone() }
     }
 
-    pub(crate) fn path(&self) -> PathBuf {
-        self.path.clone()
+    /// Replaces its file in one step.
+    pub(crate) fn write<'a>(
+        &self,
+        header: &Header,
+        runs: impl Iterator<Item = (RunId, &'a Observation)>,
+    ) -> Result<(), Stop> {
+        let text = bstr::concat(std::iter::once(json_line(header)).chain(runs.map(run_line)));
+        Ok(self.keeper.start_log(&self.path, &text)?)
     }
 
     pub(crate) fn record(&mut self, id: RunId, seen: &Observation) -> Result<(), Stop> {
-        Ok(self.file.write_all(&run_line((id, seen))).map_err(FileError::while_trying("write", &self.path))?)
+        Ok(self.keeper.append(&self.path, &run_line((id, seen)))?)
     }
 }

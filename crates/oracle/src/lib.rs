@@ -15,6 +15,7 @@ mod neighbours;
 mod observation;
 mod oracle;
 mod pool;
+mod rebuilds;
 mod remote;
 mod repetition;
 mod runner;

@@ -1,10 +1,14 @@
 //! Notices when the test or the program under test changes in the middle of a job.
 
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use crate::candidate::Candidate;
 use crate::error::Stop;
+use crate::rebuilds;
+use crate::test::Program;
 
 /// Up to this size, a file that was only touched is told from one that was changed.
 const MAX_HASHED_BYTES: u64 = 1 << 20;
@@ -23,15 +27,25 @@ fn hash(path: &Path) -> Option<blake3::Hash> {
 }
 
 #[derive(Default)]
-pub(crate) struct Subject(Vec<(PathBuf, Stamp, Option<blake3::Hash>)>);
+pub(crate) struct Subject {
+    words: Vec<OsString>,
+    files: Vec<(PathBuf, Stamp, Option<blake3::Hash>)>,
+}
 
 impl Subject {
-    pub(crate) fn new(files: Vec<PathBuf>) -> Self {
-        Self(files.into_iter().map(|path| (path.clone(), stamp(&path), hash(&path))).collect())
+    pub(crate) fn new(program: &Program) -> Self {
+        let files = program.named_files().into_iter().map(|path| (path.clone(), stamp(&path), hash(&path))).collect();
+        Self { words: program.own_words().to_vec(), files }
+    }
+
+    /// A hash that differs after a rebuild. A closure has none.
+    pub(crate) fn build(&self, original: &Candidate) -> Option<String> {
+        let named = self.files.iter().map(|(path, ..)| path.clone()).collect();
+        (!self.words.is_empty()).then(|| rebuilds::hash(&self.words, named, original))
     }
 
     pub(crate) fn check(&mut self) -> Result<(), Stop> {
-        for (path, known, content) in &mut self.0 {
+        for (path, known, content) in &mut self.files {
             let now = stamp(path);
             if now != *known && (content.is_none() || hash(path) != *content) {
                 let what = if now.is_some() { "changed" } else { "gone" };

@@ -1,8 +1,10 @@
 //! What a job tells while it runs, and how it is cancelled.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ddset_io::keeper::Keeper;
 use ddset_oracle::{Counts, Interrupter};
 
 use crate::input::Input;
@@ -44,6 +46,14 @@ impl Audience {
 
     pub(crate) fn warn(&self, message: impl Display) {
         self.tell(Event::Warning(&message.to_string()));
+    }
+
+    /// A keeper for outputs that are made from `sources`, which warns this audience of its backups.
+    pub(crate) fn keeper(&self, sources: impl IntoIterator<Item = impl AsRef<Path>>) -> Keeper {
+        let audience = self.clone();
+        let keeper = Keeper::new(move |message| audience.warn(message));
+        keeper.derive_from(sources);
+        keeper
     }
 }
 

@@ -65,7 +65,9 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
         Pattern::new(Body::concrete(syntax.clone(), &findings.reduced), findings)
     };
     let steps = RefCell::new(vec![job.best.clone()]);
-    let save = |path: &Path, best: &Candidate| files::write(path, concrete(best).to_yaml().as_bytes());
+    let keeper = job.keeper.clone();
+    keeper.derive_from(others.iter().filter_map(Input::source));
+    let save = |path: &Path, best: &Candidate| keeper.write(path, concrete(best).to_yaml().as_bytes());
     let note = |best: &Candidate| {
         if steps.borrow().last().is_some_and(|last| best.size() * SHRINKAGE <= last.size()) {
             steps.borrow_mut().push(best.clone());
@@ -93,7 +95,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
         )
     };
     if let Some(output) = job.final_output() {
-        files::write(output, pattern.to_yaml().as_bytes())?;
+        keeper.write(output, pattern.to_yaml().as_bytes())?;
     }
     if let Kind::Script { is_persistent, .. } = job.setup.test.kind
         && job.oracle.counts().invalid == 0
@@ -111,6 +113,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
     } else {
         "Found a pattern".to_owned()
     };
+    job.derive_from_all_files();
     bundle::write(&mut job, Some(&pattern))?;
     job.finish(pattern.clone(), &summary, Some(&pattern))
 }
@@ -156,7 +159,7 @@ fn find_pattern(job: &mut Job, task: &Task) -> Pattern {
     };
     let mut pace = Pace::new();
     let mut keep = |partial: &dyn Fn() -> Pattern| match output.get() {
-        Some(path) => Ok(pace.write(|| files::write(path, partial().to_yaml().as_bytes())).map(drop)?),
+        Some(path) => Ok(pace.write(|| job.keeper.write(path, partial().to_yaml().as_bytes())).map(drop)?),
         None => Ok(()),
     };
     let mut lab = Lab { oracle: job.oracle, base: job.best.clone(), observer: &mut observer };

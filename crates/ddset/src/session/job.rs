@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use ddset_io::files::{self, FileError};
+use ddset_io::keeper::{Keeper, Lock};
 use ddset_io::text::counted;
 use ddset_oracle::{Candidate, Counts, Oracle, Stop, Verdict};
 use ddset_reducer::{Algorithm, PassStats, Plan, Progress};
@@ -13,6 +14,7 @@ use serde::Serialize;
 
 use super::events::Event;
 use super::outcome::{Outcome, Reason};
+use super::outputs;
 use super::pacing::{Pace, width_advice};
 use super::setup::Setup;
 use super::{diagnosis, soundness};
@@ -40,6 +42,9 @@ pub(super) struct Job<'a> {
     pub(super) stop: Option<Stop>,
     /// What is left of the command, if that was reduced too.
     pub(super) command: Option<Vec<OsString>>,
+    /// Writes every output.
+    pub(super) keeper: Keeper,
+    locks: Vec<Lock>,
     /// Kept only for a report.
     course: Option<Course>,
     started: Instant,
@@ -68,6 +73,9 @@ impl<'a> Job<'a> {
     pub(super) fn new(setup: &'a Setup, oracle: &'a mut Oracle, input: Input, languages: Languages) -> Self {
         let (best, passes) = (input.content.clone(), IndexMap::new());
         let course = setup.options.files.report.as_ref().map(|_| Course::new(&best));
+        let keeper = setup
+            .audience
+            .keeper(input.source().into_iter().chain(setup.options.files.protected.iter().map(AsRef::as_ref)));
         Self {
             setup,
             oracle,
@@ -77,16 +85,24 @@ impl<'a> Job<'a> {
             passes,
             stop: None,
             command: None,
+            keeper,
+            locks: Vec::new(),
             course,
             started: Instant::now(),
         }
     }
 
+    /// Takes hold of the outputs, and of what an earlier run has left in them if that is to be resumed.
     fn resume(&mut self) -> Result<(), Stop> {
         let (wanted, audience) = (&self.setup.options.files, &self.setup.audience);
+        self.locks = outputs::lock(self.setup)?;
+        if let Some(journal) = &wanted.journal {
+            self.keeper.keep_receipt(journal, wanted.resume && journal.exists());
+        }
         match (wanted.journal.as_ref().filter(|journal| journal.exists()), wanted.resume) {
             (Some(journal), true) => {
                 let runs = self.oracle.resume(journal, &self.input.content)?;
+                self.keeper.adopt(journal);
                 audience.note(format_args!("Resuming after {}.", counted(runs, "recorded test run")));
             }
             (Some(_), false) => {
@@ -130,7 +146,7 @@ impl<'a> Job<'a> {
             Err(stop) => self.stop = Some(stop),
         }
         if let Some(journal) = &self.setup.options.files.journal {
-            self.oracle.keep_journal(journal, &self.input.content)?;
+            self.oracle.keep_journal(journal, &self.input.content, &self.keeper)?;
         }
         Ok(())
     }
@@ -211,6 +227,15 @@ impl<'a> Job<'a> {
         (self.stop.is_none() || self.oracle.counts().executed > 0 || !output.exists()).then_some(output)
     }
 
+    /// The bundle and the report mix all files, so from here on the most private one counts.
+    pub(super) fn derive_from_all_files(&self) {
+        self.keeper.derive_from(&self.setup.test.with);
+        if let Some(source) = self.input.source() {
+            let held = self.input.content.entries().iter().filter(|entry| entry.is_file());
+            self.keeper.derive_from(held.map(|entry| files::folder_of(source).join(&entry.path)));
+        }
+    }
+
     /// Writes the statistics and the report. `summary` says what was found.
     pub(super) fn finish<T>(self, value: T, summary: &str, pattern: Option<&Pattern>) -> Result<Outcome<T>, Error> {
         let (wanted, counts, elapsed) = (&self.setup.options.files, self.oracle.counts(), self.started.elapsed());
@@ -228,7 +253,8 @@ impl<'a> Job<'a> {
                 command,
                 passes: &self.passes,
             };
-            files::write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
+            self.keeper
+                .write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
         }
         let timeouts = if counts.timeouts > 0 { format!(" ({} timed out)", counts.timeouts) } else { String::new() };
         let megabytes = counts.tested_bytes / 1_000_000;
@@ -236,11 +262,13 @@ impl<'a> Job<'a> {
         let summary = format!("{summary}, in {}{read}{timeouts} and {seconds:.1} s", counted(counts.tests, "test run"));
         if let Some((path, course)) = wanted.report.as_ref().zip(self.course.as_ref()) {
             let page = course.page(&self.input.name().to_string_lossy(), &summary, counts, &self.passes, pattern);
-            files::write(path, page.map_err(FileError::while_trying("write", path))?.as_bytes())?;
+            self.keeper.write(path, page.map_err(FileError::while_trying("write", path))?.as_bytes())?;
         }
         if let Some(journal) = wanted.journal.as_ref().filter(|_| self.stop.is_none()) {
-            _ = std::fs::remove_file(journal);
+            self.keeper.remove(journal);
+            self.keeper.discard_receipt();
         }
+        self.keeper.remove_needless_backups();
         Ok(Outcome {
             value,
             reason: Reason::of(self.stop),

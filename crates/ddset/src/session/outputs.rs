@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ddset_io::files::{self, FileError};
+use ddset_io::keeper::Lock;
 
 use super::setup::Setup;
 use crate::error::Error;
@@ -21,23 +22,27 @@ fn refuse(path: &Path, why: &str) -> Result<(), Error> {
     Err(FileError::new(path, format!("cannot write {}: {why}", path.display())).into())
 }
 
-fn check_bundle(
-    setup: &Setup,
-    input: &Input,
-    bundle: &Path,
-    sources: &[&Path],
-    outputs: &[&Path],
-) -> Result<(), Error> {
-    if setup.test.is_closure() {
-        return refuse(bundle, "a bundle needs a script or a command as its test");
-    }
-    // It is replaced as a whole.
-    if let Some(other) = outputs.iter().find(|other| files::is_same_file(files::folder_of(other), bundle)) {
-        return refuse(other, "it lies in the bundle");
+/// A folder is replaced as a whole, so nothing that the job or the user's shell needs may lie in it.
+fn check_folder(folder: &Path, input: &Input, sources: &[&Path], outputs: &[&Path]) -> Result<(), Error> {
+    if let Some(other) = outputs.iter().find(|other| files::is_same_file(files::folder_of(other), folder)) {
+        return refuse(other, "it lies in the bundle or the result");
     }
     let mut own = sources.iter().filter(|source| source.is_file()).copied().chain(input.source());
-    own.try_for_each(|source| folders::check_outside(bundle, source))?;
-    Ok(folders::check_ours(bundle)?)
+    own.try_for_each(|source| folders::check_outside(folder, source))?;
+    let Ok(real) = folder.canonicalize() else { return Ok(()) };
+    for needed in sources.iter().chain([&Path::new(".")]) {
+        if needed.canonicalize().is_ok_and(|needed| needed.starts_with(&real)) {
+            return refuse(folder, &format!("it holds {}", needed.display()));
+        }
+    }
+    Ok(())
+}
+
+/// Keeps other jobs from the outputs of this one.
+pub(super) fn lock(setup: &Setup) -> Result<Vec<Lock>, FileError> {
+    let wanted = &setup.options.files;
+    let outputs = [&wanted.result, &wanted.journal, &wanted.stats, &wanted.report, &wanted.bundle];
+    outputs.into_iter().flatten().map(|output| Lock::on(output)).collect()
 }
 
 pub(super) fn check(setup: &Setup, inputs: &[Input], product: Product) -> Result<(), Error> {
@@ -62,10 +67,12 @@ pub(super) fn check(setup: &Setup, inputs: &[Input], product: Product) -> Result
         }
         files::check_output(path, sources.iter().copied())?;
         if Some(path) == wanted.bundle.as_deref() {
-            check_bundle(setup, input, path, &sources, &outputs)?;
+            if setup.test.is_closure() {
+                return refuse(path, "a bundle needs a script or a command as its test");
+            }
+            check_folder(path, input, &sources, &outputs)?;
         } else if is_result && input.is_folder() {
-            folders::check_outside(path, input.path())?;
-            folders::check_ours(path)?;
+            check_folder(path, input, &sources, &outputs)?;
         } else if path.is_dir() {
             return refuse(path, "it is a folder");
         } else if input.is_folder() {

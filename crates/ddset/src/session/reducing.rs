@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use ddset_io::files::{self, FileError};
+use ddset_io::keeper::Keeper;
 use ddset_io::text::{command_line, counted, quoted};
-use ddset_oracle::{Candidate, Verdict};
+use ddset_oracle::{Candidate, Stop, Verdict};
 use ddset_reducer::Plan;
 
 use super::arguments::paths::Copies;
@@ -17,13 +18,25 @@ use crate::input::{Input, folders};
 /// How many paths a message lists.
 const MAX_LISTED: usize = 5;
 
-/// A folder's loans are links until the end, so that they are not copied for each step.
-fn save(path: &Path, best: &Candidate) -> Result<(), FileError> {
+/// A folder's loans are left out: a copy for each step is slow, and a build would write through a link.
+fn save(keeper: &Keeper, path: &Path, best: &Candidate) -> Result<(), FileError> {
     if best.is_folder() {
-        return folders::write(path, &best.keeping(|entry| best.owns(entry)).with_loans_linked());
+        return folders::write(keeper, path, &best.keeping(|entry| best.owns(entry)));
     }
-    files::write(path, best.bytes())?;
+    keeper.write(path, best.bytes())?;
     if best.entries()[0].is_program() { files::make_executable(path) } else { Ok(()) }
+}
+
+/// Saves the last result, with copies of its loans unless they are too large or the user is waiting.
+fn save_with_loans(job: &Job, output: &Path) -> Result<(), FileError> {
+    let own = job.best.keeping(|entry| job.best.owns(entry));
+    let whole = if matches!(job.stop, Some(Stop::Interrupted)) { None } else { own.with_loans_read()? };
+    let result = job.input.holding(&whole.unwrap_or(own));
+    if !result.loans().is_empty() {
+        let left_out = listed(&result.loans());
+        job.setup.audience.note(format_args!("The result lacks {left_out}; copy from the original what you need."));
+    }
+    save(&job.keeper, output, &result.content)
 }
 
 fn listed(paths: &[&Path]) -> String {
@@ -75,11 +88,10 @@ pub(super) fn run(mut job: Job, mut plan: Plan) -> Result<Outcome<Input>, Error>
     }
     let copies = take_command(&mut job, &mut plan)?;
     job.oracle.name_result(result_name(&job));
-    job.reduce(Some(&plan), &save, &|_| {})?;
+    let keeper = job.keeper.clone();
+    job.reduce(Some(&plan), &|path, best| save(&keeper, path, best), &|_| {})?;
     if let Some(output) = job.final_output() {
-        let own = job.best.keeping(|entry| job.best.owns(entry));
-        let whole = if job.stop.is_none() { own.with_loans_read()? } else { None };
-        save(output, &whole.unwrap_or(own))?;
+        save_with_loans(&job, output)?;
         check_name(&mut job);
     }
     let result = job.input.holding(&job.best);
@@ -91,6 +103,7 @@ pub(super) fn run(mut job: Job, mut plan: Plan) -> Result<Outcome<Input>, Error>
     if let Some(words) = &job.command {
         audience.note(format_args!("The command that is left: {}", command_line(words)));
     }
+    job.derive_from_all_files();
     bundle::write(&mut job, None)?;
     let mut summary = format!("Reduced {} to {}", counted(job.input.size(), "byte"), result.size());
     if result.is_folder() {

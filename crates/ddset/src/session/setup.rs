@@ -111,7 +111,7 @@ impl Setup {
             repeat: options.repeat,
             max_tests: options.max_tests,
             max_time: options.max_time,
-            listener: listener(self.audience.clone(), input.path().with_extension("interesting")),
+            listener: listener(self.audience.clone(), input),
             ..Settings::default()
         };
         let mut oracle = match (self.program(input)?, test.kind.clone()) {
@@ -151,13 +151,14 @@ impl Setup {
 }
 
 /// Turns the oracle's notices into events.
-fn listener(audience: Audience, interesting: PathBuf) -> Listener {
+fn listener(audience: Audience, input: &Input) -> Listener {
+    let (interesting, keeper) = (input.path().with_extension("interesting"), audience.keeper(input.source()));
     let (saved, least_bytes) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
     let save = move |candidate: &Candidate, folder: &Path| -> Result<bool, FileError> {
         let is_smallest = least_bytes.fetch_min(candidate.size(), Ordering::Relaxed) > candidate.size();
         let number = saved.fetch_add(1, Ordering::Relaxed);
         if is_smallest || number < MAX_INTERESTING {
-            folders::save_by_content(folder, candidate)?;
+            folders::save_by_content(&keeper, folder, candidate)?;
         }
         Ok(number == 0)
     };

@@ -9,6 +9,7 @@ use ddset_reducer::{Plan, Progress};
 
 use super::events::Event;
 use super::outcome::{Outcome, Reason};
+use super::outputs;
 use super::setup::Setup;
 use crate::error::Error;
 use crate::input::{Input, folders};
@@ -74,6 +75,8 @@ pub(super) fn run(
     terms: &Terms,
     to_reduce: usize,
 ) -> Result<Outcome<Validation>, Error> {
+    let _locks = outputs::lock(setup)?;
+    let keeper = setup.audience.keeper(&pattern.findings.source);
     let (started, mut observer) = (Instant::now(), telling(setup));
     let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut observer };
     let (mut validation, mut stop) = validate(pattern, &mut lab, terms);
@@ -85,13 +88,13 @@ pub(super) fn run(
             (survivor, stop) = (reduction.best, reduction.stop);
         }
         if let Some(folder) = &setup.options.files.result {
-            folders::save_by_content(folder, &survivor)?;
+            folders::save_by_content(&keeper, folder, &survivor)?;
         }
         validation.add_reduced(survivor.bytes());
     }
     if let Some(folder) = &setup.options.files.result {
         for (_, instance) in validation.endings(Verdict::OtherCrash) {
-            folders::save_by_content(folder, &input.content.with_bytes(0, instance))?;
+            folders::save_by_content(&keeper, folder, &input.content.with_bytes(0, instance))?;
         }
     }
     let summary = format!("Ran {}", counted(validation.results().count(), "instance"));

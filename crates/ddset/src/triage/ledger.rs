@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ddset_io::files::{self, FileError};
+use ddset_io::keeper::Keeper;
 use ddset_oracle::{Build, Signature, Trace};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -119,9 +120,9 @@ impl Ledger {
             .ok_or("is damaged: its parts do not fit".to_owned())
     }
 
-    pub(crate) fn save(&self, out_dir: &Path) -> Result<(), FileError> {
+    pub(crate) fn save(&self, keeper: &Keeper, out_dir: &Path) -> Result<(), FileError> {
         let path = Self::path(out_dir);
-        files::write(&path, &serde_json::to_vec(self).map_err(FileError::while_trying("write", &path))?)
+        keeper.write(&path, &serde_json::to_vec(self).map_err(FileError::while_trying("write", &path))?)
     }
 
     /// Gives each path to the content that it has now. Paths that were not looked at stay.

@@ -130,7 +130,7 @@ impl Oracle {
         let identity = [test.program.identity(), judged_by].concat();
         let build = if settings.is_rebuilt { Build::Other } else { Build::Same };
         let goal = Goal::new(conditions, settings.timeout_is_failure, build)?;
-        let subject = Subject::new(test.program.named_files());
+        let subject = Subject::new(&test.program);
         let factory = match settings.cluster.clone() {
             Some(cluster) => remote::factory(test, cluster, goal.clone(), &settings)?,
             None => local::factory(test, settings.listener.clone())?,

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ddset_io::keeper::Keeper;
 use rustc_hash::FxHashMap;
 
 use super::Oracle;
@@ -16,6 +17,7 @@ impl Oracle {
     /// Takes over the runs of an earlier journal, and returns their number.
     pub fn resume(&mut self, path: &Path, original: &Candidate) -> Result<usize, Stop> {
         let mut expected = Header::new(original.key, &self.identity);
+        expected.build = self.subject.build(original);
         expected.width = self.settings.width;
         let (header, runs) = journal::read(path, &expected)?;
         self.settings.width = header.width;
@@ -28,18 +30,21 @@ impl Oracle {
     }
 
     /// Writes all runs so far to a new journal, and each further one as it finishes.
-    pub fn keep_journal(&mut self, path: &Path, original: &Candidate) -> Result<(), Stop> {
+    pub fn keep_journal(&mut self, path: &Path, original: &Candidate, keeper: &Keeper) -> Result<(), Stop> {
         let mut header = Header::new(original.key, &self.identity);
+        header.build = self.subject.build(original);
         header.timeout_seconds = self.time.limit.map(|timeout| timeout.as_secs_f64());
         header.conditions = self.goal.conditions.clone();
         header.width = Some(self.width()).filter(|&width| width > 1);
-        self.write_journal(path, header)
+        self.journal = Some((Journal::new(path, keeper), header));
+        self.write_journal()
     }
 
-    fn write_journal(&mut self, path: &Path, header: Header) -> Result<(), Stop> {
-        let journal = Journal::create(path, &header, self.finished.iter().map(|(&id, seen)| (id, seen)))?;
-        self.journal = Some((journal, header));
-        Ok(())
+    fn write_journal(&self) -> Result<(), Stop> {
+        match &self.journal {
+            Some((journal, header)) => journal.write(header, self.finished.iter().map(|(&id, seen)| (id, seen))),
+            None => Ok(()),
+        }
     }
 
     /// Drops runs that say nothing about their candidates, and the later runs of those, from the journal too.
@@ -55,10 +60,6 @@ impl Oracle {
         for (key, used) in &mut self.used {
             *used = first_void.get(key).map_or(*used, |&first| first.min(*used));
         }
-        // The old journal holds the lock until it is dropped.
-        match self.journal.take().map(|(journal, header)| (journal.path(), header)) {
-            Some((path, header)) => self.write_journal(&path, header),
-            None => Ok(()),
-        }
+        self.write_journal()
     }
 }

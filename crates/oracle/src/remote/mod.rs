@@ -1,6 +1,7 @@
 //! Runs tests in workers that a launcher, such as `srun` or `ssh`, starts elsewhere.
 
 mod connection;
+mod handshakes;
 mod panel;
 pub(crate) mod protocol;
 pub(crate) mod worker;
@@ -14,6 +15,7 @@ use ddset_io::text::quoted;
 use indexmap::IndexSet;
 
 use self::connection::{Connection, Trouble};
+use self::handshakes::Handshakes;
 use self::panel::{Panel, Vote};
 use self::protocol::{Bytes, Request, Sent, VERSION, pack};
 use crate::candidate::{Candidate, Verdict};
@@ -36,6 +38,7 @@ struct Fleet {
     setup: Request,
     goal: Goal,
     panel: Arc<Panel>,
+    handshakes: Handshakes,
     timeout: Duration,
     grace: Duration,
     listener: Listener,
@@ -64,6 +67,7 @@ pub(crate) fn factory(test: Test, cluster: Cluster, goal: Goal, settings: &Setti
     let learns_signature = goal.conditions.as_ref().is_some_and(|conditions| !conditions.is_given());
     let fleet = Arc::new(Fleet {
         panel: Arc::new(Panel::new(settings.jobs, cluster.must_fail, learns_signature)),
+        handshakes: Handshakes::default(),
         cluster,
         setup: Request::Setup {
             program,
@@ -85,7 +89,8 @@ impl Fleet {
     /// Starts a worker, and checks it on the original input.
     fn enlist(self: &Arc<Self>, life: &Switch) -> Result<Worker, Stop> {
         let (worker, vote) = self
-            .start(life)
+            .handshakes
+            .persist(life, || self.start(life))
             .and_then(|mut worker| worker.vote().map(|vote| (worker, vote)))
             .inspect_err(|_| self.panel.abstain())?;
         let panel = self.panel.clone();

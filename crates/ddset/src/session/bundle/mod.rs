@@ -152,6 +152,7 @@ pub(super) fn write(job: &mut Job, pattern: Option<&Pattern>) -> Result<(), Erro
         files.extend(bytes.map(|bytes| Entry::file(free_name(name, &files), bytes)));
     }
     folders::write(
+        &job.keeper,
         folder,
         &Candidate::new([Entry::folder(STAGE)].into_iter().chain(files.iter().map(staged)).collect()),
     )?;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ddset_io::files::{self, FileError};
+use ddset_io::files::FileError;
+use ddset_io::keeper::{Keeper, Lock};
 use ddset_oracle::{Counts, Oracle, Stop};
 use ddset_reducer::{Plan, Progress};
 
@@ -18,7 +19,7 @@ use crate::triage::findings::Findings;
 use crate::triage::ledger::{Ledger, Standing};
 use crate::triage::listing::{Patterns, Triage};
 
-pub(super) const LIST: &str = "bugs.json";
+const LIST: &str = "bugs.json";
 
 /// Why a stage has ended early.
 pub(super) enum Halt {
@@ -31,6 +32,8 @@ pub(super) struct Desk<'a> {
     pub(super) syntax: Arc<Syntax>,
     pub(super) plan: Plan,
     pub(super) out_dir: &'a Path,
+    pub(super) keeper: Keeper,
+    pub(super) _locks: Vec<Lock>,
     /// The name under which the test finds each finding.
     pub(super) name: PathBuf,
     pub(super) findings: Findings,
@@ -120,11 +123,13 @@ impl Desk<'_> {
         triage.pending.extend(
             unrun.flat_map(|(_, finding)| &finding.paths).map(|path| path.to_string_lossy().into_owned().into()),
         );
-        self.ledger.save(self.out_dir)?;
+        self.ledger.save(&self.keeper, self.out_dir)?;
         let list = self.out_dir.join(LIST);
-        files::write(&list, &serde_json::to_vec_pretty(&triage).map_err(FileError::while_trying("write", &list))?)?;
+        self.keeper
+            .write(&list, &serde_json::to_vec_pretty(&triage).map_err(FileError::while_trying("write", &list))?)?;
         if let Some(path) = &self.setup.options.files.report {
-            files::write(path, triage_page(&triage).map_err(FileError::while_trying("write", path))?.as_bytes())?;
+            self.keeper
+                .write(path, triage_page(&triage).map_err(FileError::while_trying("write", path))?.as_bytes())?;
         }
         Ok(triage)
     }

@@ -74,14 +74,18 @@ impl Desk<'_> {
             }
             has_failed = oracle.open(&input.content)? == Verdict::Fail;
             if has_failed {
-                oracle.keep_journal(&journal, &input.content)?;
+                // It is that of an earlier triage, which this one continues.
+                if ddset_oracle::is_journal_of(&journal, &input.content) {
+                    desk.keeper.adopt(&journal);
+                }
+                oracle.keep_journal(&journal, &input.content, &desk.keeper)?;
                 let (examples, pending, unconfirmed, trusted) = Default::default();
                 Grouping { desk, oracle, kind, base: input.content.clone(), examples, pending, unconfirmed, trusted }
                     .run(depth)?;
             }
             Ok(())
         })?;
-        _ = std::fs::remove_file(journal);
+        self.keeper.remove(&journal);
         if has_failed {
             return Ok(());
         }
@@ -266,8 +270,8 @@ impl Grouping<'_, '_> {
         }
         let record = &desk.ledger.bugs[index];
         files::make_folder(&desk.out_dir.join(&record.name))?;
-        files::write(&record.reduced_path(desk.out_dir), &pattern.reduced_input())?;
-        files::write(&record.pattern_path(desk.out_dir), pattern.to_yaml().as_bytes())?;
+        desk.keeper.write(&record.reduced_path(desk.out_dir), &pattern.reduced_input())?;
+        desk.keeper.write(&record.pattern_path(desk.out_dir), pattern.to_yaml().as_bytes())?;
         desk.patterns.insert(Owner::Bug(index), pattern);
         Ok(Owner::Bug(index))
     }

@@ -10,9 +10,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use ddset_io::files;
+use ddset_io::keeper::Lock;
 use ddset_io::text::counted;
 
-use self::desk::{Desk, Halt, LIST};
+use self::desk::{Desk, Halt};
 use self::grouping::Depth;
 use super::outcome::{Outcome, Reason};
 use super::outputs::{self, Product};
@@ -85,22 +86,25 @@ fn open<'a>(
     }
     outputs::check(setup, &[Input::new(&name, b"")], Product::Collection)?;
     wanted.report.iter().try_for_each(|report| files::check_output(report, findings.paths()))?;
-    if out_dir.join(LIST).exists() && !Ledger::path(out_dir).exists() {
-        return Err(Error::Options(format!(
-            "{} has a {LIST} that is not from ddset; give another --out-dir",
-            out_dir.display()
-        )));
-    }
+    files::make_folder(out_dir)?;
+    let mut locks = outputs::lock(setup)?;
+    // The folder above may be one that cannot be written.
+    locks.push(Lock::on(&Ledger::path(out_dir))?);
+    let keeper = setup.audience.keeper(findings.paths());
+    keeper.keep_receipt(&Ledger::path(out_dir), true);
     let mut ledger = Ledger::open(out_dir)?;
+    keeper.adopt(&Ledger::path(out_dir));
     ledger.follow(&findings);
     let patterns = patterns(&mut ledger, out_dir, known)?;
-    files::make_folder(out_dir)?;
+    keeper.derive_from(ledger.bugs.iter().map(|bug| bug.pattern_path(out_dir)));
     let (syntax, earlier_bugs) = (Arc::new(Syntax::new(language.grammar)), ledger.bugs.len());
     Ok(Desk {
         setup,
         syntax,
         plan,
         out_dir,
+        keeper,
+        _locks: locks,
         name,
         findings,
         ledger,

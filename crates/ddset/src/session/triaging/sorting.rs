@@ -26,7 +26,7 @@ impl Desk<'_> {
             let takes_any_crash = oracle.conditions().is_some_and(|conditions| !conditions.is_given());
             let (mut observer, started, mut saved) =
                 (desk.observer(), RefCell::new(VecDeque::new()), desk.ledger.records.len());
-            let Desk { findings, ledger, setup, out_dir, .. } = desk;
+            let Desk { findings, ledger, setup, keeper, out_dir, .. } = desk;
             let candidates = new.iter().filter_map(|hash| {
                 let bytes = findings.read(hash)?;
                 started.borrow_mut().push_back(hash);
@@ -60,7 +60,7 @@ impl Desk<'_> {
                 ledger.records.insert(hash.clone(), Record { paths, standing });
                 if ledger.records.len() > saved + saved / PARTS_PER_SAVE {
                     saved = ledger.records.len();
-                    ledger.save(out_dir)?;
+                    ledger.save(keeper, out_dir)?;
                 }
                 observer(Progress { pass: "sort", counts: oracle.counts(), best: None })
             })?)
