@@ -30,7 +30,6 @@ pub use crate::entry::Entry;
 pub use crate::error::Stop;
 pub use crate::goal::{Conditions, signal_named};
 pub use crate::journal::{is_journal_of, read_journal};
-pub use crate::local::remove_folder;
 pub use crate::naming::{find_program, has_placeholder};
 pub use crate::neighbours::with_neighbours;
 pub use crate::observation::{Observation, Trace};

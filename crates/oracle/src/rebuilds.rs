@@ -18,6 +18,8 @@ use crate::naming::find_program;
 const MAX_HASHED_BYTES: u64 = 32 << 20;
 /// A wrapper is short. Nearly every word of a long script is no program's name.
 const MAX_SCRIPT_BYTES: usize = 64 << 10;
+/// The test's own scripts are read, and the wrappers that they name. Beyond those lie scores of the system's tools.
+const SCRIPT_DEPTH: usize = 2;
 
 fn is_program(file: &Metadata) -> bool {
     file.is_file() && file.mode() & 0o111 != 0
@@ -50,9 +52,8 @@ pub(crate) fn hash(words: &[OsString], named: Vec<PathBuf>, original: &Candidate
     let inline = words.iter().flat_map(|word| programs_in(word.as_bytes(), ".".as_ref()));
     let real = |path: PathBuf| fs::canonicalize(path).ok();
     let mut parts: IndexSet<PathBuf> = named.into_iter().chain(inline).filter_map(real).collect();
-    // Installed scripts name scores of tools, so only the test's own are followed, and the wrappers that they name.
     let mut visited = 0;
-    for _ in 0..2 {
+    for _ in 0..SCRIPT_DEPTH {
         let scripts: Vec<PathBuf> = parts.iter().skip(visited).filter(|path| path.is_file()).cloned().collect();
         visited = parts.len();
         for path in scripts {

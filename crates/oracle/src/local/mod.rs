@@ -15,7 +15,6 @@ use std::time::Duration;
 use self::persistent::Persistent;
 use self::process::Spawner;
 pub(crate) use self::scratch::Scratch;
-pub use self::scratch::remove_folder;
 use self::single::Single;
 use crate::error::Stop;
 use crate::runner::{Factory, Runner};

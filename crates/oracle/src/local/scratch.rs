@@ -104,7 +104,7 @@ impl Drop for Folder {
 }
 
 /// Removes a folder of ddset's own, even if parts of it are read-only.
-pub fn remove_folder(path: &Path) {
+pub(super) fn remove_folder(path: &Path) {
     if fs::remove_dir(path).or_else(|_| fs::remove_dir_all(path)).is_err() {
         _ = Command::new("chmod").args(["-R", "u+rwx", "--"]).arg(path).stderr(Stdio::null()).status();
         _ = fs::remove_dir_all(path);

@@ -89,8 +89,7 @@ impl Fleet {
     /// Starts a worker, and checks it on the original input.
     fn enlist(self: &Arc<Self>, life: &Switch) -> Result<Worker, Stop> {
         let (worker, vote) = self
-            .handshakes
-            .persist(life, || self.start(life))
+            .start(life)
             .and_then(|mut worker| worker.vote().map(|vote| (worker, vote)))
             .inspect_err(|_| self.panel.abstain())?;
         let panel = self.panel.clone();
@@ -111,22 +110,27 @@ impl Fleet {
         )))
     }
 
+    fn start(self: &Arc<Self>, life: &Switch) -> Result<Worker, Stop> {
+        let (connection, version, host) = self.handshakes.persist(life, || self.connect(life))?;
+        if version != VERSION {
+            return Err(Stop::Broken(format!("{host} has ddset {version}, and this is {VERSION}")));
+        }
+        connection.send(&self.setup);
+        Ok(Worker { connection, host, fleet: self.clone() })
+    }
+
+    /// A connection, with the worker's version and host.
+    ///
     /// Some launchers, such as `ssh`, hand their words to a shell. Where this binary's path leads nowhere, one on the
     /// search path may do.
-    fn start(self: &Arc<Self>, life: &Switch) -> Result<Worker, Stop> {
+    fn connect(&self, life: &Switch) -> Result<(Connection, String, String), Stop> {
         let mut first_complaint = None;
         let own = std::env::current_exe().into_iter().flat_map(|path| [quoted(&path).into(), path.into_os_string()]);
         for binary in own.chain(["ddset".into()]).collect::<IndexSet<OsString>>() {
             let words = [&self.cluster.launcher[..], &[binary, "worker".into()]].concat();
             let connection = Connection::open(&words, &self.scratch, self.listener.clone())?;
             match connection.greet(life) {
-                Ok((version, host)) if version == VERSION => {
-                    connection.send(&self.setup);
-                    return Ok(Worker { connection, host, fleet: self.clone() });
-                }
-                Ok((version, host)) => {
-                    return Err(Stop::Broken(format!("{host} has ddset {version}, and this is {VERSION}")));
-                }
+                Ok((version, host)) => return Ok((connection, version, host)),
                 Err(Trouble::Shutdown) => return Err(Stop::Interrupted),
                 Err(_) => _ = first_complaint.get_or_insert_with(|| connection.complaints()),
             }
