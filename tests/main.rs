@@ -8,6 +8,7 @@ mod families;
 mod fixes;
 mod folders;
 mod grammars;
+mod keeping;
 mod languages;
 mod leaks;
 mod limits;

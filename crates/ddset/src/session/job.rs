@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use ddset_io::files::{self, FileError};
+use ddset_io::keeper::Keeper;
 use ddset_io::text::counted;
 use ddset_oracle::{Candidate, Counts, Oracle, Stop};
 use ddset_reducer::{Algorithm, PassStats, Plan, Progress};
@@ -41,6 +42,8 @@ pub(super) struct Job<'a> {
     pub(super) earlier_tests: usize,
     /// What is left of the command, if that was reduced too.
     pub(super) command: Option<Vec<OsString>>,
+    /// Writes every output.
+    pub(super) keeper: Keeper,
     /// Kept only for a report.
     course: Option<Course>,
     started: Instant,
@@ -71,6 +74,7 @@ impl<'a> Job<'a> {
         oracle: &'a mut Oracle,
         input: Input,
         languages: Languages,
+        keeper: Keeper,
         stop: Option<Stop>,
     ) -> Self {
         let (best, passes) = (input.content.clone(), IndexMap::new());
@@ -86,6 +90,7 @@ impl<'a> Job<'a> {
             stop,
             earlier_tests: 0,
             command: None,
+            keeper,
             course,
             started: Instant::now(),
         }
@@ -143,6 +148,15 @@ impl<'a> Job<'a> {
         (self.stop.is_none() || self.oracle.counts().executed > 0 || !output.exists()).then_some(output)
     }
 
+    /// The bundle and the report mix all files, so from here on the most private one counts.
+    pub(super) fn derive_from_all_files(&self) {
+        self.keeper.derive_from(&self.setup.test.with);
+        if let Some(source) = self.input.source() {
+            let held = self.input.content.entries().iter().filter(|entry| entry.is_file());
+            self.keeper.derive_from(held.map(|entry| files::folder_of(source).join(&entry.path)));
+        }
+    }
+
     /// Writes the statistics and the report. `summary` says what was found.
     pub(super) fn finish<T>(self, value: T, summary: &str, pattern: Option<&Pattern>) -> Result<Outcome<T>, Error> {
         let (wanted, elapsed) = (&self.setup.options.files, self.started.elapsed());
@@ -164,7 +178,8 @@ impl<'a> Job<'a> {
                 command,
                 passes: &self.passes,
             };
-            files::write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
+            self.keeper
+                .write(path, &serde_json::to_vec_pretty(&stats).map_err(FileError::while_trying("write", path))?)?;
         }
         let timeouts = if counts.timeouts > 0 { format!(" ({} timed out)", counts.timeouts) } else { String::new() };
         let megabytes = counts.tested_bytes / 1_000_000;
@@ -172,11 +187,13 @@ impl<'a> Job<'a> {
         let summary = format!("{summary}, in {}{read}{timeouts} and {seconds:.1} s", counted(counts.tests, "test run"));
         if let Some((path, course)) = wanted.report.as_ref().zip(self.course.as_ref()) {
             let page = course.page(&self.input.name().to_string_lossy(), &summary, counts, &self.passes, pattern);
-            files::write(path, page.map_err(FileError::while_trying("write", path))?.as_bytes())?;
+            self.keeper.write(path, page.map_err(FileError::while_trying("write", path))?.as_bytes())?;
         }
         if let Some(journal) = wanted.journal.as_ref().filter(|_| self.stop.is_none()) {
-            _ = std::fs::remove_file(journal);
+            self.keeper.remove(journal);
+            self.keeper.discard_receipt();
         }
+        self.keeper.remove_needless_backups();
         Ok(Outcome {
             value,
             reason: Reason::of(self.stop),

@@ -226,15 +226,22 @@ impl Session {
         }
         let input = self.setup.as_in_journal(self.setup.with_companions(input)?)?;
         self.diagnosis = None;
+        let wanted = &self.setup.options.files;
+        let _locks = outputs::lock(&self.setup)?;
+        let keeper =
+            self.setup.audience.keeper(input.source().into_iter().chain(wanted.protected.iter().map(AsRef::as_ref)));
+        if let Some(journal) = &wanted.journal {
+            keeper.keep_receipt(journal, wanted.resume && journal.exists());
+        }
         if self.setup.test.is_closure() {
             return self.with_oracle(&input, Expectation::Fails, |setup, oracle| {
-                let stop = opening::open(setup, oracle, &input)?;
-                work(Job::new(setup, oracle, input.clone(), languages, stop))
+                let stop = opening::open(setup, oracle, &input, &keeper)?;
+                work(Job::new(setup, oracle, input.clone(), languages, keeper, stop))
             });
         }
         let Opened { setup, mut oracle, stop, earlier_tests } =
-            opening::open_somewhere(&self.setup, &input, &mut self.diagnosis)?;
-        let mut job = Job::new(&setup, &mut oracle, input, languages, stop);
+            opening::open_somewhere(&self.setup, &input, &keeper, &mut self.diagnosis)?;
+        let mut job = Job::new(&setup, &mut oracle, input, languages, keeper, stop);
         job.earlier_tests = earlier_tests;
         let result = work(job);
         self.earlier_tests += earlier_tests + oracle.counts().tests;

@@ -1,5 +1,6 @@
 //! The first runs of a job, which check that the input fails, and find the folder in which it does.
 
+use ddset_io::keeper::Keeper;
 use ddset_io::text::counted;
 use ddset_oracle::{Oracle, Status, Stop, Verdict};
 
@@ -20,13 +21,18 @@ pub(super) struct Opened {
 }
 
 /// Tries each place for the runs in turn. If none serves, the error and the `diagnosis` are about the likeliest.
-pub(super) fn open_somewhere(setup: &Setup, input: &Input, diagnosis: &mut Option<String>) -> Result<Opened, Error> {
+pub(super) fn open_somewhere(
+    setup: &Setup,
+    input: &Input,
+    keeper: &Keeper,
+    diagnosis: &mut Option<String>,
+) -> Result<Opened, Error> {
     let mut likeliest: Option<(Oracle, Error)> = None;
     let mut earlier_tests = 0;
     for place in setup.places(input)? {
         let setup = Setup { place: likeliest.is_some().then_some(place), ..setup.clone() };
         let mut oracle = setup.oracle(input, Expectation::Fails)?;
-        let error = match open(&setup, &mut oracle, input) {
+        let error = match open(&setup, &mut oracle, input, keeper) {
             Ok(stop) => return Ok(Opened { setup, oracle, stop, earlier_tests }),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => error,
@@ -48,8 +54,8 @@ pub(super) fn open_somewhere(setup: &Setup, input: &Input, diagnosis: &mut Optio
 
 /// Checks that the input fails, and that this is no accident of the set-up. Until then no file is touched. Returns why
 /// the job is over already, if it is.
-pub(super) fn open(setup: &Setup, oracle: &mut Oracle, input: &Input) -> Result<Option<Stop>, Error> {
-    let resumption = resume(setup, oracle, input)?;
+pub(super) fn open(setup: &Setup, oracle: &mut Oracle, input: &Input, keeper: &Keeper) -> Result<Option<Stop>, Error> {
+    let resumption = resume(setup, oracle, input, keeper)?;
     let learns_signature = oracle.conditions().is_some_and(|conditions| !conditions.is_given());
     let verdict = oracle.open(&input.content).map_err(|stop| match stop {
         Stop::Interrupted | Stop::File(_) => Error::from(stop),
@@ -84,17 +90,18 @@ pub(super) fn open(setup: &Setup, oracle: &mut Oracle, input: &Input) -> Result<
         setup.audience.warn("an empty input fails too, so the failure does not depend on the input");
     }
     if let Some(journal) = &setup.options.files.journal {
-        oracle.keep_journal(journal, &input.content)?;
+        oracle.keep_journal(journal, &input.content, keeper)?;
     }
     Ok(empty_fails.err())
 }
 
 /// Takes over an earlier journal if that is wanted. Returns a sentence on what became of it.
-fn resume(setup: &Setup, oracle: &mut Oracle, input: &Input) -> Result<Option<String>, Stop> {
+fn resume(setup: &Setup, oracle: &mut Oracle, input: &Input, keeper: &Keeper) -> Result<Option<String>, Stop> {
     let wanted = &setup.options.files;
     Ok(match (wanted.journal.as_ref().filter(|journal| journal.exists()), wanted.resume) {
         (Some(journal), true) => {
             let runs = oracle.resume(journal, &input.content)?;
+            keeper.adopt(journal);
             Some(format!("Resuming after {}.", counted(runs, "recorded test run")))
         }
         (Some(_), false) => Some("Starting again; --resume would have gone on from an earlier run's journal.".into()),

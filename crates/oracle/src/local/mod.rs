@@ -17,7 +17,6 @@ use std::time::Duration;
 use self::persistent::Persistent;
 use self::process::Spawner;
 pub(crate) use self::scratch::Scratch;
-pub use self::scratch::remove_folder;
 use self::single::Single;
 pub(crate) use self::site::Site;
 use crate::error::Stop;

@@ -1,6 +1,7 @@
 //! Runs tests in workers that a launcher, such as `srun` or `ssh`, starts elsewhere.
 
 mod connection;
+mod handshakes;
 mod panel;
 pub(crate) mod protocol;
 pub(crate) mod worker;
@@ -14,6 +15,7 @@ use ddset_io::text::quoted;
 use indexmap::IndexSet;
 
 use self::connection::{Connection, Trouble};
+use self::handshakes::Handshakes;
 use self::panel::{Panel, Vote};
 use self::protocol::{Bytes, Request, Sent, VERSION, pack};
 use crate::candidate::{Candidate, Verdict};
@@ -36,6 +38,7 @@ struct Fleet {
     setup: Request,
     goal: Goal,
     panel: Arc<Panel>,
+    handshakes: Handshakes,
     timeout: Duration,
     grace: Duration,
     listener: Listener,
@@ -64,6 +67,7 @@ pub(crate) fn factory(test: Test, cluster: Cluster, goal: Goal, settings: &Setti
     let learns_signature = goal.conditions.as_ref().is_some_and(|conditions| !conditions.is_given());
     let fleet = Arc::new(Fleet {
         panel: Arc::new(Panel::new(settings.jobs, cluster.must_fail, learns_signature)),
+        handshakes: Handshakes::default(),
         cluster,
         setup: Request::Setup {
             program,
@@ -108,22 +112,27 @@ impl Fleet {
         )))
     }
 
+    fn start(self: &Arc<Self>, life: &Switch) -> Result<Worker, Stop> {
+        let (connection, version, host) = self.handshakes.persist(life, || self.connect(life))?;
+        if version != VERSION {
+            return Err(Stop::Broken(format!("{host} has ddset {version}, and this is {VERSION}")));
+        }
+        connection.send(&self.setup);
+        Ok(Worker { connection, host, fleet: self.clone() })
+    }
+
+    /// A connection, with the worker's version and host.
+    ///
     /// Some launchers, such as `ssh`, hand their words to a shell. Where this binary's path leads nowhere, one on the
     /// search path may do.
-    fn start(self: &Arc<Self>, life: &Switch) -> Result<Worker, Stop> {
+    fn connect(&self, life: &Switch) -> Result<(Connection, String, String), Stop> {
         let mut first_complaint = None;
         let own = std::env::current_exe().into_iter().flat_map(|path| [quoted(&path).into(), path.into_os_string()]);
         for binary in own.chain(["ddset".into()]).collect::<IndexSet<OsString>>() {
             let words = [&self.cluster.launcher[..], &[binary, "worker".into()]].concat();
             let connection = Connection::open(&words, &self.scratch, self.listener.clone())?;
             match connection.greet(life) {
-                Ok((version, host)) if version == VERSION => {
-                    connection.send(&self.setup);
-                    return Ok(Worker { connection, host, fleet: self.clone() });
-                }
-                Ok((version, host)) => {
-                    return Err(Stop::Broken(format!("{host} has ddset {version}, and this is {VERSION}")));
-                }
+                Ok((version, host)) => return Ok((connection, version, host)),
                 Err(Trouble::Shutdown) => return Err(Stop::Interrupted),
                 Err(_) => _ = first_complaint.get_or_insert_with(|| connection.complaints()),
             }

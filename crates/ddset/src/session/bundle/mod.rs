@@ -132,7 +132,7 @@ pub(super) fn write(job: &mut Job, pattern: Option<&Pattern>) -> Result<(), Erro
     for (name, bytes) in further {
         files.extend(bytes.map(|bytes| Entry::file(free_name(name, &files), bytes)));
     }
-    folders::write(folder, &Candidate::new(staged(&files)))?;
+    folders::write(&job.keeper, folder, &Candidate::new(staged(&files)))?;
 
     let audience = &job.setup.audience;
     for doubt in &doubts {
