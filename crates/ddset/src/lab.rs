@@ -1,4 +1,4 @@
-//! The test, as abstraction and validation see it.
+//! The test, as the search and validation see it.
 
 use ddset_oracle::{Candidate, Oracle, Status, Stop, Verdict};
 use ddset_reducer::{Observer, Progress};

@@ -19,20 +19,21 @@
 //! # Ok::<(), ddset::Error>(())
 //! ```
 
-mod abstraction;
 mod complaints;
 mod environment;
 mod error;
+mod examples;
+mod experiments;
 mod input;
 mod lab;
 mod language;
+mod learn;
 mod model;
 mod pattern;
 mod random;
 mod report;
+mod search;
 mod session;
-mod syntax;
-mod template;
 mod triage;
 mod validation;
 
@@ -46,7 +47,7 @@ pub use crate::language::Language;
 pub use crate::model::Model;
 pub use crate::pattern::Pattern;
 pub use crate::pattern::evidence::Evidence;
-pub use crate::pattern::occurrence::{Fill, Occurrence};
+pub use ddset_pattern::occurrence::{Fill, Occurrence};
 pub use crate::session::check::Check;
 pub use crate::session::events::{Canceller, Event};
 pub use crate::session::options::{Files, Options};

@@ -1,6 +1,7 @@
 //! What is reduced: a file or a folder.
 
 pub(crate) mod companions;
+pub(crate) mod corpus;
 pub(crate) mod folders;
 mod ignoring;
 pub(crate) mod languages;

@@ -8,12 +8,12 @@ use ddset_io::files::folder_of;
 use ddset_oracle::Conditions;
 use serde::{Deserialize, Serialize};
 
-use super::body::Body;
-use super::breeding::Daring;
+use ddset_pattern::body::Body;
+use ddset_pattern::breeding::Daring;
 use super::evidence::Evidence;
-use super::findings::{Control, Findings, Limits, NearMisses, Unexplored};
+use super::findings::{Control, Findings, Limits, Reason, Unexplored};
 use super::original::Original;
-use crate::syntax::Syntax;
+use ddset_pattern::syntax::Syntax;
 
 pub(super) const FORMAT: u32 = 3;
 /// Each is parsed before the first instance is made.
@@ -46,8 +46,13 @@ struct PatternFile {
     /// The texts are not UTF-8, and have one character for each byte.
     #[serde(default, skip_serializing_if = "is_default")]
     latin1: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// Format 2 has these passing inputs in place of reasons.
+    #[serde(default, skip_serializing)]
     near_misses: Misses,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reasons: Vec<StoredReason>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unexplained: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     controls: Vec<StoredControl>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -68,15 +73,19 @@ struct Input {
     text: Option<String>,
 }
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Misses {
-    #[serde(skip_serializing_if = "is_default")]
     forms: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
     places: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
     bounds: Vec<String>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredReason {
+    fails: String,
+    passes: String,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -92,10 +101,11 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 pub(super) fn write(body: &Body, findings: &Findings) -> String {
-    let (grammar, misses) = (&body.syntax.grammar, &findings.near_misses);
-    let mut texts = [&body.examples, &misses.forms, &misses.places, &misses.bounds]
+    let grammar = &body.syntax.grammar;
+    let mut texts = [&body.examples, &findings.unexplained]
         .into_iter()
         .flatten()
+        .chain(findings.reasons.iter().flat_map(|reason| [&reason.fails, &reason.passes]))
         .chain(findings.controls.iter().map(|control| &control.text))
         .chain([&findings.reduced]);
     let latin1 = texts.any(|text| str::from_utf8(text).is_err());
@@ -131,7 +141,9 @@ pub(super) fn write(body: &Body, findings: &Findings) -> String {
             text: Some(spelt(&findings.reduced)),
         },
         latin1,
-        near_misses: Misses { forms: all(&misses.forms), places: all(&misses.places), bounds: all(&misses.bounds) },
+        near_misses: Misses::default(),
+        reasons: findings.reasons.iter().map(|reason| StoredReason { fails: spelt(&reason.fails), passes: spelt(&reason.passes) }).collect(),
+        unexplained: all(&findings.unexplained),
         daring: body.daring.clone(),
         examples: all(&body.examples),
         // Strings, numbers, lists and maps with string keys always serialize.
@@ -166,6 +178,13 @@ fn definition(language: serde_yaml::Value) -> Result<Definition, String> {
     }
 }
 
+pub(super) fn expect_plain_name(name: &str) -> Result<(), String> {
+    if Path::new(name).file_name().is_none_or(|base| base != name) || name.contains('\0') {
+        return Err(format!("the input's name, {name:?}, is no plain file name"));
+    }
+    Ok(())
+}
+
 /// `name` is what errors call the file.
 pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
     let text = text.trim_start_matches('\u{feff}');
@@ -180,9 +199,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
     if input_name.is_empty() {
         input_name = Path::new("input").with_extension(extension).to_string_lossy().into_owned();
     }
-    if Path::new(&input_name).file_name().is_none_or(|base| base != input_name.as_str()) || input_name.contains('\0') {
-        return Err(at_key("input", &format!("the input's name, {input_name:?}, is no plain file name")));
-    }
+    expect_plain_name(&input_name).map_err(|why| at_key("input", &why))?;
     if file.examples.len() > MAX_EXAMPLES {
         return Err(at_key("examples", &format!("it has more than the limit of {MAX_EXAMPLES} examples")));
     }
@@ -210,17 +227,24 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
     if body.family.clauses.is_empty() && originals.is_empty() && !file.partial {
         return Err(slip((0, "the pattern has no fragment".to_owned())));
     }
-    let reduced = file.input.text.map(bytes).transpose()?.or_else(|| body.minimal_instance());
+    let reduced = file.input.text.map(bytes).transpose()?.unwrap_or_default();
     let Misses { forms, places, bounds } = file.near_misses;
+    let mut reasons = Vec::new();
+    for StoredReason { fails, passes } in file.reasons {
+        reasons.push(Reason { fails: bytes(fails)?, passes: bytes(passes)? });
+    }
+    for passes in all([forms, places, bounds].concat())? {
+        reasons.push(Reason { fails: reduced.clone(), passes });
+    }
     let findings = Findings {
         input_name,
-        reduced: reduced
-            .ok_or_else(|| slip((0, "no input was found that this matches; list one under `examples`".to_owned())))?,
+        reduced,
         encoding: file.input.encoding,
         is_executable: file.input.executable,
         is_by_hand: file.evidence.is_none(),
         evidence: file.evidence.unwrap_or_default(),
-        near_misses: NearMisses { forms: all(forms)?, places: all(places)?, bounds: all(bounds)? },
+        reasons,
+        unexplained: all(file.unexplained)?,
         unexplored: file.unexplored,
         failure: file.failure,
         limits: file.limits,

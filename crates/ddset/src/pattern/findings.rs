@@ -9,15 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::evidence::Evidence;
 use super::original::Original;
 
-/// Inputs close to the pattern that pass, by what makes the difference.
-#[derive(Clone, Default)]
-pub(crate) struct NearMisses {
-    pub(crate) forms: Vec<Vec<u8>>,
-    pub(crate) places: Vec<Vec<u8>>,
-    pub(crate) bounds: Vec<Vec<u8>>,
+/// Why a pattern has one of its parts: two inputs that differ there.
+#[derive(Clone)]
+pub(crate) struct Reason {
+    pub(crate) fails: Vec<u8>,
+    pub(crate) passes: Vec<u8>,
 }
 
-/// How many forms and places the search knows nothing about.
+/// How many inputs the search knows nothing about.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Unexplored {
@@ -67,7 +66,9 @@ pub(crate) struct Findings {
     /// A test finds the input as a file that can be run.
     pub(crate) is_executable: bool,
     pub(crate) evidence: Evidence,
-    pub(crate) near_misses: NearMisses,
+    pub(crate) reasons: Vec<Reason>,
+    /// Failing inputs that the search met, and that no short pattern matches.
+    pub(crate) unexplained: Vec<Vec<u8>>,
     pub(crate) unexplored: Unexplored,
     /// What made a run of the command a failure, if the test was a command.
     pub(crate) failure: Option<Conditions>,

@@ -1,17 +1,11 @@
 //! A pattern: the family of inputs that fail in the same way.
 
-pub(crate) mod body;
-pub(crate) mod breeding;
 pub(crate) mod evidence;
 mod file;
 pub(crate) mod findings;
 mod first_format;
-pub(crate) mod occurrence;
 pub(crate) mod original;
 mod remarks;
-mod seeds;
-pub(crate) mod stock;
-pub(crate) mod vicinity;
 
 use std::fmt;
 use std::hash::BuildHasher;
@@ -23,35 +17,29 @@ use ddset_grammar::{Encoding, Grammar, MAX_INPUT_BYTES, pointing_at, to_text, ya
 use ddset_io::files;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use self::body::Body;
+use ddset_pattern::body::Body;
 use self::evidence::Evidence;
 use self::findings::{Control, Findings};
-use self::first_format::shape::Shape;
-use self::occurrence::Occurrence;
+use ddset_pattern::occurrence::{self, Occurrence};
 use self::original::hash_of;
 use crate::error::Error;
 use crate::random::{Purpose, stream};
-use crate::syntax::parsed::Parsed;
 
 /// Text of a language with holes, which stands for the inputs that fail in one way. It displays as `((<expr>))`.
 #[derive(Clone)]
 pub struct Pattern {
-    kind: Kind,
+    pub(crate) body: Arc<Body>,
     pub(crate) findings: Findings,
-}
-
-#[derive(Clone)]
-enum Kind {
-    Current(Arc<Body>),
-    FirstFormat(Shape),
 }
 
 /// How often an instance is drawn again because it is a repeat.
 const REDRAWS: usize = 8;
+/// In a file without controls, so many of the passing inputs that it has stand in for them.
+const STAND_IN_CONTROLS: usize = 3;
 
 impl Pattern {
     pub(crate) fn new(body: Body, findings: Findings) -> Self {
-        Self { kind: Kind::Current(Arc::new(body)), findings }
+        Self { body: Arc::new(body), findings }
     }
 
     /// Notes which of its inputs the text does not describe.
@@ -93,9 +81,8 @@ impl Pattern {
     pub(crate) fn controls(&self) -> Vec<Control> {
         let mut controls = self.findings.controls.clone();
         if controls.is_empty() {
-            let misses = &self.findings.near_misses;
-            let shortest = [&misses.forms, &misses.places, &misses.bounds].into_iter().filter_map(|all| all.first());
-            controls.extend(shortest.map(|text| Control { text: text.clone(), exit_code: None }));
+            let passing = self.findings.reasons.iter().map(|reason| &reason.passes).filter(|text| !text.trim_ascii().is_empty());
+            controls.extend(passing.take(STAND_IN_CONTROLS).map(|text| Control { text: text.clone(), exit_code: None }));
         }
         // An edit may have taken one in.
         controls.retain(|control| !self.matches(&self.encoded(&control.text)));
@@ -107,15 +94,8 @@ impl Pattern {
         self.findings.evidence_for.as_ref().is_some_and(|hash| *hash != hash_of(self.to_string().as_bytes()))
     }
 
-    pub(crate) fn body(&self) -> Option<&Body> {
-        if let Kind::Current(body) = &self.kind { Some(body) } else { None }
-    }
-
     pub(crate) fn grammar(&self) -> &Arc<Grammar> {
-        match &self.kind {
-            Kind::Current(body) => &body.syntax.grammar,
-            Kind::FirstFormat(shape) => &shape.grammar,
-        }
+        &self.body.syntax.grammar
     }
 
     fn from_file(name: &str, text: &str) -> Result<Self, String> {
@@ -123,13 +103,13 @@ impl Pattern {
         if !yaml::has_format(text, 1) {
             return file::read(name, text).map(|(body, findings)| Self::new(body, findings));
         }
-        let (shape, findings) = first_format::file::read(text).map_err(|(offset, why)| {
+        let (body, findings) = first_format::read(text).map_err(|(offset, why)| {
             let damage = format!("the pattern file is damaged: {why}");
             let shown =
                 offset.map_or_else(|| format!("{name}: {damage}"), |offset| pointing_at(name, text, offset, &damage));
             format!("{shown}\nRestore it, or make it again with `ddset abstract`.")
         })?;
-        Ok(Self { kind: Kind::FirstFormat(shape), findings })
+        Ok(Self::new(body, findings))
     }
 
     /// Reads the text of a pattern file. No command is run and no other file is read.
@@ -151,24 +131,28 @@ impl Pattern {
 
     /// The text of a pattern file, which includes the grammar.
     pub fn to_yaml(&self) -> String {
-        match &self.kind {
-            Kind::Current(body) => file::write(body, &self.findings),
-            Kind::FirstFormat(shape) => first_format::file::write(shape, &self.findings),
-        }
+        file::write(&self.body, &self.findings)
     }
 
     /// Where the holes and gaps are in the text that the pattern displays as. In a text that was laid out by hand, they
     /// are not told.
     pub fn hole_spans(&self) -> Vec<Range<usize>> {
-        match &self.kind {
-            Kind::Current(body) => body.printed().holes,
-            Kind::FirstFormat(shape) => shape.printed().holes,
-        }
+        self.body.printed().holes
     }
 
     /// The input from which the pattern was made, after reduction.
     pub fn reduced_input(&self) -> Vec<u8> {
-        self.encoded(&self.findings.reduced)
+        let is_missing = self.findings.is_by_hand && self.findings.reduced.is_empty();
+        if is_missing { self.minimal_instance() } else { self.encoded(&self.findings.reduced) }
+    }
+
+    /// Fails if no input can be made that the pattern matches, and then names the part that is at fault. Matching needs
+    /// no instance.
+    pub fn expect_instances(&self) -> Result<(), Error> {
+        match self.body.obstacle().filter(|_| self.findings.reduced.is_empty()) {
+            Some(why) => Err(Error::Pattern(format!("{why}. If there is one, list it under `examples` in the pattern file"))),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn encoded(&self, text: &[u8]) -> Vec<u8> {
@@ -187,14 +171,11 @@ impl Pattern {
 
     /// If the pattern is a fragment that fails wherever it stands, the places that this means, as in `any term`.
     pub fn context(&self) -> Option<String> {
-        let Body { family, syntax, .. } = match &self.kind {
-            Kind::Current(body) => &**body,
-            Kind::FirstFormat(shape) => return shape.context().map(|hole| shape.label(hole)),
-        };
+        let Body { family, syntax, .. } = &*self.body;
         let rule = family.fragments().next()?.rule.filter(|&rule| rule != syntax.grammar.start())?;
         let is_free = family.fragments().all(|fragment| {
             fragment.rule == Some(rule)
-                && fragment.conditions()[..3].iter().all(|&(_, set)| family.sets[set].is_empty())
+                && fragment.places()[..3].iter().all(|&(_, set)| family.sets[set].is_empty())
         });
         is_free.then(|| format!("any {}", syntax.grammar.name(rule)))
     }
@@ -206,8 +187,7 @@ impl Pattern {
 
     /// Whether too few of its instances were seen to fail for a lack of failures to show a fix.
     pub fn is_weak(&self) -> bool {
-        let has_no_holes = matches!(&self.kind, Kind::FirstFormat(shape) if shape.holes.is_empty());
-        !self.findings.is_by_hand && (has_no_holes || self.evidence().is_weak())
+        !self.findings.is_by_hand && self.evidence().is_weak()
     }
 
     /// Whether `input` belongs to the pattern. No test is run.
@@ -225,13 +205,7 @@ impl Pattern {
             return Vec::new();
         }
         let (_, text) = Encoding::decode(input);
-        let tree = self.grammar().parse(&text);
-        match &self.kind {
-            Kind::Current(body) => occurrence::find(body, &Parsed::new(tree), most),
-            Kind::FirstFormat(shape) => {
-                Vec::from_iter(shape.find(&tree).map(|node| Occurrence::at(&text, tree.span(node))))
-            }
-        }
+        occurrence::find(&self.body, &text, most)
     }
 
     /// Endless instances, the same for the same seed. They repeat only when new ones are hard to find.
@@ -240,12 +214,7 @@ impl Pattern {
         std::iter::repeat_with(move || {
             let mut instance = Vec::new();
             for redraws in 0..REDRAWS {
-                instance = match &self.kind {
-                    Kind::Current(body) => {
-                        body.instance(redraws, &mut rng).unwrap_or_else(|| self.findings.reduced.clone())
-                    }
-                    Kind::FirstFormat(shape) => shape.guided_instance(&mut rng),
-                };
+                instance = self.body.instance(redraws, &mut rng).unwrap_or_else(|| self.findings.reduced.clone());
                 if seen.insert(FxBuildHasher.hash_one(&instance)) {
                     break;
                 }
@@ -256,19 +225,13 @@ impl Pattern {
 
     /// The instance with the shortest text in each hole.
     pub fn minimal_instance(&self) -> Vec<u8> {
-        self.encoded(&match &self.kind {
-            Kind::Current(body) => body.minimal_instance().unwrap_or_else(|| self.findings.reduced.clone()),
-            Kind::FirstFormat(shape) => shape.minimal_instance(),
-        })
+        self.encoded(&self.body.minimal_instance().unwrap_or_else(|| self.findings.reduced.clone()))
     }
 }
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.kind {
-            Kind::Current(body) => f.write_str(&body.text),
-            Kind::FirstFormat(shape) => f.write_str(&shape.printed().text),
-        }
+        f.write_str(&self.body.text)
     }
 }
 

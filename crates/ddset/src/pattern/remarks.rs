@@ -2,7 +2,7 @@
 
 use ddset_io::text::counted;
 
-use super::{Kind, Pattern};
+use super::Pattern;
 
 impl Pattern {
     /// Sentences on the pattern's context and evidence, for people.
@@ -25,6 +25,19 @@ impl Pattern {
                 (100.0 * evidence.least_precision()).floor()
             ));
         }
+        if evidence.nearby_failing > 0 {
+            remarks.push(format!(
+                "Of {} made without the pattern, {} surprised it.",
+                counted(evidence.nearby_failing, "failing input"),
+                evidence.nearby_failing.saturating_sub(evidence.nearby_matched)
+            ));
+        }
+        if !self.findings.unexplained.is_empty() {
+            remarks.push(format!(
+                "Its file lists {} that it does not explain.",
+                counted(self.findings.unexplained.len(), "failing input")
+            ));
+        }
         if evidence.passing_matched > 0 {
             remarks.push(format!(
                 "It is too wide in places: it matches {} that passed.",
@@ -36,9 +49,9 @@ impl Pattern {
             unknown.push(format!("{} that a higher --effort would try", counted(unexplored.untried, "form")));
         }
         if unexplored.invalid > 0 {
-            unknown.push(format!("{} that the subject rejected", counted(unexplored.invalid, "form")));
+            unknown.push(format!("{} that the subject rejected", counted(unexplored.invalid, "input")));
         }
-        if evidence.tried > 0 && matches!(self.kind, Kind::Current(_)) {
+        if evidence.tried > 0 {
             unknown.push("inputs that look quite different".to_owned());
             remarks.push(format!("Not explored: {}.", unknown.join("; ")));
         }

@@ -5,9 +5,9 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::pattern::stock::Feature;
-use crate::template::printing::Printer;
+use ddset_pattern::body::Body;
+use ddset_pattern::stock::Feature;
+use ddset_pattern::template::printing::Printer;
 
 const SHOWN_FILLS: usize = 40;
 
@@ -24,8 +24,9 @@ pub(super) struct PatternPart {
     headline: Headline,
     /// An input for each member.
     forms: Vec<String>,
-    /// What makes the difference, and the inputs that pass.
-    near_misses: Vec<(&'static str, Vec<String>)>,
+    /// For each part, an input that fails and one that passes.
+    reasons: Vec<Vec<String>>,
+    unexplained: Vec<String>,
     holes: Vec<HolePart>,
 }
 
@@ -80,13 +81,12 @@ pub(super) fn headline(pattern: &Pattern) -> Headline {
 }
 
 pub(super) fn pattern_part(pattern: &Pattern) -> PatternPart {
-    let misses = &pattern.findings.near_misses;
-    let kinds = [("Another form", &misses.forms), ("Another place", &misses.places), ("Out of bounds", &misses.bounds)];
-    let kinds = kinds.into_iter().filter(|(_, texts)| !texts.is_empty());
+    let findings = &pattern.findings;
     PatternPart {
         headline: headline(pattern),
-        forms: pattern.body().map(forms).unwrap_or_default(),
-        near_misses: kinds.map(|(kind, texts)| (kind, shown(texts.iter().map(Vec::as_slice)))).collect(),
-        holes: pattern.body().map(holes).unwrap_or_default(),
+        forms: forms(&pattern.body),
+        reasons: findings.reasons.iter().map(|reason| shown([&reason.fails[..], &reason.passes[..]])).collect(),
+        unexplained: shown(findings.unexplained.iter().map(Vec::as_slice)),
+        holes: holes(&pattern.body),
     }
 }

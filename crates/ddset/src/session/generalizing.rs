@@ -1,6 +1,6 @@
 //! The job of finding a pattern.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,18 +17,16 @@ use super::pacing::Pace;
 use super::setup::Setup;
 use super::test::Kind;
 use super::{bundle, sharing};
-use crate::abstraction::{Task, generalize};
+use crate::search::{Task, generalize};
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::{Input, corpus};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
+use ddset_pattern::body::Body;
 use crate::pattern::findings::{Findings, Limits};
 use crate::pattern::original::Original;
-use crate::syntax::Syntax;
+use ddset_pattern::syntax::Syntax;
 
-/// Of the results of a reduction, one is kept each time that the size has shrunk by this factor.
-const SHRINKAGE: usize = 2;
 /// With a lower recall, a test that calls nothing invalid is the first suspect.
 const FAIR_RECALL: f64 = 0.8;
 
@@ -64,22 +62,16 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
         let findings = Findings { reduced: text_of(best), is_partial: true, ..known.clone() };
         Pattern::new(Body::concrete(syntax.clone(), &findings.reduced), findings)
     };
-    let steps = RefCell::new(vec![job.best.clone()]);
+    let corpus = corpus::read(&job.setup.options.corpus, &syntax, job.input.name())?;
     let keeper = job.keeper.clone();
     keeper.derive_from(others.iter().filter_map(Input::source));
     let save = |path: &Path, best: &Candidate| keeper.write(path, concrete(best).to_yaml().as_bytes());
-    let note = |best: &Candidate| {
-        if steps.borrow().last().is_some_and(|last| best.size() * SHRINKAGE <= last.size()) {
-            steps.borrow_mut().push(best.clone());
-        }
-    };
-    job.reduce(Some(plan).filter(|_| job.setup.options.reduce_first), &save, &note)?;
+    job.oracle.keep_answers();
+    job.reduce(Some(plan).filter(|_| job.setup.options.reduce_first), &save)?;
     let pattern = if job.stop.is_some() {
         concrete(&job.best).checked_against_originals()
     } else {
-        let first = steps.borrow().iter().map(|step| syntax.parse(&text_of(step))).collect();
-        let histories =
-            std::iter::once(first).chain(originals[1..].iter().map(|text| vec![syntax.parse(text)])).collect();
+        let inputs = originals.iter().map(|text| syntax.parse(text)).collect();
         let mut known = Findings { reduced: text_of(&job.best), ..known.clone() };
         sharing::forget_original(&mut known.failure, job.oracle, &job.best);
         let (known, options) = (&known, &job.setup.options);
@@ -87,7 +79,8 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
             &mut job,
             &Task {
                 syntax: syntax.clone(),
-                histories,
+                inputs,
+                corpus,
                 known,
                 plan,
                 seed: options.seed,
@@ -109,7 +102,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
              or they count as passes and holes are lost"
         ));
     }
-    let clauses = pattern.body().map_or(1, |body| body.family.clauses.len());
+    let clauses = pattern.body.family.clauses.len();
     let summary = if clauses > 1 {
         format!("Found a pattern with {}", counted(clauses, "clause"))
     } else {

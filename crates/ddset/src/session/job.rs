@@ -96,9 +96,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Reduces if there is a plan, and hands each new best result to `save`, the original first. `note`
-    /// hears of each new one, even while the result's file is not written.
-    pub(super) fn reduce(&mut self, plan: Option<&Plan>, save: Save, note: &dyn Fn(&Candidate)) -> Result<(), Error> {
+    /// Reduces if there is a plan, and hands each new best result to `save`, the original first.
+    pub(super) fn reduce(&mut self, plan: Option<&Plan>, save: Save) -> Result<(), Error> {
         if let Some(output) = live_output(self.setup, self.oracle.counts()) {
             save(output, &self.best)?;
         }
@@ -119,7 +118,6 @@ impl<'a> Job<'a> {
                 setup.audience.note(advice);
                 may_widen = false;
             }
-            best.into_iter().for_each(note);
             if let Some((course, best)) = self.course.as_mut().zip(best) {
                 course.add(counts.tests, best);
             }

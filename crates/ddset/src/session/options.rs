@@ -22,6 +22,8 @@ pub struct Options {
     pub seed: u64,
     /// On how many instances a pattern is checked.
     pub checks: usize,
+    /// Files of the language, and folders of them, from which the search for a pattern takes parts, places and words.
+    pub corpus: Vec<PathBuf>,
     /// After this many calls of the test, the result is the best so far.
     pub max_tests: Option<usize>,
     /// The algorithms that reduce, one after the other.
@@ -93,6 +95,7 @@ impl Default for Options {
             width: None,
             seed: 0,
             checks: 100,
+            corpus: Vec::new(),
             max_tests: None,
             algorithms,
             effort,

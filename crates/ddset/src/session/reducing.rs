@@ -75,7 +75,7 @@ pub(super) fn run(mut job: Job, plan: Plan) -> Result<Outcome<Input>, Error> {
     }
     job.oracle.name_result(result_name(&job));
     let keeper = job.keeper.clone();
-    job.reduce(Some(&plan), &|path, best| save(&keeper, path, best), &|_| {})?;
+    job.reduce(Some(&plan), &|path, best| save(&keeper, path, best))?;
     if let Some(output) = job.final_output() {
         save_with_loans(&job, output)?;
         check_name(&mut job);

@@ -10,8 +10,8 @@ use crate::lab::Lab;
 use crate::pattern::Pattern;
 use crate::pattern::findings::Control;
 use crate::random::{Purpose, stream};
-use crate::syntax::frames::Frames;
-use crate::syntax::parsed::Parsed;
+use ddset_pattern::syntax::frames::Frames;
+use ddset_pattern::syntax::parsed::Parsed;
 
 /// Not every try gives a new neighbour, and trying costs no run.
 const TRIES_PER_NEIGHBOUR: usize = 10;
@@ -85,7 +85,7 @@ fn unmatched_neighbours(
     count: usize,
     seed: u64,
 ) -> IndexMap<Vec<u8>, Option<Vec<u8>>> {
-    let Some(body) = pattern.body() else { return IndexMap::new() };
+    let body = &pattern.body;
     let (syntax, maker, mut rng) = (&body.syntax, body.maker(), stream(seed, Purpose::Neighbours));
     let stock = maker.stock(failing.iter().map(|text| syntax.parse(&Encoding::decode(text).1)));
     let frames = Frames::new(syntax, &syntax.parse(&pattern.findings.reduced));

@@ -6,9 +6,9 @@ use ddset_oracle::Verdict;
 use indexmap::IndexMap;
 
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::template::printing::Printer;
-use crate::template::{Element, SetId};
+use ddset_pattern::body::Body;
+use ddset_pattern::template::printing::Printer;
+use ddset_pattern::template::{Element, SetId};
 
 /// So many forms are named. The others are counted.
 const NAMED_FORMS: usize = 3;
@@ -30,7 +30,7 @@ pub(super) struct Forms(pub(super) IndexMap<Form, Tally>);
 
 /// The forms that the pattern's match in an input is made of.
 pub(super) fn forms_in(pattern: &Pattern, input: &[u8]) -> Vec<Form> {
-    let Some(Body { family, syntax, .. }) = pattern.body() else { return Vec::new() };
+    let Body { family, syntax, .. } = &*pattern.body;
     let found = family.find(syntax, &syntax.parse(&Encoding::decode(input).1));
     found.map(|found| found.members).unwrap_or_default()
 }
@@ -39,7 +39,7 @@ impl Forms {
     /// Each clause, and each member that an input can be matched by. One that another member hides adds nothing.
     pub(super) fn of(pattern: &Pattern) -> Self {
         let mut forms = IndexMap::new();
-        let Some(body) = pattern.body() else { return Self(forms) };
+        let body = &pattern.body;
         for example in &body.stock().examples {
             forms.extend(example.found.members.iter().map(|&form| (form, Tally::default())));
         }
@@ -69,7 +69,7 @@ impl Forms {
 
 /// The forms as the pattern spells them, shortened for a sentence.
 pub(super) fn spelt(pattern: &Pattern, forms: &[Form]) -> Vec<String> {
-    let Some(Body { family, syntax, .. }) = pattern.body() else { return Vec::new() };
+    let Body { family, syntax, .. } = &*pattern.body;
     let printer = Printer::new(syntax, family);
     let spell = |&(set, member): &Form| match &family.sets[set][member][..] {
         // A sentence is not read back, so a plain word such as `||` needs no quoting.

@@ -100,8 +100,8 @@ fn untried_forms(pattern: &Pattern, terms: &Terms, record: &Record) -> Option<Do
     }
     // A set may have a member that is valid only in some of the set's places, and was never seen to fail in this one.
     let is_as_made = pattern.findings.evidence_for.is_some() && !pattern.is_edited();
-    if let Some(body) = pattern.body().filter(|_| is_as_made && !open.is_empty()) {
-        let seen: Vec<Form> = body.examples.iter().flat_map(|example| forms_in(pattern, example)).collect();
+    if is_as_made && !open.is_empty() {
+        let seen: Vec<Form> = pattern.body.examples.iter().flat_map(|example| forms_in(pattern, example)).collect();
         open.retain(|form| seen.contains(form));
     }
     let is_count_too_small = terms.count.is_some() && (record.room == 0 || terms.baseline.is_some());

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::forms::{Forms, Tally, listed, spelt};
 use crate::pattern::Pattern;
-use crate::template::SetId;
+use ddset_pattern::template::SetId;
 
 fn is_fixed(tally: &Tally) -> bool {
     tally.passing > 0 && tally.failing == 0
@@ -17,7 +17,7 @@ fn explained(choice: &Forms) -> usize {
 
 /// A sentence on the choice in the pattern that explains most of the `passing` instances, if some still fail.
 pub(super) fn remainder(forms: &Forms, pattern: &Pattern, passing: usize) -> Option<String> {
-    let family = &pattern.body()?.family;
+    let family = &pattern.body.family;
     // Forms that are each other's alternatives: the members of one set, or under `None`, the clauses.
     let mut choices: IndexMap<Option<SetId>, Forms> = IndexMap::new();
     for (&(set, member), &tally) in &forms.0 {

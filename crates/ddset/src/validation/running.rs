@@ -179,7 +179,8 @@ fn run_forms(
     is_settled: impl Fn(&Tally) -> bool,
 ) -> Result<(), Stop> {
     let mut first = IndexSet::from([pattern.reduced_input()]);
-    let Some(body) = pattern.body() else { return record.run_instances(pattern, lab, first) };
+    let body = &pattern.body;
+    first.extend(pattern.findings.unexplained.iter().map(|text| pattern.encoded(text)));
     first.extend(body.stock().covering().map(|example| pattern.encoded(example.text())));
     record.run_instances(pattern, lab, first)?;
 

@@ -51,8 +51,8 @@ pub struct Declared {
     pub upkeep: Arc<Upkeep>,
     /// The entry of the language file.
     pub(crate) entry: usize,
-    /// The scope in which it stands.
-    pub(crate) scope: usize,
+    /// The scope in which it stands. Occurrences in one scope have the same number.
+    pub scope: usize,
 }
 
 /// What keeps a text valid when a definition or its uses go.

@@ -88,6 +88,8 @@ pub struct Oracle {
     /// Bytes that tell this test from another.
     identity: Vec<u8>,
     journal: Option<(Journal, Header)>,
+    /// The latest answers, while someone wants to learn from them.
+    answers: Option<std::collections::VecDeque<(Candidate, Verdict)>>,
 }
 
 impl Oracle {
@@ -115,6 +117,7 @@ impl Oracle {
             shown_ending: None,
             identity: Vec::new(),
             journal: None,
+            answers: None,
         }
     }
 

@@ -9,6 +9,10 @@ use crate::error::Stop;
 /// A list is read this far ahead for each job, so that one slow run does not leave the others idle.
 const LOOK_AHEAD_PER_JOB: usize = 4;
 
+/// Of the answers that are kept, only the latest are, and only those on small candidates.
+const MAX_KEPT_ANSWERS: usize = 2000;
+const MAX_KEPT_BYTES: usize = 32 << 10;
+
 /// Guesses what will be asked after the present candidate. It changes the time, and never a verdict.
 pub trait Forecast {
     /// The candidates that are likeliest to be asked for, most urgent first.
@@ -25,12 +29,36 @@ impl Forecast for VecDeque<Candidate> {
 }
 
 impl Oracle {
+    /// Fails if the job has been interrupted or its time is up. Whoever computes for long asks now and then.
+    pub fn check(&self) -> Result<(), Stop> {
+        self.pool.check()
+    }
+
+    /// From now on, remembers the answers for [`Self::take_answers`].
+    pub fn keep_answers(&mut self) {
+        self.answers = Some(VecDeque::new());
+    }
+
+    /// The answers that have been kept, in order. No further ones are.
+    pub fn take_answers(&mut self) -> Vec<(Candidate, Verdict)> {
+        self.answers.take().unwrap_or_default().into()
+    }
+
+    fn keep_answer(&mut self, candidate: &Candidate, verdict: Verdict) {
+        let Some(answers) = self.answers.as_mut().filter(|_| candidate.size() <= MAX_KEPT_BYTES) else { return };
+        if answers.len() == MAX_KEPT_ANSWERS {
+            answers.pop_front();
+        }
+        answers.push_back((candidate.clone(), verdict));
+    }
+
     /// The verdict on `candidate`. Before it is sought, a recheck that is due is made.
     pub fn answer(&mut self, candidate: &Candidate, forecast: &mut dyn Forecast) -> Result<Verdict, Stop> {
         self.recheck_if_due()?;
         loop {
             if let Some(verdict) = self.try_commit(candidate)? {
                 self.note(candidate, verdict)?;
+                self.keep_answer(candidate, verdict);
                 return Ok(verdict);
             }
             let later = if self.jobs() > 1 { forecast.likeliest(self) } else { Vec::new() };

@@ -4,8 +4,8 @@ use ddset_grammar::Encoding;
 
 use super::desk::Desk;
 use crate::pattern::Pattern;
-use crate::syntax::frames::{Filling, Frames};
-use crate::syntax::writing::replaced;
+use ddset_pattern::syntax::frames::{Filling, Frames};
+use ddset_pattern::syntax::writing::replaced;
 use crate::triage::ledger::{Owner, Standing};
 use crate::triage::listing::may_own;
 

@@ -10,7 +10,7 @@ use ddset_reducer::{Algorithm, Plan, Unit};
 use indexmap::IndexMap;
 
 use super::desk::{Desk, Halt};
-use crate::abstraction::{Task, generalize};
+use crate::search::{Task, generalize};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 use crate::pattern::original::Original;
@@ -219,6 +219,7 @@ impl Grouping<'_, '_> {
             let algorithms = vec![Algorithm::Auto, Algorithm::Ddmin, Algorithm::Auto];
             plan = Plan { algorithms, unit: Unit::Byte, effort: plan.effort, ..Plan::default() };
         }
+        self.oracle.keep_answers();
         let reduction = ddset_reducer::reduce(&candidate, &|_| &grammar, &plan, self.oracle, &mut observer);
         reduction.stop.map_or(Ok(()), Err)?;
         let reduced = reduction.best.bytes();
@@ -245,9 +246,8 @@ impl Grouping<'_, '_> {
         known.originals.push(Original::new(None, original));
         // To cover a finding that leaves the grammar would cost many runs, and the clauses would match little else.
         let original = (!self.is_shapeless(original)).then(|| syntax.parse(&Encoding::decode(original).1));
-        let histories = vec![original.into_iter().chain([syntax.parse(&known.reduced)]).collect()];
         let (seed, checks) = (setup.options.seed, setup.options.checks);
-        let task = Task { syntax: syntax.clone(), histories, known: &known, plan, seed, checks, is_strict: true };
+        let task = Task { syntax: syntax.clone(), inputs: Vec::from_iter(original), corpus: Vec::new(), known: &known, plan, seed, checks, is_strict: true };
         let mut lab = Lab { oracle: self.oracle, base: self.base.clone(), observer: &mut observer };
         let (pattern, stop) = generalize(&task, &mut lab, &mut |_| Ok(()));
         stop.map_or(Ok(pattern), |stop| Err(stop.into()))

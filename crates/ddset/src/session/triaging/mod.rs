@@ -22,7 +22,7 @@ use crate::error::Error;
 use crate::input::Input;
 use crate::language::Language;
 use crate::pattern::Pattern;
-use crate::syntax::Syntax;
+use ddset_pattern::syntax::Syntax;
 use crate::triage::findings::Findings;
 use crate::triage::ledger::{Ledger, Owner, Standing};
 use crate::triage::likeness::most_distinct_first;

@@ -1,0 +1,194 @@
+//! The runs of one bug: each text that failed or passed, and what it was made from.
+//!
+//! Most examples differ from another in one place. So equal subtrees are stored once, and a hypothesis is compared with
+//! each only once.
+
+mod sharing;
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use ddset_grammar::{Bindings, ExprId, NodeId, RuleId};
+use ddset_pattern::syntax::Syntax;
+use ddset_pattern::syntax::parsed::Parsed;
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// An index into [`Examples::all`].
+pub(crate) type ExampleId = usize;
+/// An index into [`Examples::subtrees`].
+pub(crate) type SubtreeId = usize;
+
+/// A text that failed or passed. An invalid one, a time-out and another crash are no examples.
+pub(crate) struct Example {
+    pub(crate) parsed: Parsed,
+    pub(crate) fails: bool,
+    pub(crate) origin: Origin,
+    /// Its tree in pre-order, without what is blank.
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) names: OnceCell<Bindings>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin {
+    /// The example that it is a change of.
+    pub(crate) parent: Option<ExampleId>,
+    /// It has text of the user's that the failure may not need, so it stays out of the pattern file.
+    pub(crate) is_private: bool,
+    /// The pattern is made from it, and must match it.
+    pub(crate) is_input: bool,
+}
+
+/// A subtree where it stands in one example. Nodes are named by their indices.
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    pub(crate) subtree: SubtreeId,
+    pub(crate) id: NodeId,
+    /// The first node after all that lies below it.
+    pub(crate) end: usize,
+    /// The nearest match of a rule above it.
+    pub(crate) owner: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Label {
+    Rule(RuleId),
+    /// A leaf. A fixed one is a keyword or a mark.
+    Word { rule: Option<RuleId>, is_fixed: bool },
+    /// With a separator, the children are the elements of `x (',' x)*`. Otherwise they are items.
+    List { slot: ExprId, separator: Option<ExprId> },
+    /// An item of a list, or text that does not parse.
+    Group,
+}
+
+pub(crate) struct Subtree {
+    pub(crate) label: Label,
+    pub(crate) slot: Option<ExprId>,
+    pub(crate) children: Vec<SubtreeId>,
+    /// That of a leaf. Keywords are in lower case.
+    pub(crate) word: Vec<u8>,
+    pub(crate) word_count: usize,
+    pub(crate) parents: Vec<SubtreeId>,
+    pub(crate) owners: Vec<SubtreeId>,
+    /// The examples that have it.
+    pub(crate) examples: Vec<ExampleId>,
+    /// Its node in the first of those.
+    pub(crate) first_node: usize,
+}
+
+pub(crate) struct Examples {
+    pub(crate) syntax: Arc<Syntax>,
+    pub(crate) all: Vec<Example>,
+    pub(crate) failing: FixedBitSet,
+    pub(crate) passing: FixedBitSet,
+    pub(crate) inputs: FixedBitSet,
+    pub(crate) subtrees: Vec<Subtree>,
+    pub(crate) by_label: FxHashMap<Label, Vec<SubtreeId>>,
+    /// Words that people have written, as against random ones.
+    pub(crate) vocabulary: FxHashSet<Vec<u8>>,
+    by_content: FxHashMap<sharing::Content, SubtreeId>,
+    by_text: FxHashMap<Vec<u8>, ExampleId>,
+}
+
+impl Label {
+    pub(crate) fn rule(self) -> Option<RuleId> {
+        match self {
+            Self::Rule(rule) => Some(rule),
+            Self::Word { rule, .. } => rule,
+            _ => None,
+        }
+    }
+
+    /// Whether it is a match of a rule or a word, as against a list or an item.
+    pub(crate) fn is_construct(self) -> bool {
+        matches!(self, Self::Rule(_) | Self::Word { .. })
+    }
+}
+
+impl Example {
+    pub(crate) fn text(&self) -> &[u8] {
+        self.parsed.text()
+    }
+
+    /// The text of a construct, without the blanks at its ends.
+    pub(crate) fn text_of(&self, node: usize) -> &[u8] {
+        &self.text()[self.parsed.bytes_of(self.parsed.words_of(self.nodes[node].id))]
+    }
+
+    pub(crate) fn children(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
+        let end = self.nodes[node].end;
+        let next = move |&child: &usize| Some(self.nodes[child].end).filter(|&next| next < end);
+        std::iter::successors(Some(node + 1).filter(|&first| first < end), next)
+    }
+
+    pub(crate) fn contains(&self, outer: usize, inner: usize) -> bool {
+        (outer..self.nodes[outer].end).contains(&inner)
+    }
+}
+
+impl Examples {
+    pub(crate) fn new(syntax: Arc<Syntax>) -> Self {
+        let grammar = &syntax.grammar;
+        let words = grammar.all_rules().flat_map(|rule| grammar.words(rule));
+        let vocabulary = words.map(|word| word.clone().into_bytes()).collect();
+        let (all, failing, passing, inputs, subtrees, by_label, by_content, by_text) = Default::default();
+        Self { syntax, all, failing, passing, inputs, subtrees, by_label, vocabulary, by_content, by_text }
+    }
+
+    /// A text that is known already keeps its verdict, and becomes an input or public if `origin` says so.
+    pub(crate) fn add(&mut self, parsed: Parsed, fails: bool, origin: Origin) -> ExampleId {
+        let id = *self.by_text.entry(parsed.text().to_vec()).or_insert(self.all.len());
+        if id == self.all.len() {
+            let nodes = sharing::add_tree(self, &parsed, id);
+            self.all.push(Example { parsed, fails, origin, nodes, names: OnceCell::new() });
+            for set in [&mut self.failing, &mut self.passing, &mut self.inputs] {
+                set.grow(id + 1);
+            }
+            self.failing.set(id, fails);
+            self.passing.set(id, !fails);
+        }
+        let example = &mut self.all[id];
+        example.origin.is_private &= origin.is_private;
+        if origin.is_input && example.fails {
+            self.inputs.insert(id);
+            self.vocabulary.extend(example.parsed.all_words().map(<[u8]>::to_vec));
+        }
+        id
+    }
+
+    pub(crate) fn has(&self, text: &[u8]) -> bool {
+        self.by_text.contains_key(text)
+    }
+
+    /// A set with room for every example.
+    pub(crate) fn none(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(self.all.len())
+    }
+
+    pub(crate) fn subtree(&self, example: &Example, node: usize) -> &Subtree {
+        &self.subtrees[example.nodes[node].subtree]
+    }
+
+    /// The examples in `set`, the shortest first.
+    pub(crate) fn by_size(&self, set: impl Iterator<Item = ExampleId>) -> Vec<ExampleId> {
+        let mut sorted: Vec<ExampleId> = set.collect();
+        sorted.sort_by_key(|&id| {
+            let example = &self.all[id];
+            (self.subtree(example, 0).word_count, example.text().len())
+        });
+        sorted
+    }
+
+    /// The nodes on the way up from `inner` to `outer` that have fewer words than their owners.
+    pub(crate) fn way_up(&self, example: &Example, inner: usize, outer: usize) -> Vec<usize> {
+        let mut way = Vec::new();
+        let mut node = inner;
+        while let Some(owner) = example.nodes[node].owner.filter(|_| node != outer) {
+            if self.subtree(example, owner).word_count > self.subtree(example, node).word_count {
+                way.push(node);
+            }
+            node = owner;
+        }
+        way
+    }
+}

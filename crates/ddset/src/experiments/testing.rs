@@ -1,0 +1,38 @@
+//! Lists what an experiment proposes for a text.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ddset_pattern::syntax::Syntax;
+use ddset_pattern::syntax::frames::Filling;
+
+use super::{Kit, Propose, Scene};
+use crate::Language;
+use crate::examples::{Examples, Origin};
+use crate::learn::Roles;
+use crate::random::{Purpose, stream};
+
+/// The proposals must include `wanted`, spaces aside. `known` are other runs, and the user's texts.
+#[track_caller]
+pub(super) fn check_beside(propose: Propose, language: &str, input: &str, known: &[(&str, bool)], wanted: &[&str]) {
+    let syntax = Arc::new(Syntax::new(Language::load(&[language]).unwrap().grammar));
+    let parsed = syntax.parse(input.as_bytes());
+    let mut examples = Examples::new(syntax.clone());
+    for (text, fails) in [(input, true)].iter().chain(known) {
+        examples.add(syntax.parse(text.as_bytes()), *fails, Origin { is_private: true, ..Origin::default() });
+    }
+    let kit = Kit::new(&syntax, &parsed, examples.all.iter().map(|example| &example.parsed));
+    let roles = Roles::within(&parsed, 0..input.len());
+    let scene = Scene { kit: &kit, examples: &examples, parsed: &parsed, roles: &roles, filling: Filling::Names };
+    let mut rng = stream(0, Purpose::Search);
+    let texts = (0..4000).filter_map(|_| propose(&scene, &mut rng));
+    let all: BTreeSet<String> = texts.map(|text| String::from_utf8_lossy(&text).replace(' ', "")).collect();
+    for text in wanted {
+        assert!(all.contains(&text.replace(' ', "")), "{text} is not among {all:?}");
+    }
+}
+
+#[track_caller]
+pub(super) fn check(propose: Propose, language: &str, input: &str, wanted: &[&str]) {
+    check_beside(propose, language, input, &[], wanted);
+}

@@ -1,0 +1,175 @@
+//! A clause as the learner sees it, and the paths to its parts.
+
+use ddset_pattern::template::conditions::{Condition, Measure, Relation};
+use indexmap::IndexMap;
+
+use super::term::{Kind, LINE, Link, Parent, Term};
+use crate::examples::{ExampleId, Examples, Label};
+
+/// The length of a line that compares two holes.
+const CONDITION: usize = 20;
+/// That two holes have the same words is said by their names alone.
+const EQUALITY: usize = 6;
+/// In a larger group of equal words, each is only compared with the next.
+const MAX_PAIRED: usize = 5;
+
+/// The index of a fragment, and then that of a part at each level.
+pub(super) type Path = Vec<usize>;
+
+#[derive(Clone)]
+pub(crate) struct Clause {
+    pub(super) fragments: Vec<Fragment>,
+    pub(super) conditions: Vec<Condition<Link>>,
+    /// The examples from which it and its alternatives were made.
+    pub(crate) seeds: Vec<ExampleId>,
+}
+
+#[derive(Clone)]
+pub(super) struct Fragment {
+    pub(super) term: Term,
+    pub(super) is_whole: bool,
+    /// It comes after the fragment before it.
+    pub(super) is_later: bool,
+    pub(super) at_least: usize,
+    pub(super) not_in: Vec<Parent>,
+    pub(super) not_inside: Vec<Parent>,
+}
+
+impl Fragment {
+    pub(super) fn anywhere(term: Term) -> Self {
+        Self { term, is_whole: false, is_later: false, at_least: 1, not_in: Vec::new(), not_inside: Vec::new() }
+    }
+
+    fn length(&self) -> usize {
+        let place = usize::from(self.is_whole) * CONDITION + usize::from(self.is_later);
+        let count = usize::from(self.at_least > 1) * CONDITION;
+        LINE + self.term.length + place + count + Parent::length_of(&self.not_in) + Parent::length_of(&self.not_inside)
+    }
+}
+
+/// The groups of constructs in an example that have the same text, of one rule each.
+fn equal_constructs(examples: &Examples, id: ExampleId) -> Vec<Vec<usize>> {
+    let example = &examples.all[id];
+    let mut groups: IndexMap<(Label, &[u8]), Vec<usize>> = IndexMap::new();
+    for node in 0..example.nodes.len() {
+        let subtree = examples.subtree(example, node);
+        let is_variable = |below| matches!(examples.subtree(example, below).label, Label::Word { is_fixed: false, .. });
+        if subtree.label.rule().is_some() && (node..example.nodes[node].end).any(is_variable) {
+            groups.entry((subtree.label, example.text_of(node))).or_default().push(node);
+        }
+    }
+    // Of the rules in a chain, the highest that most of the places share says most.
+    let mut widest: IndexMap<&[u8], Vec<usize>> = IndexMap::new();
+    for ((_, text), mut nodes) in groups {
+        nodes.dedup_by(|later, earlier| example.contains(*earlier, *later));
+        let known = widest.entry(text).or_default();
+        if nodes.len() > known.len() {
+            *known = nodes;
+        }
+    }
+    widest.into_values().filter(|nodes| nodes.len() > 1).collect()
+}
+
+impl Clause {
+    /// All that is true of an example: its whole tree, and which of its parts are equal.
+    pub(super) fn exact(examples: &Examples, id: ExampleId) -> Self {
+        let groups = equal_constructs(examples, id);
+        let mut conditions = Vec::new();
+        for nodes in &groups {
+            let reach = if nodes.len() <= MAX_PAIRED { nodes.len() } else { 1 };
+            for (index, &left) in nodes.iter().enumerate() {
+                conditions.extend(nodes[index + 1..].iter().take(reach).map(|&right| Condition::on_words(left, Relation::Equal, right)));
+            }
+        }
+        // The most distant pairs are the first to be dropped.
+        conditions.sort_by_key(|condition| std::cmp::Reverse(condition.right.1 - condition.left.1));
+        let link_of = |node: usize| groups.iter().any(|nodes| nodes.contains(&node)).then_some(node);
+        let whole = Fragment { is_whole: true, ..Fragment::anywhere(Term::exact(examples, id, 0, &link_of)) };
+        Self { fragments: vec![whole], conditions, seeds: vec![id] }
+    }
+
+    pub(super) fn length(&self) -> usize {
+        let length = |condition: &Condition<Link>| match (condition.left.0, condition.relation) {
+            (Measure::Words, Relation::Equal) => EQUALITY,
+            _ => CONDITION,
+        };
+        self.fragments.iter().map(Fragment::length).sum::<usize>() + self.conditions.iter().map(length).sum::<usize>()
+    }
+
+    pub(super) fn at(&self, path: &[usize]) -> &Term {
+        path[1..].iter().fold(&self.fragments[path[0]].term, |term, &index| &term.parts[index])
+    }
+
+    /// The same with another term at `path`. What was said of the links that this loses goes too.
+    pub(super) fn with(&self, path: &[usize], new: Term) -> Self {
+        self.with_untidied(path, new).tidied()
+    }
+
+    pub(super) fn with_untidied(&self, path: &[usize], new: Term) -> Self {
+        fn replaced(term: &Term, path: &[usize], new: Term) -> Term {
+            let Some((&index, rest)) = path.split_first() else { return new };
+            let mut parts = term.parts.clone();
+            parts[index] = replaced(&parts[index], rest, new);
+            term.with_parts(parts)
+        }
+        let mut clause = self.clone();
+        clause.fragments[path[0]].term = replaced(&self.fragments[path[0]].term, &path[1..], new);
+        clause
+    }
+
+    /// The same, with each term changed after its parts have been.
+    pub(super) fn mapped(&self, change: &dyn Fn(&Term) -> Term) -> Self {
+        fn map(term: &Term, change: &dyn Fn(&Term) -> Term) -> Term {
+            match term.pieces() {
+                [] => change(term),
+                pieces => change(&term.with_parts(pieces.iter().map(|piece| map(piece, change)).collect())),
+            }
+        }
+        let mut clause = self.clone();
+        for fragment in &mut clause.fragments {
+            fragment.term = map(&fragment.term, change);
+        }
+        clause
+    }
+
+    /// The terms that have links.
+    pub(super) fn linked(&self) -> Vec<&Term> {
+        let mut linked = Vec::new();
+        let mut pending: Vec<&Term> = self.fragments.iter().rev().map(|fragment| &fragment.term).collect();
+        while let Some(term) = pending.pop() {
+            linked.extend(term.link.map(|_| term));
+            pending.extend(term.parts.iter().rev().filter(|part| part.is_traced));
+        }
+        linked
+    }
+
+    /// Without the conditions on links that are gone, and the links that no condition speaks of.
+    pub(super) fn tidied(mut self) -> Self {
+        let links: Vec<Link> = self.linked().iter().filter_map(|term| term.link).collect();
+        self.conditions.retain(|condition| condition.links().iter().all(|link| links.contains(link)));
+        let used: Vec<Link> = self.conditions.iter().flat_map(|condition| condition.links()).copied().collect();
+        if links.iter().all(|link| used.contains(link)) {
+            return self;
+        }
+        self.mapped(&|term| match term.link {
+            Some(link) if !used.contains(&link) => term.with_link(None),
+            _ => term.clone(),
+        })
+    }
+
+    /// The path to each term, a parent before its parts.
+    pub(super) fn paths(&self) -> Vec<Path> {
+        let mut paths = Vec::new();
+        let mut pending: Vec<Path> = (0..self.fragments.len()).rev().map(|index| vec![index]).collect();
+        while let Some(path) = pending.pop() {
+            pending.extend((0..self.at(&path).pieces().len()).rev().map(|index| [&path[..], &[index]].concat()));
+            paths.push(path);
+        }
+        paths
+    }
+
+    /// Whether the term at `path` is one of the alternatives of a set.
+    pub(super) fn is_alternative(&self, path: &[usize]) -> bool {
+        path.len() > 1 && matches!(self.at(&path[..path.len() - 1]).kind, Kind::OneOf)
+    }
+}

@@ -1,0 +1,108 @@
+//! Conditions between two holes: on their values, lengths and counts, their words, their order and their names.
+
+use ddset_pattern::template::conditions::{Condition, Measure, Relation};
+
+use super::clause::{Clause, Path};
+use super::rows::{Row, rows};
+use super::score::{Fit, Scorer};
+use super::term::{Kind, Term};
+use crate::examples::{Examples, Label};
+
+/// The pairs grow with the square of this.
+const MAX_HOLES: usize = 8;
+/// So many of the conditions that look best on the rows get a score.
+const TRIED: usize = 3;
+/// Hundreds of comparisons are looked at, so one of them fits a few examples by chance.
+const LEAST_PASSING: usize = 3;
+
+fn is_hole(term: &Term) -> bool {
+    matches!(term.kind, Kind::Hole | Kind::Bounded(_) | Kind::Like(_))
+}
+
+/// All that could be said of two holes, which are named by their indices.
+fn conditions_on(left: usize, right: usize) -> Vec<Condition<usize>> {
+    let on_words = |relation| Condition::on_words(left, relation, right);
+    let mut all = vec![on_words(Relation::Before)];
+    if left < right {
+        all.extend([Relation::Equal, Relation::Unequal, Relation::SameName, Relation::SameScope].map(on_words));
+    }
+    let amounts = [Measure::Value, Measure::Length, Measure::Count];
+    for (one, other) in amounts.into_iter().flat_map(|one| amounts.map(|other| (one, other))) {
+        // A length is hardly ever compared with a count, unless that is given as a value.
+        if one == other || one == Measure::Value || other == Measure::Value {
+            let relations = [Relation::Less, Relation::LessOrEqual, Relation::Equal, Relation::Unequal];
+            let own = relations.into_iter().take(if left < right { 4 } else { 2 });
+            all.extend(own.map(|relation| Condition { left: (one, left), relation, right: (other, right) }));
+        }
+    }
+    all
+}
+
+/// Adds the condition that improves the score most, if any does.
+pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
+    let mut paths: Vec<Path> = fit.clause.paths();
+    paths.retain(|path| is_hole(fit.clause.at(path)));
+    paths.sort_by_key(|path| (fit.clause.at(path).link.is_none(), !matches!(fit.clause.at(path).label, Label::Word { .. })));
+    paths.truncate(MAX_HOLES);
+    // Each hole gets a link for now, by which the rows tell where it stands.
+    let unused = fit.clause.linked().iter().filter_map(|term| term.link).max().map_or(0, |last| last + 1);
+    let mut named = fit.clause.clone();
+    let mut links = Vec::new();
+    for path in &paths {
+        let link = named.at(path).link.unwrap_or(unused + links.len());
+        named = named.with_untidied(path, named.at(path).with_link(Some(link)));
+        links.push(link);
+    }
+    let rows = rows(scorer, fit, &named);
+    let holds = |condition: &Condition<usize>, row: &Row| {
+        let entry = |link: &usize| row.way.trail.iter().find(|(term, _)| term.link == Some(*link));
+        let node_of = |link: &usize| entry(link).map(|&(_, node)| row.example.nodes[node].id);
+        condition.holds(&scorer.examples.syntax, &row.example.parsed, &row.example.names, node_of)
+    };
+    let mut promising = Vec::new();
+    for (left, right) in links.iter().flat_map(|&left| links.iter().map(move |&right| (left, right))) {
+        for condition in conditions_on(left, right).into_iter().filter(|_| left != right) {
+            let passing = rows.iter().filter(|row| row.loss < 0.0 && !holds(&condition, row));
+            let (count, gain) = passing.fold((0, 0.0), |(count, gain), row| (count + 1, gain - row.loss));
+            let is_on_words = condition.left.0 == Measure::Words;
+            // Most conditions are refuted by the first few failing rows.
+            let mut losses = rows.iter().filter(|row| row.loss > 0.0 && !holds(&condition, row)).map(|row| row.loss);
+            let left_over = losses.try_fold(gain, |gain, loss| Some(gain - loss).filter(|gain| *gain > 0.0));
+            if let Some(gain) = left_over.filter(|_| count >= LEAST_PASSING || is_on_words && count > 0) {
+                promising.push((condition, gain));
+            }
+        }
+    }
+    scorer.matcher.work.set(scorer.matcher.work.get() + 100 * links.len() * links.len() * rows.len());
+    promising.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let wide = fit.clone();
+    for (condition, _) in promising.into_iter().take(TRIED) {
+        let mut clause = named.clone();
+        clause.conditions.push(condition);
+        fit.improve(scorer.narrower(clause.tidied(), &wide.covered));
+    }
+}
+
+/// The clause with a hole for each word, and for each list of nothing but words, if that gives something to compare.
+/// No one of those moves is an improvement until the condition is there.
+pub(super) fn with_amounts_free(examples: &Examples, clause: &Clause) -> Option<Clause> {
+    let is_list_of_holes = |part: &Term| match part.label {
+        Label::List { slot, .. } => {
+            let is_repeated = examples.syntax.grammar.repetition(slot).is_some_and(|(.., most)| most > 1);
+            let says_nothing = |item: &Term| item.is_free_hole() || item.constructs().iter().all(|(inner, _)| inner.is_free_hole());
+            is_repeated && !part.parts.is_empty() && part.parts.iter().all(says_nothing)
+        }
+        _ => false,
+    };
+    let roots: Vec<_> = clause.fragments.iter().map(|fragment| fragment.term.model).collect();
+    let freed = |term: &Term| {
+        let is_word = matches!(term.label, Label::Word { is_fixed: false, .. }) && !matches!(term.kind, Kind::Deep(_));
+        let is_list = matches!((&term.kind, term.label), (Kind::Shape, Label::Rule(_)))
+            && term.parts.iter().any(is_list_of_holes)
+            && !roots.contains(&term.model);
+        if is_word || is_list { term.turned_into(Kind::Hole, Vec::new()).with_link(None) } else { term.clone() }
+    };
+    let wider = clause.mapped(&freed).tidied();
+    let holes = wider.paths().iter().filter(|path| is_hole(wider.at(path))).count();
+    ((2..=MAX_HOLES).contains(&holes) && wider.length() < clause.length()).then_some(wider)
+}

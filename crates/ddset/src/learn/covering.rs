@@ -1,0 +1,195 @@
+//! The moves that explain a failing example: an alternative or a wrapper in a clause, or a new clause.
+
+use indexmap::IndexMap;
+
+use super::clause::{Clause, Fragment, Path};
+use super::score::{Fit, Scorer};
+use super::term::{Depth, Kind, Parent, Term};
+use super::widening::{drop_needless, improve};
+use super::{comparing, narrowing};
+use crate::examples::{ExampleId, Examples};
+
+/// A clause that starts from a larger or deeper tree would take too long to shorten.
+const MAX_NODES: usize = 2500;
+const MAX_DEPTH: usize = 120;
+/// The same for an alternative, which has less to gain.
+const MAX_ALTERNATIVE_NODES: usize = 200;
+/// An example that a clause nearly matches differs in one place, and in those around it. So many are tried.
+const PLACES: usize = 3;
+/// So many of the things that could stand in a place are looked at.
+const MAX_FILLS: usize = 40;
+/// Fewer of one construct are told by fragments.
+const LEAST_COUNT: usize = 7;
+/// So many of the most frequent constructs are tried as the one that is counted.
+const COUNTED_FORMS: usize = 8;
+
+fn is_small(examples: &Examples, id: ExampleId) -> bool {
+    let nodes = &examples.all[id].nodes;
+    let depth = |node: usize| std::iter::successors(Some(node), |&node| nodes[node].owner).count();
+    nodes.len() <= MAX_NODES && (0..nodes.len()).all(|node| depth(node) <= MAX_DEPTH)
+}
+
+/// Clauses that ask for as many of one construct as the example has.
+fn counting_clauses(scorer: &Scorer, id: ExampleId) -> Vec<Clause> {
+    let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
+    let mut forms = IndexMap::new();
+    for node in (0..example.nodes.len()).rev() {
+        let subtree = examples.subtree(example, node);
+        let has_own_words = subtree.children.iter().all(|&child| examples.subtrees[child].word_count < subtree.word_count);
+        if subtree.label.rule().is_some() && subtree.word_count > 1 && has_own_words {
+            let form = Term::form(examples, id, node, false);
+            forms.entry(form.key).or_insert((form, 0)).1 += 1;
+        }
+    }
+    forms.sort_by_key(|_, (_, count)| std::cmp::Reverse(*count));
+    let frequent = forms.into_values().take(COUNTED_FORMS).filter(|(_, count)| *count >= LEAST_COUNT);
+    let clause = |(form, at_least)| Clause {
+        fragments: vec![Fragment { at_least, ..Fragment::anywhere(form) }],
+        conditions: Vec::new(),
+        seeds: vec![id],
+    };
+    frequent.map(clause).collect()
+}
+
+/// Only a hole can have a link in the notation.
+fn with_links_on_holes(clause: &Clause) -> Clause {
+    let is_hole = |term: &Term| matches!(term.kind, Kind::Hole | Kind::Bounded(_) | Kind::Like(_));
+    clause.mapped(&|term| if is_hole(term) || term.link.is_none() { term.clone() } else { term.with_link(None) }).tidied()
+}
+
+/// The best clause that is found from all that is true of one example.
+pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool) -> Option<Fit> {
+    let mut starts: Vec<Fit> = counting_clauses(scorer, id).into_iter().map(|clause| scorer.fit(clause)).collect();
+    if is_small(scorer.examples, id) {
+        let mut itself = scorer.examples.none();
+        itself.insert(id);
+        let exact = scorer.wider(Clause::exact(scorer.examples, id), &itself);
+        for from_the_end in [false, true].into_iter().take(1 + usize::from(is_thorough)) {
+            let short = drop_needless(scorer, &exact, None, from_the_end);
+            starts.push(scorer.wider(with_links_on_holes(&short.clause), &short.covered));
+        }
+    }
+    starts.sort_by(|one, other| one.score.total_cmp(&other.score));
+    starts.dedup_by(|one, other| one.score == other.score);
+    starts.truncate(2);
+    let free = starts.first().and_then(|best| comparing::with_amounts_free(scorer.examples, &best.clause));
+    if let Some(clause) = free.filter(|_| is_thorough) {
+        let mut compared = scorer.fit(clause);
+        narrowing::narrow(scorer, &mut compared);
+        starts.extend((!compared.clause.conditions.is_empty()).then_some(compared));
+    }
+    // What is far from paying for itself will not come to do so.
+    starts.retain(|start| is_thorough || start.score < scorer.without() + start.clause.length() as f64);
+    for start in &mut starts {
+        improve(scorer, start);
+    }
+    starts.into_iter().min_by(|one, other| one.score.total_cmp(&other.score))
+}
+
+/// The node that an example has in place of the term at `path`, if the rest of the clause matches. Of several, it is the
+/// one that the fewest passing examples have.
+fn odd_node(scorer: &Scorer, clause: &Clause, path: &[usize], id: ExampleId) -> Option<usize> {
+    let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
+    let any = clause.at(path).turned_into(if path.len() == 1 { Kind::Hole } else { Kind::Any }, Vec::new());
+    let mut nodes = Vec::new();
+    scorer.matcher.each_way(&clause.with(path, any.marked()), id, &mut |way| {
+        nodes.extend(way.marked());
+        nodes.len() >= MAX_FILLS
+    });
+    nodes.retain(|&node| example.nodes[node].end - node <= MAX_ALTERNATIVE_NODES && examples.subtree(example, node).word_count > 0);
+    let passing = |node: usize| examples.subtree(example, node).examples.iter().filter(|&&id| !examples.all[id].fails).count();
+    nodes.into_iter().min_by_key(|&node| (passing(node), example.nodes[node].end - node))
+}
+
+/// The term with the constructs as wrappers that lie between `node` and a match of it below.
+fn with_wrappers(scorer: &Scorer, term: &Term, id: ExampleId, node: usize) -> Option<Term> {
+    let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
+    let (inner, depth) = match &term.kind {
+        Kind::Deep(depth) => (&term.parts[0], depth.clone()),
+        _ => (term, Depth::Only(Vec::new())),
+    };
+    let matched = scorer.matcher.matched(inner);
+    let below = (node + 1..example.nodes[node].end).filter(|&below| matched.bits.contains(example.nodes[below].subtree));
+    let way = below.map(|below| examples.way_up(example, below, node)).min_by_key(Vec::len)?;
+    let slot = |&step: &usize| examples.subtree(example, step).slot;
+    let depth = match depth {
+        Depth::AllBut(mut parents) => {
+            parents.retain(|parent| way.iter().all(|step| slot(step) != parent.slot));
+            Depth::AllBut(parents)
+        }
+        Depth::Only(mut parents) => {
+            for step in &way {
+                if !Parent::is_among(&parents, slot(step)) {
+                    parents.push(Parent::of(examples, id, *step));
+                }
+            }
+            Depth::Only(parents)
+        }
+    };
+    Some(term.at_depth(inner, depth))
+}
+
+/// The clause with what the example has at `node` as an alternative at `path`, made as wide as it can be.
+fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, node: usize) -> Fit {
+    let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
+    let term = fit.clause.at(path);
+    // A link of the old alternative passes to the word in the new one that the example has elsewhere too.
+    let own = Clause { fragments: vec![Fragment::anywhere(term.clone())], conditions: Vec::new(), seeds: Vec::new() };
+    let inside = node..example.nodes[node].end;
+    let is_repeated = |below: &usize| {
+        let is_twin = |other: usize| !inside.contains(&other) && examples.subtree(example, other).label.is_construct() && example.text_of(other) == example.text_of(*below);
+        (0..example.nodes.len()).any(is_twin)
+    };
+    let heir = own.linked().first().and_then(|linked| {
+        let mut alike = inside.clone().filter(|&below| examples.subtree(example, below).label == linked.label);
+        Some((alike.find(is_repeated)?, linked.link?))
+    });
+    let new = Term::exact(examples, id, node, &|below| heir.filter(|(at, _)| *at == below).map(|(_, link)| link));
+    let mut parts = if matches!(term.kind, Kind::OneOf) { term.parts.clone() } else { vec![term.clone()] };
+    parts.push(new);
+    let place: Path = [path, &[parts.len() - 1]].concat();
+    let exact = scorer.wider(fit.clause.with(path, term.turned_into(Kind::OneOf, parts)), &fit.covered);
+    let short = drop_needless(scorer, &exact, Some(&place), false);
+    scorer.wider(with_links_on_holes(&short.clause), &short.covered)
+}
+
+/// The best clause that differs from this in one place, and matches the example.
+pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit> {
+    let clause = &fit.clause;
+    let mut paths = clause.paths();
+    paths.retain(|path| {
+        let term = clause.at(path);
+        // A lone fragment's alternative is a clause of its own.
+        let is_lone = path.len() == 1 && clause.fragments.len() == 1;
+        term.label.is_construct() && !term.is_free_hole() && !is_lone && !clause.is_alternative(path)
+    });
+    paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
+    let places = paths.iter().filter_map(|path| Some((path, odd_node(scorer, clause, path, id)?)));
+    let mut found = Vec::new();
+    for (path, node) in places.take(PLACES) {
+        found.push(with_alternative(scorer, fit, path, id, node));
+        let is_below_depth = path.len() == 1 || matches!(clause.at(&path[..path.len() - 1]).kind, Kind::Deep(_));
+        if let Some(wrapped) = with_wrappers(scorer, clause.at(path), id, node).filter(|_| !is_below_depth) {
+            found.push(scorer.wider(clause.with(path, wrapped), &fit.covered));
+        }
+    }
+    found.retain(|wider| wider.covered.contains(id));
+    let mut best = found.into_iter().min_by(|one, other| one.score.total_cmp(&other.score))?;
+    best.clause.seeds.push(id);
+    Some(best)
+}
+
+/// Drops the alternatives that do not pay for themselves.
+pub(super) fn prune(scorer: &Scorer, fit: &mut Fit) {
+    for path in fit.clause.paths().into_iter().rev() {
+        let mut index = 0;
+        while matches!(fit.clause.at(&path).kind, Kind::OneOf) && index < fit.clause.at(&path).parts.len() {
+            let term = fit.clause.at(&path);
+            let parts = [&term.parts[..index], &term.parts[index + 1..]].concat();
+            let fewer = if let [only] = &parts[..] { only.clone() } else { term.with_parts(parts) };
+            if !fit.improve(scorer.narrower(fit.clause.with(&path, fewer), &fit.covered)) {
+                index += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The moves that make a clause match less. Each looks at what stands in one place in the examples that it matches.
+
+use indexmap::IndexMap;
+
+use super::rows::{Row, rows};
+use super::score::{Fit, Scorer};
+use super::term::{Depth, Kind, LINE, Parent, Term};
+use super::{comparing, spelling};
+use crate::examples::Label;
+
+/// An exception for a large text would be a quotation.
+const MAX_EXCEPTED_WORDS: usize = 30;
+
+/// Chooses, one after the other, the exceptions that gain more than their length. Each comes with its length, and with
+/// the indices of the rows that it takes out.
+fn worthwhile<T>(rows: &[Row], mut exceptions: Vec<(T, usize, Vec<usize>)>) -> Vec<T> {
+    let mut is_out = vec![false; rows.len()];
+    let mut chosen = Vec::new();
+    loop {
+        let cost = |(_, length, taken): &(T, usize, Vec<usize>)| {
+            (LINE + length) as f64 + taken.iter().filter(|&&row| !is_out[row]).map(|&row| rows[row].loss).sum::<f64>()
+        };
+        let costs = exceptions.iter().map(cost).enumerate();
+        let Some((best, _)) = costs.filter(|(_, cost)| *cost < 0.0).min_by(|one, other| one.1.total_cmp(&other.1)) else {
+            return chosen;
+        };
+        let (exception, _, taken) = exceptions.remove(best);
+        for row in taken {
+            is_out[row] = true;
+        }
+        chosen.push(exception);
+    }
+}
+
+/// The forms that a hole should not have.
+fn excepted_forms(scorer: &Scorer, rows: &[Row]) -> Vec<Term> {
+    let examples = scorer.examples;
+    let mut forms: IndexMap<u64, Term> = IndexMap::new();
+    for row in rows.iter().filter(|row| !row.example.fails) {
+        let Some(node) = row.way.marked().next() else { continue };
+        let words = examples.subtree(row.example, node).word_count;
+        if (1..=MAX_EXCEPTED_WORDS).contains(&words) {
+            let word = (words == 1).then(|| Term::exact(examples, row.id, node, &|_| None));
+            let own = [false, true].map(|keeps_operators| Term::form(examples, row.id, node, keeps_operators));
+            forms.extend(own.into_iter().chain(word).map(|form| (form.key, form)));
+        }
+    }
+    let with_rows = |form: Term| {
+        let matched = scorer.matcher.matched(&form);
+        let has_it = |row: &Row| row.way.marked().next().is_some_and(|node| matched.bits.contains(row.example.nodes[node].subtree));
+        let length = form.length;
+        (form, length, (0..rows.len()).filter(|&index| has_it(&rows[index])).collect())
+    };
+    worthwhile(rows, forms.into_values().map(with_rows).collect())
+}
+
+/// The parents of the nodes that `way_of` gives for each row, with the rows that have them.
+fn parents(scorer: &Scorer, rows: &[Row], way_of: impl Fn(&Row) -> Vec<usize>) -> Vec<(Parent, usize, Vec<usize>)> {
+    let mut found = IndexMap::new();
+    for (index, row) in rows.iter().enumerate() {
+        for node in way_of(row) {
+            let (_, _, having) = found.entry(scorer.examples.subtree(row.example, node).slot).or_insert_with(|| {
+                let parent = Parent::of(scorer.examples, row.id, node);
+                let length = parent.form.length;
+                (parent, length, Vec::new())
+            });
+            if having.last() != Some(&index) {
+                having.push(index);
+            }
+        }
+    }
+    found.into_values().collect()
+}
+
+/// Depths that stop at the constructs in the passing examples, or that lead only through those in the failing ones.
+fn lesser_depths(scorer: &Scorer, rows: &[Row], depth: &Depth) -> Vec<Depth> {
+    let between = |row: &Row| match row.way.marked().collect::<Vec<_>>()[..] {
+        [outer, inner] => scorer.examples.way_up(row.example, inner, outer),
+        _ => Vec::new(),
+    };
+    let all = parents(scorer, rows, between);
+    let pays = |(_, length, having): &&(Parent, usize, Vec<usize>)| {
+        having.iter().map(|&row| rows[row].loss).sum::<f64>() > *length as f64
+    };
+    let only = Depth::Only(all.iter().filter(pays).map(|(parent, ..)| parent.clone()).collect());
+    match depth {
+        Depth::AllBut(known) => vec![only, Depth::AllBut([known.clone(), worthwhile(rows, all)].concat())],
+        Depth::Only(_) => vec![only],
+    }
+}
+
+/// Gives the hole or the depth at `path` the limit or the exceptions that improve the score most.
+pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
+    let term = fit.clause.at(path).clone();
+    if !matches!(term.kind, Kind::Hole | Kind::Deep(_)) || scorer.mistakes(fit).is_clear() {
+        return;
+    }
+    let marked = term.with_parts(term.parts.iter().map(Term::marked).collect()).marked();
+    let rows = rows(scorer, fit, &fit.clause.with(path, marked));
+    let mut narrower = Vec::new();
+    if let Kind::Deep(depth) = &term.kind {
+        narrower.extend(lesser_depths(scorer, &rows, depth).into_iter().map(|depth| term.at_depth(&term.parts[0], depth)));
+    } else {
+        let forms = excepted_forms(scorer, &rows);
+        narrower.extend((!forms.is_empty()).then(|| term.with_parts([term.parts.clone(), forms].concat())));
+        let is_spelt = matches!(term.label, Label::Word { .. }) || !scorer.examples.syntax.skips_spaces;
+        if is_spelt && term.parts.is_empty() {
+            narrower.extend(spelling::limits(&rows).into_iter().map(|limit| term.turned_into(limit, Vec::new())));
+        }
+    }
+    let wide = fit.clone();
+    for term in narrower {
+        fit.improve(scorer.narrower(wide.clause.with(path, term), &wide.covered));
+    }
+}
+
+/// Keeps fragments out of the constructs in which they pass.
+pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
+    for index in 0..fit.clause.fragments.len() {
+        if scorer.mistakes(fit).is_clear() {
+            return;
+        }
+        let rows = rows(scorer, fit, &fit.clause);
+        let above = |row: &Row| scorer.examples.way_up(row.example, row.way.cores[index], 0);
+        let nearest = |row: &Row| above(row).into_iter().take(1).collect();
+        let (mut not_in, mut not_inside) = (fit.clause.clone(), fit.clause.clone());
+        not_in.fragments[index].not_in.extend(worthwhile(&rows, parents(scorer, &rows, nearest)));
+        not_inside.fragments[index].not_inside.extend(worthwhile(&rows, parents(scorer, &rows, above)));
+        let wide = fit.clone();
+        for clause in [not_in, not_inside].into_iter().filter(|clause| clause.length() > wide.clause.length()) {
+            fit.improve(scorer.narrower(clause, &wide.covered));
+        }
+    }
+}
+
+/// Makes the narrowing moves that improve the score, the best first.
+pub(super) fn narrow(scorer: &Scorer, fit: &mut Fit) {
+    while !scorer.mistakes(fit).is_clear() && !(scorer.must_stop)() {
+        let mut best = fit.clone();
+        let mut consider = |narrow: &dyn Fn(&mut Fit)| {
+            let mut narrower = fit.clone();
+            narrow(&mut narrower);
+            best.improve(narrower);
+        };
+        for path in fit.clause.paths() {
+            consider(&|fit| narrow_at(scorer, fit, &path));
+        }
+        consider(&|fit| narrow_places(scorer, fit));
+        consider(&|fit| comparing::add_condition(scorer, fit));
+        if !fit.improve(best) {
+            return;
+        }
+    }
+}

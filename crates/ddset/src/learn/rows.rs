@@ -1,0 +1,33 @@
+//! The examples that a clause matches, each with what stands in the places of interest. Narrowing moves read these.
+
+use super::clause::Clause;
+use super::matching::Way;
+use super::score::{Fit, Scorer, UNEXPLAINED, WRONGLY_MATCHED};
+use crate::examples::{Example, ExampleId};
+
+/// So many failing examples, and so many passing ones, are looked at. The score then counts them all.
+const MAX_ROWS: usize = 150;
+
+/// An example that a clause matches, and how.
+pub(super) struct Row<'a> {
+    pub(super) id: ExampleId,
+    pub(super) example: &'a Example,
+    pub(super) way: Way,
+    /// What it adds to the score if the clause stops matching it. For a passing one that is negative.
+    pub(super) loss: f64,
+}
+
+/// The examples that only this clause matches. `marked` is the clause with marks on the terms of interest.
+pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<Row<'a>> {
+    let mut rows = Vec::new();
+    for (fails, price) in [(true, UNEXPLAINED), (false, -WRONGLY_MATCHED)] {
+        let own = fit.covered.difference(&scorer.others).filter(|&id| scorer.examples.all[id].fails == fails);
+        let ids: Vec<ExampleId> = own.collect();
+        let stride = ids.len().div_ceil(MAX_ROWS).max(1);
+        for id in ids.into_iter().step_by(stride) {
+            let (example, loss) = (&scorer.examples.all[id], price * stride as f64);
+            rows.extend(scorer.matcher.first_way(marked, id).map(|way| Row { id, example, way, loss }));
+        }
+    }
+    rows
+}

@@ -1,0 +1,288 @@
+//! The moves that make a clause match more, and the two ways of choosing among them.
+
+use fixedbitset::FixedBitSet;
+
+use super::clause::{Clause, Fragment, Path};
+use super::narrowing;
+use super::score::{Fit, Scorer};
+use super::term::{Depth, Kind, Term, can_be_hole, needs_item};
+use crate::examples::{Examples, Label};
+
+/// More fragments say less than the construct that holds them.
+const MAX_FRAGMENTS: usize = 6;
+/// A second sweep finds what the first has made possible. A third hardly ever does.
+const MAX_SWEEPS: usize = 3;
+
+/// Whether a term says anything about a node beyond what its place in its parent does.
+fn says_something(term: &Term, is_in_list: bool) -> bool {
+    is_in_list || !term.is_free_hole()
+}
+
+/// The constructs below a term that could stand for it as fragments or at some depth.
+fn heirs(term: &Term) -> Vec<Term> {
+    if !matches!(term.kind, Kind::Shape) {
+        return Vec::new();
+    }
+    let inner = |part: Term| if matches!(part.kind, Kind::Deep(_)) { part.parts[0].clone() } else { part };
+    let useful = term.constructs().into_iter().filter(|(part, is_in_list)| says_something(part, *is_in_list));
+    // The alternatives of a fragment must be of one rule.
+    let has_rule = |part: &Term| {
+        part.label.rule().is_some() && (!matches!(part.kind, Kind::OneOf) || part.parts.iter().all(|one| one.label == part.label))
+    };
+    useful.map(|(part, _)| inner(part)).filter(has_rule).collect()
+}
+
+fn is_keyword(term: &Term) -> bool {
+    matches!(term.label, Label::Word { is_fixed: true, .. })
+}
+
+fn word_count(examples: &Examples, term: &Term) -> usize {
+    examples.subtree(&examples.all[term.model.0], term.model.1).word_count
+}
+
+fn as_hole(examples: &Examples, term: &Term) -> Option<Term> {
+    let is_hole = matches!(term.kind, Kind::Hole) && term.parts.is_empty();
+    (!is_hole && can_be_hole(examples, term.label)).then(|| term.turned_into(Kind::Hole, Vec::new()))
+}
+
+fn wider_lists(examples: &Examples, term: &Term, open: &[bool]) -> Vec<Term> {
+    let mut wider = Vec::new();
+    if term.parts.len() > usize::from(needs_item(examples, term.label)) {
+        for index in 0..term.parts.len() {
+            let (mut parts, mut open) = (term.parts.clone(), open.to_vec());
+            parts.remove(index);
+            open.remove(index);
+            open[index] = true;
+            wider.push(term.turned_into(Kind::List(open), parts));
+        }
+    }
+    for index in (0..open.len()).filter(|&index| !open[index]) {
+        let mut open = open.to_vec();
+        open[index] = true;
+        wider.push(term.turned_into(Kind::List(open), term.parts.clone()));
+    }
+    wider
+}
+
+/// The terms that lack one part of this: a hole, an item less, a gap more, or depth in place of a construct.
+pub(super) fn without_a_part(examples: &Examples, term: &Term, is_fragment: bool) -> Vec<Term> {
+    let mut wider = Vec::from_iter(as_hole(examples, term));
+    match &term.kind {
+        Kind::List(open) => wider.extend(wider_lists(examples, term, open)),
+        Kind::Shape if !is_fragment && term.label.is_construct() => {
+            let has_words_of_its_own = |heir: &Term| word_count(examples, heir) < word_count(examples, term);
+            let inner = heirs(term).into_iter().filter(|heir| !is_keyword(heir) && has_words_of_its_own(heir));
+            wider.extend(inner.map(|heir| term.at_depth(&heir, Depth::ANY)));
+        }
+        Kind::Deep(depth) => {
+            let inner = heirs(&term.parts[0]).into_iter().filter(|heir| !is_keyword(heir));
+            wider.extend(inner.map(|heir| term.at_depth(&heir, Depth::ANY)));
+            if !matches!(depth, Depth::AllBut(parents) if parents.is_empty()) {
+                wider.push(term.at_depth(&term.parts[0], Depth::ANY));
+            }
+        }
+        Kind::Hole => {
+            for index in 0..term.parts.len() {
+                wider.push(term.with_parts([&term.parts[..index], &term.parts[index + 1..]].concat()));
+            }
+        }
+        _ => {}
+    }
+    wider
+}
+
+fn with_fragments(clause: &Clause, index: usize, terms: &[Term]) -> Clause {
+    let mut wider = clause.clone();
+    let old = &clause.fragments[index];
+    let new = terms.iter().enumerate().map(|(number, term)| Fragment {
+        is_later: number > 0 || old.is_later,
+        at_least: old.at_least,
+        ..Fragment::anywhere(term.clone())
+    });
+    wider.fragments.splice(index..=index, new);
+    // The next fragment was after this one, which says nothing of the one before unless this was after that.
+    if let Some(next) = wider.fragments.get_mut(index).filter(|_| terms.is_empty()) {
+        next.is_later &= old.is_later;
+    }
+    wider.tidied()
+}
+
+/// The clauses that lack a fragment, or what lies around one of its parts.
+pub(super) fn with_less_around(clause: &Clause) -> Vec<Clause> {
+    let mut wider = Vec::new();
+    for (index, fragment) in clause.fragments.iter().enumerate() {
+        if clause.fragments.len() > 1 {
+            wider.push(with_fragments(clause, index, &[]));
+        }
+        if fragment.is_whole {
+            wider.push(with_fragments(clause, index, std::slice::from_ref(&fragment.term)));
+        }
+        // A mark such as `(` alone is no explanation.
+        let is_mark = |heir: &Term| is_keyword(heir) && !matches!(&heir.kind, Kind::Word { text, .. } if text[0].is_ascii_alphabetic());
+        let heirs = heirs(&fragment.term).into_iter().filter(|heir| !is_mark(heir));
+        wider.extend(heirs.map(|heir| with_fragments(clause, index, &[heir])));
+    }
+    wider
+}
+
+/// The clauses in which parts are less tied to each other: as fragments, in any order, or with a condition less.
+pub(super) fn with_fewer_ties(clause: &Clause) -> Vec<Clause> {
+    let mut wider = Vec::new();
+    let mut changed = |change: &dyn Fn(&mut Clause)| {
+        let mut other = clause.clone();
+        change(&mut other);
+        wider.push(other.tidied());
+    };
+    for index in 0..clause.conditions.len() {
+        changed(&|other| _ = other.conditions.remove(index));
+    }
+    for (index, fragment) in clause.fragments.iter().enumerate() {
+        if fragment.is_later {
+            changed(&|other| other.fragments[index].is_later = false);
+        }
+        for parent in 0..fragment.not_in.len() {
+            changed(&|other| _ = other.fragments[index].not_in.remove(parent));
+        }
+        for parent in 0..fragment.not_inside.len() {
+            changed(&|other| _ = other.fragments[index].not_inside.remove(parent));
+        }
+    }
+    for (index, fragment) in clause.fragments.iter().enumerate() {
+        let mut parts = heirs(&fragment.term);
+        parts.retain(|part| !is_keyword(part));
+        if parts.len() > 1 && clause.fragments.len() + parts.len() <= MAX_FRAGMENTS + 1 && fragment.at_least == 1 {
+            wider.push(with_fragments(clause, index, &parts));
+        }
+    }
+    wider
+}
+
+/// Drops the parts of a clause for which no passing example is a reason.
+struct Dropper<'a> {
+    scorer: &'a Scorer<'a>,
+    clause: Clause,
+    /// The passing examples that the pattern does not match.
+    excluded: FixedBitSet,
+}
+
+impl Dropper<'_> {
+    /// Takes the first of `wider` that matches no further passing example.
+    fn take(&mut self, wider: impl IntoIterator<Item = Clause>) -> bool {
+        for clause in wider {
+            if (self.scorer.must_stop)() {
+                break;
+            }
+            if self.scorer.matcher.covered(&clause, &self.excluded).next().is_none() {
+                self.clause = clause;
+                return true;
+            }
+        }
+        false
+    }
+
+    fn sweep(&mut self, path: &mut Path) -> bool {
+        let mut has_changed = false;
+        loop {
+            let (old, examples) = (self.clause.clone(), self.scorer.examples);
+            let terms = without_a_part(examples, old.at(path), path.len() == 1);
+            if !self.take(terms.into_iter().map(|term| old.with(path, term))) {
+                break;
+            }
+            has_changed = true;
+        }
+        for index in 0..self.clause.at(path).pieces().len() {
+            path.push(index);
+            has_changed |= self.sweep(path);
+            path.pop();
+        }
+        has_changed
+    }
+
+    fn sweep_all(&mut self, from_the_end: bool) -> bool {
+        let mut has_changed = false;
+        let ordered = |mut clauses: Vec<Clause>| {
+            if from_the_end {
+                clauses.reverse();
+            }
+            clauses
+        };
+        while self.take(ordered(with_less_around(&self.clause))) {
+            has_changed = true;
+        }
+        for index in 0..self.clause.fragments.len() {
+            has_changed |= self.sweep(&mut vec![index]);
+        }
+        has_changed
+    }
+}
+
+/// Drops every part that has no reason, or only those at and below `within`. Where either of two parts would do,
+/// `from_the_end` chooses.
+pub(super) fn drop_needless(scorer: &Scorer, fit: &Fit, within: Option<&[usize]>, from_the_end: bool) -> Fit {
+    let mut excluded = scorer.examples.passing.clone();
+    excluded.difference_with(&fit.covered);
+    let mut dropper = Dropper { scorer, clause: fit.clause.clone(), excluded };
+    match within {
+        Some(path) => _ = dropper.sweep(&mut path.to_vec()),
+        None => {
+            // A tie is what lets two words become holes, so it goes only when nothing else can.
+            while dropper.sweep_all(from_the_end) || dropper.take(with_fewer_ties(&dropper.clause)) {
+                while dropper.take(with_fewer_ties(&dropper.clause).into_iter().take(dropper.clause.conditions.len())) {}
+            }
+        }
+    }
+    scorer.wider(dropper.clause, &fit.covered)
+}
+
+/// Tries each wider term at `path`, as it is and with the exceptions that it then needs.
+fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
+    let term = fit.clause.at(path).clone();
+    let mut terms = without_a_part(scorer.examples, &term, path.len() == 1);
+    let can_be_deep = path.len() > 1 && term.label.is_construct() && !is_keyword(&term) && !term.is_free_hole();
+    if can_be_deep && !matches!(term.kind, Kind::Deep(_)) && !matches!(fit.clause.at(&path[..path.len() - 1]).kind, Kind::Deep(_)) {
+        terms.push(term.at_depth(&term, Depth::ANY));
+    }
+    let mut best = fit.clone();
+    for term in terms {
+        let mut wider = scorer.wider(fit.clause.with(path, term), &fit.covered);
+        let gains = wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails);
+        if gains || wider.clause.length() + 1 < fit.clause.length() && matches!(fit.clause.at(path).kind, Kind::OneOf) {
+            narrowing::narrow_at(scorer, &mut wider, path);
+        }
+        best.improve(wider);
+    }
+    fit.improve(best)
+}
+
+/// Makes every move that improves the score, even if the clause then matches some passing examples.
+pub(super) fn improve(scorer: &Scorer, fit: &mut Fit) {
+    for _ in 0..MAX_SWEEPS {
+        let before = fit.score;
+        let mut index = 0;
+        let mut paths = fit.clause.paths();
+        while let Some(path) = paths.get(index).filter(|_| !(scorer.must_stop)()) {
+            match widen_at(scorer, fit, path) {
+                true => paths = fit.clause.paths(),
+                false => index += 1,
+            }
+        }
+        while !(scorer.must_stop)() {
+            let mut best = fit.clone();
+            for clause in with_less_around(&fit.clause).into_iter().chain(with_fewer_ties(&fit.clause)) {
+                let mut wider = scorer.wider(clause, &fit.covered);
+                if wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails) {
+                    narrowing::narrow_places(scorer, &mut wider);
+                }
+                best.improve(wider);
+            }
+            if !fit.improve(best) {
+                break;
+            }
+        }
+        narrowing::narrow(scorer, fit);
+        if fit.score >= before {
+            break;
+        }
+        fit.improve(drop_needless(scorer, fit, None, false));
+    }
+}

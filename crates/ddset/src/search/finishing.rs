@@ -1,0 +1,127 @@
+//! Turns the hypothesis into a pattern, by way of its text, and gathers the evidence on that.
+
+use ddset_oracle::Verdict;
+use ddset_pattern::body::Body;
+use ddset_pattern::template::printing::Printer;
+use indexmap::IndexSet;
+
+use super::Search;
+use super::daring::Risks;
+use super::rounds::Seed;
+use crate::examples::{ExampleId, Origin};
+use crate::experiments::KINDS;
+use crate::learn::{self, Roles};
+use crate::pattern::Pattern;
+use crate::pattern::evidence::Evidence;
+use crate::pattern::findings::{Control, Findings, Reason, Unexplored};
+use crate::pattern::original::hash_of;
+
+/// The examples of a pattern file take at most about so many bytes, beside those that are needed to show each member.
+const MAX_EXAMPLE_BYTES: usize = 64 << 10;
+/// So many of the shortest failing examples that the pattern misses are listed.
+const MAX_UNEXPLAINED: usize = 24;
+/// A build that cannot start shows in one control. A few more show one that refuses too much.
+const MAX_CONTROLS: usize = 8;
+/// So many texts are made for each that is wanted, since some have been run before.
+const DRAWS_PER_TEXT: usize = 6;
+
+impl Search<'_, '_> {
+    /// The examples that may be shown, the shortest first.
+    fn public(&self, fails: bool) -> impl Iterator<Item = ExampleId> {
+        let all = if fails { &self.examples.failing } else { &self.examples.passing };
+        self.examples.by_size(all.ones().filter(|&id| !self.examples.all[id].origin.is_private)).into_iter()
+    }
+
+    fn text(&self, id: ExampleId) -> Vec<u8> {
+        self.examples.all[id].text().to_vec()
+    }
+
+    /// From here on the text counts, as it does for whoever reads the file.
+    fn body(&self) -> Body {
+        let syntax = &self.task.syntax;
+        let text = Printer::new(syntax, &learn::family(&self.examples, &self.hypothesis.clauses)).family().text;
+        let read = Body::read(syntax.clone(), &text, self.public(true).map(|id| self.text(id)).collect());
+        if let (Err(why), Some(_)) = (&read, std::env::var_os("DDSET_TRACE")) { eprintln!("UNREADABLE {why:?}\n{text}"); }
+        match read {
+            Ok(body) if !body.family.clauses.is_empty() => body.with_fewer_examples(MAX_EXAMPLE_BYTES),
+            _ => Body::concrete(syntax.clone(), &self.task.known.reduced),
+        }
+    }
+
+    fn pattern(&self, body: Body, known: Findings) -> Pattern {
+        let is_missed = |&id: &ExampleId| body.family.find(&body.syntax, &self.examples.all[id].parsed).is_none();
+        let has_words = |&id: &ExampleId| self.examples.all[id].parsed.leaf(0).is_some();
+        let control = |id| Control { text: self.text(id), exit_code: self.bench.exit_code(&self.text(id)) };
+        let findings = Findings {
+            controls: self.public(false).filter(has_words).filter(is_missed).take(MAX_CONTROLS).map(control).collect(),
+            unexplained: self.public(true).filter(is_missed).take(MAX_UNEXPLAINED).map(|id| self.text(id)).collect(),
+            unexplored: Unexplored { untried: 0, invalid: self.schedule.invalid },
+            evidence_for: Some(hash_of(body.text.as_bytes())),
+            ..known
+        };
+        Pattern::new(body, findings).checked_against_originals()
+    }
+
+    pub(super) fn partial_pattern(&self) -> Pattern {
+        self.pattern(self.body(), Findings { is_partial: true, ..self.task.known.clone() })
+    }
+
+    pub(super) fn finish(&mut self) -> Pattern {
+        // Until now an input has been one example among others, so that it could not force a wrong cause on the pattern.
+        self.hypothesis.update(&self.examples);
+        let is_one_missed = self.originals.iter().any(|&(id, _)| !self.hypothesis.covered.contains(id));
+        for &(id, _) in &self.originals {
+            let parsed = self.examples.all[id].parsed.clone();
+            self.examples.add(parsed, true, Origin { parent: None, is_private: true, is_input: true });
+        }
+        if is_one_missed && !self.hypothesis.clauses.is_empty() {
+            self.learn();
+        }
+        let (mut risks, checks) = (Risks::default(), self.task.checks);
+        for _ in 0..2 {
+            if self.try_changes(&self.body(), checks / 2, &mut risks) {
+                self.learn();
+            }
+        }
+        let mut body = self.body();
+        body.daring = risks.daring(&body);
+        let mut known = Findings { evidence: self.evidence(&body), ..self.task.known.clone() };
+        if !self.bench.is_interrupted() {
+            let reasons = learn::reasons(&self.examples, &self.hypothesis.clauses).into_iter();
+            known.reasons = reasons.map(|(fails, passes)| Reason { fails: self.text(fails), passes: self.text(passes) }).collect();
+        }
+        known.limits.repeat = self.bench.repeat();
+        known.is_partial = self.bench.stop.is_some();
+        self.pattern(body, known)
+    }
+
+    /// Runs instances, new ones as far as there are any, and then texts that are made without the pattern.
+    fn evidence(&mut self, body: &Body) -> Evidence {
+        let (mut evidence, count) = (Evidence::default(), self.task.checks);
+        if self.bench.stop.is_some() {
+            return evidence;
+        }
+        let is_matched = |parsed| body.family.find(&body.syntax, parsed).is_some();
+        evidence.passing_matched = self.examples.passing.ones().filter(|&id| is_matched(&self.examples.all[id].parsed)).count();
+        let (mut new, mut old) = (IndexSet::new(), IndexSet::new());
+        for draw in (0..count * DRAWS_PER_TEXT).take_while(|_| !self.bench.is_interrupted()) {
+            let Some(text) = body.instance(draw / count, &mut self.rng).filter(|_| new.len() < count) else { break };
+            let is_old = self.bench.seen.contains(&text) || self.examples.has(&text);
+            if is_old { &mut old } else { &mut new }.insert(text);
+        }
+        let texts: Vec<_> = new.iter().chain(&old).take(count).map(|text| ("evidence", &text[..])).collect();
+        for verdict in self.bench.ask(&texts) {
+            evidence.add(verdict);
+        }
+        let whole = |id: ExampleId| Roles::within(&self.examples.all[id].parsed, 0..usize::MAX);
+        let seeds: Vec<Seed> = self.public(true).map(|id| Seed { id, roles: whole(id), weight: 1.0 }).collect();
+        let blind = self.propose(&seeds, count / 2, &mut [true; KINDS.len()]);
+        for (proposal, verdict) in blind.iter().zip(self.ask(&blind)) {
+            if verdict == Verdict::Fail {
+                evidence.nearby_failing += 1;
+                evidence.nearby_matched += usize::from(body.family.find(&body.syntax, &proposal.parsed).is_some());
+            }
+        }
+        evidence
+    }
+}

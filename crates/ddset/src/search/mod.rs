@@ -1,0 +1,119 @@
+//! The loop that finds a pattern: experiments propose, the test answers, and the learner explains all answers so far.
+
+mod bench;
+mod daring;
+mod finishing;
+mod rounds;
+mod schedule;
+mod start;
+
+use std::sync::Arc;
+
+use ddset_oracle::{Attempts, Stop};
+use ddset_pattern::syntax::Syntax;
+use ddset_pattern::syntax::parsed::Parsed;
+use ddset_reducer::{Effort, Plan};
+use rand_chacha::ChaCha8Rng;
+
+use self::bench::Bench;
+use self::schedule::Schedule;
+use crate::examples::{ExampleId, Examples};
+use crate::experiments::Kit;
+use crate::lab::Lab;
+use crate::learn::{Hypothesis, Learner};
+use crate::pattern::Pattern;
+use crate::pattern::findings::Findings;
+
+/// What is to be generalized, and how.
+pub(crate) struct Task<'a> {
+    pub(crate) syntax: Arc<Syntax>,
+    /// The failing inputs as the user gave them. The first has been reduced to `known.reduced`.
+    pub(crate) inputs: Vec<Parsed>,
+    /// Further texts of the language.
+    pub(crate) corpus: Vec<Parsed>,
+    pub(crate) known: &'a Findings,
+    pub(crate) plan: &'a Plan,
+    pub(crate) seed: u64,
+    pub(crate) checks: usize,
+    /// The test may fail for several bugs, so only what is plainly the same one joins the pattern.
+    pub(crate) is_strict: bool,
+}
+
+/// When the search ends: after so many texts, or so many rounds in a row without a surprise.
+fn limits(effort: Effort) -> (usize, usize) {
+    match effort {
+        Effort::Quick => (250, 1),
+        Effort::Thorough => (5000, 12),
+        _ => (1000, 3),
+    }
+}
+
+struct Search<'a, 'l> {
+    task: &'a Task<'a>,
+    bench: Bench<'a, 'l>,
+    kit: Kit,
+    examples: Examples,
+    hypothesis: Hypothesis,
+    schedule: Schedule,
+    rng: ChaCha8Rng,
+    reduced: ExampleId,
+    /// The user's inputs, each with how often it has been reduced again because the pattern missed it.
+    originals: Vec<(ExampleId, usize)>,
+    /// The surprises that have been reduced.
+    shortened: Vec<ExampleId>,
+}
+
+/// Gets a partial pattern after each round.
+type Keep<'a> = &'a mut dyn FnMut(&dyn Fn() -> Pattern) -> Result<(), Stop>;
+
+/// If the search ends early, the pattern is partial and comes with the reason.
+pub(crate) fn generalize(task: &Task, lab: &mut Lab, keep: Keep) -> (Pattern, Option<Stop>) {
+    let mut attempts = Attempts::new(lab.oracle);
+    loop {
+        let mut search = Search::new(task, lab);
+        let (pattern, stop) = (search.run(keep), search.bench.stop);
+        if stop.is_some() || !attempts.must_repeat(lab.oracle) {
+            return (pattern, stop);
+        }
+        // Some of the answers so far were misses of a flaky test.
+        lab.oracle.take_answers();
+    }
+}
+
+impl Search<'_, '_> {
+    fn run(&mut self, keep: Keep) -> Pattern {
+        let (most_texts, most_quiet_rounds) = limits(self.task.plan.effort);
+        let mut quiet_rounds = 0;
+        while self.bench.asked < most_texts && quiet_rounds < most_quiet_rounds && self.bench.stop.is_none() {
+            let has_surprise = self.round();
+            quiet_rounds = if has_surprise { 0 } else { quiet_rounds + 1 };
+            if has_surprise && self.bench.stop.is_none() {
+                self.bench.stop = keep(&|| self.partial_pattern()).err();
+            }
+        }
+        self.finish()
+    }
+
+    fn learn(&mut self) {
+        self.bench.report("learn");
+        let is_stopped = || self.bench.is_interrupted();
+        let learner = Learner { examples: &self.examples, is_strict: self.task.is_strict, is_stopped: &is_stopped };
+        let learnt = learner.learn(self.reduced, &self.hypothesis);
+        // What was cut short may be little more than a quotation.
+        if !is_stopped() {
+            self.hypothesis = learnt;
+        }
+        self.bench.report("learn");
+        if std::env::var_os("DDSET_TRACE").is_some() { self.trace(); }
+    }
+
+    fn trace(&self) {
+        let family = crate::learn::family(&self.examples, &self.hypothesis.clauses);
+        let text = ddset_pattern::template::printing::Printer::new(&self.task.syntax, &family).family().text;
+        let (e, c) = (&self.examples, &self.hypothesis.covered);
+        eprintln!("--- asked {} failing {} passing {} missed {} wrong {}\n{text}", self.bench.asked, e.failing.count_ones(..), e.passing.count_ones(..), e.failing.difference_count(c), e.passing.intersection_count(c));
+        let show = |ids: Vec<usize>, what: &str| for id in e.by_size(ids.into_iter()).into_iter().take(6) { eprintln!("   {what} {:.150}", format!("{:?}", String::from_utf8_lossy(e.all[id].text()))); };
+        show(e.failing.difference(c).collect(), "missed");
+        show(e.passing.intersection(c).collect(), "wrong");
+    }
+}

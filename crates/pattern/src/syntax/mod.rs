@@ -1,0 +1,142 @@
+//! What patterns need to know of a grammar: its forms, the ways to put one text inside another, and its lists.
+
+pub mod frames;
+pub mod lists;
+pub mod neighbours;
+pub mod parsed;
+pub mod spelling;
+pub mod writing;
+
+use std::sync::{Arc, OnceLock};
+
+use ddset_grammar::{ExprId, Grammar, NodeId, RuleId};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use self::parsed::Parsed;
+
+/// A rule with more texts is no set of operators or keywords.
+const MAX_FINITE_TEXTS: usize = 64;
+/// How many rules deep those texts are looked for.
+const MAX_FINITE_DEPTH: usize = 3;
+
+pub struct Syntax {
+    pub grammar: Arc<Grammar>,
+    pub skips_spaces: bool,
+    /// A pattern names rules, so those of islands that have the same name count as one: the first.
+    by_name: IndexMap<String, RuleId>,
+    canonical: FxHashMap<RuleId, RuleId>,
+    omissible: OnceLock<FxHashMap<RuleId, String>>,
+    finite: OnceLock<FxHashMap<RuleId, Vec<String>>>,
+}
+
+impl Syntax {
+    pub fn new(grammar: Arc<Grammar>) -> Self {
+        let (mut by_name, mut canonical) = (IndexMap::new(), FxHashMap::default());
+        for rule in grammar.rules().chain(grammar.all_rules()) {
+            canonical.insert(rule, *by_name.entry(grammar.name(rule).to_owned()).or_insert(rule));
+        }
+        Self {
+            skips_spaces: grammar.skips_spaces(),
+            grammar,
+            by_name,
+            canonical,
+            omissible: OnceLock::new(),
+            finite: OnceLock::new(),
+        }
+    }
+
+    pub fn rule_named(&self, name: &str) -> Option<RuleId> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn rule_names(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(String::as_str)
+    }
+
+    pub fn canonical(&self, rule: RuleId) -> RuleId {
+        self.canonical.get(&rule).copied().unwrap_or(rule)
+    }
+
+    /// Whether a node of the rule `found` is also a match of `wanted`.
+    pub fn can_fill(&self, wanted: RuleId, found: RuleId) -> bool {
+        let grammar = &self.grammar;
+        self.canonical(wanted) == self.canonical(found)
+            || !grammar.is_token(wanted) && grammar.constant(found).is_none() && grammar.stand_ins(grammar.body(wanted)).contains(&found)
+    }
+
+    pub fn parse(&self, text: &[u8]) -> Parsed {
+        Parsed::new(self.grammar.parse_with_empty_lists(text))
+    }
+
+    /// Parses a variant of `model`, unless it leaves the grammar in more places than that does.
+    pub fn parse_like(&self, text: &[u8], model: &Parsed) -> Option<Parsed> {
+        let allowed = model.tree.errors().len();
+        // Recovering from errors takes far longer than noticing them.
+        (allowed > 0 || self.grammar.is_valid(text))
+            .then(|| self.parse(text))
+            .filter(|new| new.tree.errors().len() <= allowed)
+    }
+
+    /// The mark with which a rule's matches end, unless they leave it out, as a statement may its semicolon.
+    pub fn omissible_ending(&self, rule: RuleId) -> Option<&str> {
+        let grammar = &self.grammar;
+        let ending = |rule: RuleId| {
+            let lasts =
+                grammar.alternatives(grammar.body(rule)).into_iter().filter_map(|one| grammar.elements(one).pop());
+            lasts.filter(|_| !grammar.is_token(rule)).find_map(|last| {
+                let &[mark, nothing] = &grammar.alternatives(last)[..] else { return None };
+                let is_empty = grammar.places_in(nothing).all(|place| grammar.referent(place).is_none())
+                    && grammar.is_guarded(nothing);
+                Some((rule, grammar.constant(grammar.referent(mark)?).filter(|_| is_empty)?.to_owned()))
+            })
+        };
+        self.omissible.get_or_init(|| grammar.all_rules().filter_map(ending).collect()).get(&rule).map(String::as_str)
+    }
+
+    /// The same for one node, if its own alternative ends so.
+    pub fn optional_ending(&self, parsed: &Parsed, node: NodeId) -> Option<&str> {
+        let (grammar, tree) = (&self.grammar, &parsed.tree);
+        let rule = tree.rule(node)?;
+        let (mark, body) = (self.omissible_ending(rule)?, grammar.body(rule));
+        let slot = tree.children(node).find_map(|child| tree.slot(child))?;
+        let alternatives = grammar.alternatives(body);
+        let own = grammar.places_around(slot).find(|place| alternatives.contains(place))?;
+        let &[written, _] = &grammar.alternatives(grammar.elements(own).pop()?)[..] else { return None };
+        (grammar.constant(grammar.referent(written)?) == Some(mark)).then_some(mark)
+    }
+
+    /// All texts of a rule that has only a few fixed ones, such as an operator.
+    pub fn finite_texts(&self, rule: RuleId) -> Option<&[String]> {
+        let all = self.finite.get_or_init(|| {
+            let texts_of = |rule: RuleId| {
+                let mut texts = self.fixed_texts(rule, self.grammar.body(rule), 0)?;
+                texts.retain(|text| !text.is_empty() && self.grammar.accepts(rule, text.as_bytes()));
+                (2..=MAX_FINITE_TEXTS).contains(&texts.len()).then_some((rule, texts))
+            };
+            self.grammar.all_rules().filter_map(texts_of).collect()
+        });
+        all.get(&rule).map(Vec::as_slice)
+    }
+
+    fn fixed_texts(&self, rule: RuleId, place: ExprId, depth: usize) -> Option<Vec<String>> {
+        let grammar = &self.grammar;
+        let fixed = |place: ExprId| grammar.is_constant_at(place).then(|| grammar.minimal_at(rule, place)).flatten();
+        if let Some(text) = fixed(place) {
+            return Some(vec![text.trim().to_owned()]);
+        }
+        if let Some(inner) = grammar.referent(place) {
+            return (depth < MAX_FINITE_DEPTH).then(|| self.fixed_texts(inner, grammar.body(inner), depth + 1))?;
+        }
+        let mut parts = grammar.alternatives(place);
+        if parts == [place] {
+            parts = grammar.elements(place);
+            parts.retain(|&element| fixed(element).is_none_or(|text| !text.is_empty()));
+            if parts.len() != 1 || parts == [place] {
+                return None;
+            }
+        }
+        let texts: Option<Vec<_>> = parts.into_iter().map(|part| self.fixed_texts(rule, part, depth)).collect();
+        Some(texts?.concat())
+    }
+}

@@ -1,0 +1,109 @@
+//! The notation, from text to matches and back.
+
+use super::printing::Printer;
+use super::reading::read;
+use crate::syntax::Syntax;
+
+fn syntax(language: &str) -> Syntax {
+    Syntax::new(ddset_grammar::Grammar::new(ddset_grammars::definition_of(&[language]).unwrap()).unwrap().into())
+}
+
+/// The pattern must match the first inputs and none of the second, also after it has been printed and read again.
+#[track_caller]
+fn check(language: &str, pattern: &str, members: &[&str], others: &[&str]) {
+    let syntax = syntax(language);
+    let first = read(&syntax, pattern).unwrap().family;
+    let second = read(&syntax, &Printer::new(&syntax, &first).family().text).unwrap().family;
+    for family in [first, second] {
+        for input in members.iter().chain(others) {
+            let is_found = family.find(&syntax, &syntax.parse(input.as_bytes())).is_some();
+            assert_eq!(is_found, members.contains(input), "{input}");
+        }
+    }
+}
+
+#[test]
+fn holes_are_nodes() {
+    check("expr", "((<expr>))", &["1 + ((2 * x))"], &["((1) + (2))", "(1)"]);
+    check("javascript", "- -<expression>", &["f(- -a.b)"], &["a - -b", "--a"]);
+    check("javascript", "--a", &["-- a"], &["- -a"]);
+    check("sql", "SELECT NULL", &["select null;"], &["select 1;"]);
+}
+
+#[test]
+fn a_gap_is_whole_items_with_their_separators() {
+    check("json", "[..., true, ...]", &["[true]", "[1, 2, true, [3]]"], &["[{\"a\": true}]", "[1]"]);
+    check("javascript", "{ ... x = 0; ... }", &["{ f(); x = 0; }"], &["{ if (a) x = 0; }"]);
+    check("javascript", "f(<...expression> 0)", &["f(a, b, 0)"], &["f(0, a)"]);
+}
+
+#[test]
+fn a_set_can_name_itself() {
+    let pattern = "(<A>).a\nwhere A = <expression>?.<member_name>\n        | <A>[<expression_list>]";
+    check("javascript", pattern, &["(x?.y).a", "(x?.y[1][2]).a"], &["(x?.y + 1).a", "(x[y?.z]).a"]);
+}
+
+#[test]
+fn limits_narrow_a_hole() {
+    check("json", "[<NUMBER 3 to 7>]", &["[3]", "[7]"], &["[8]", "[-3]"]);
+    check("json", "<STRING /\".*,\"/>", &["[\"a,\"]"], &["\",a\""]);
+    check("expr", "<term> <op except `*` | `/`> <expr>", &["1 + 2"], &["1 * 2"]);
+}
+
+#[test]
+fn links_join_fragments() {
+    check("expr", "<$var1>\nand: <$var1>", &["a + (1 * a)"], &["a + b", "a"]);
+    check("expr", "<$var1> + <$var2>\ndiffer: <$var1> <$var2>", &["a + b"], &["a + a"]);
+    check("javascript", "f(<$X>, <... <$X> ...>)", &["f(a.b, g([a.b]))"], &["f(a.b, a.c)"]);
+}
+
+#[test]
+fn the_nearest_construct_around_a_fragment_decides() {
+    let pattern = "break;\ninside: while (<expression_list>) <_>\nnot inside: switch (<expression_list>) { ... <_> ... }\n\
+                   not in: if (<expression_list>) <_>";
+    let members = ["while (a) { break; }", "switch (a) { case 1: while (b) break; }"];
+    check(
+        "javascript",
+        pattern,
+        &members,
+        &["break;", "while (a) switch (b) { case 1: break; }", "while (a) if (b) break;"],
+    );
+}
+
+#[test]
+fn words_that_look_like_notation_are_quoted() {
+    check("javascript", "[<`...`>a]", &["[...a]"], &["[b, a]"]);
+    check("xml", "<a>x</a>", &["<b><a>x</a></b>"], &["<a>y</a>"]);
+    check(
+        "python",
+        "if <expression>:\n    pass\nor: del x",
+        &["def f():\n  if a:\n    pass\n", "del x\n"],
+        &["pass\n"],
+    );
+}
+
+#[test]
+fn a_slip_has_its_place() {
+    let syntax = syntax("javascript");
+    for (pattern, offset, what) in [
+        ("f(<expresion>)", 3, "the closest is `expression`"),
+        ("a\nor: <NUMBER 7 to x>", 19, "a whole number"),
+        ("f(a))", 0, "no rule"),
+        ("f(<... a)", 9, "`...>`"),
+        ("a\ndiffer: <$b> <$c>", 10, "two links"),
+    ] {
+        let (found, message) = read(&syntax, pattern).err().unwrap();
+        assert!(found == offset && message.contains(what), "{pattern}: {message} at {found}");
+    }
+}
+
+#[test]
+fn a_deep_input_overflows_no_stack() {
+    let input = format!("(x?.y{}).a", "[0]".repeat(50_000));
+    check("javascript", "(<A>).a\nwhere A = x?.y\n  | <A>[0]", &[&input], &[]);
+}
+
+#[test]
+fn an_ending_that_the_language_lets_go_may_be_left_out() {
+    check("javascript", "<identifier> = 0;", &["a = 0", "{ a = 0\nb }"], &["f(a = 0);"]);
+}
