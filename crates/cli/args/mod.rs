@@ -112,6 +112,9 @@ pub(crate) struct Abstract {
     /// Take the input as it is
     #[arg(long)]
     pub(crate) no_reduce: bool,
+    /// Files of the language, such as the subject's own tests, to take parts, places and words from
+    #[arg(long, value_name = "PATH")]
+    pub(crate) corpus: Vec<PathBuf>,
     /// On how many instances the pattern is checked
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) checks: u32,

@@ -25,6 +25,7 @@ pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<
     let output = args.output.clone().unwrap_or_else(|| pattern_path(inputs[0].path()));
     let mut options = job_options(&args.job, common, &language, &output, console)?;
     options.reduce_first = !args.no_reduce;
+    options.corpus.clone_from(&args.corpus);
     options.checks = args.checks as usize;
     let outcome =
         in_session(&args.job.test, options, console, |session| session.generalize_inputs(&language, &inputs))?;

@@ -14,6 +14,7 @@ use crate::status::Status;
 
 pub(crate) fn run(args: &Generate, common: Common, console: &Console) -> Result<Status> {
     let pattern = Pattern::read(&args.pattern)?;
+    pattern.expect_instances()?;
     let random = pattern.instances(common.seed).take(if args.minimal { 0 } else { args.count });
     let mut instances = args.minimal.then(|| pattern.minimal_instance()).into_iter().chain(random);
     match &args.out_dir {

@@ -12,7 +12,7 @@ use crate::syntax::Syntax;
 use crate::syntax::frames::{Filling, Frame, Frames, Root};
 use crate::syntax::writing::replaced;
 use crate::template::expansion::{Expander, TRIES, rule_of, rules_with};
-use crate::template::{Clause, Element, Family, SetId};
+use crate::template::{Clause, Element, Family, Limit, SetId};
 
 /// In how many places a clause is put, if it has no example.
 const PLACES: usize = 24;
@@ -155,14 +155,18 @@ pub(crate) fn sow(syntax: &Arc<Syntax>, family: &Family, stock: &mut Stock) {
     }
 }
 
-/// Whether a template could be a text of the language. Where any depth is allowed, that is left open.
+/// Whether a template could be a text of the language. That is left open unless it is one line of words and plain holes,
+/// since a few tries prove nothing about others.
 pub(crate) fn is_plausible(syntax: &Syntax, family: &Family, set: SetId, member: usize) -> bool {
     let Some(template) = family.sets[set].get(member) else { return true };
-    let below = family
-        .reached(template.iter().filter_map(Element::set))
-        .into_iter()
-        .flat_map(|set| family.sets[set].iter().flatten());
-    below.chain(template).any(|element| matches!(element, Element::Deep(..) | Element::Core))
+    let is_simple = |element: &Element| match element {
+        Element::Text(text) => !text.contains(&b'\n'),
+        Element::Hole(hole) => hole.limit == Limit::None,
+        _ => false,
+    };
+    let is_one_word = matches!(&template[..], [Element::Text(text)] if syntax.parse(text).leaf(1).is_none());
+    is_one_word
+        || !template.iter().all(is_simple)
         || (0..TRIES).any(|attempt| {
             let text = Expander::new(syntax, family, attempt).template(template);
             text.is_some_and(|text| rules_with(syntax, &text).next().is_some())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ddset_grammar::{ExprId, NodeId};
+use ddset_grammar::{ExprId, NodeId, is_word_byte};
 use indexmap::{IndexMap, IndexSet};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -190,6 +190,14 @@ impl<'a> Maker<'a> {
             if parsed.all_words().any(|word| word == text) {
                 return None;
             }
+        }
+        // A name may be declared outside the match, and then that must follow too.
+        if self.hole(spot).is_some() && parsed.words_of(node).len() == 1 {
+            let is_outside = |leaf: NodeId| !example.found.cores.iter().any(|&core| parsed.tree.contains(core, leaf));
+            let is_name = |word: &[u8]| word.first().is_some_and(u8::is_ascii_alphabetic) && word.iter().all(|&byte| is_word_byte(byte));
+            let name = parsed.word(parsed.words_of(node).start);
+            let twins = parsed.tree.leaves().iter().copied().filter(|&leaf| parsed.tree.text_of(leaf) == name && is_outside(leaf));
+            nodes.extend(twins.filter(|_| is_name(name) && is_name(text)));
         }
         nodes.sort();
         let (new, places) = replaced(self.syntax, parsed.text(), nodes.iter().map(|&node| (parsed.extent(node), text)));

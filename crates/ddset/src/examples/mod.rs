@@ -81,6 +81,8 @@ pub(crate) struct Examples {
     pub(crate) all: Vec<Example>,
     pub(crate) failing: FixedBitSet,
     pub(crate) passing: FixedBitSet,
+    /// The passing examples that are the user's own text, or have fewer words than the first example.
+    pub(crate) telling: FixedBitSet,
     pub(crate) inputs: FixedBitSet,
     pub(crate) subtrees: Vec<Subtree>,
     pub(crate) by_label: FxHashMap<Label, Vec<SubtreeId>>,
@@ -131,8 +133,8 @@ impl Examples {
         let grammar = &syntax.grammar;
         let words = grammar.all_rules().flat_map(|rule| grammar.words(rule));
         let vocabulary = words.map(|word| word.clone().into_bytes()).collect();
-        let (all, failing, passing, inputs, subtrees, by_label, by_content, by_text) = Default::default();
-        Self { syntax, all, failing, passing, inputs, subtrees, by_label, vocabulary, by_content, by_text }
+        let (all, failing, passing, telling, inputs, subtrees, by_label, by_content, by_text) = Default::default();
+        Self { syntax, all, failing, passing, telling, inputs, subtrees, by_label, vocabulary, by_content, by_text }
     }
 
     /// A text that is known already keeps its verdict, and becomes an input or public if `origin` says so.
@@ -141,11 +143,14 @@ impl Examples {
         if id == self.all.len() {
             let nodes = sharing::add_tree(self, &parsed, id);
             self.all.push(Example { parsed, fails, origin, nodes, names: OnceCell::new() });
-            for set in [&mut self.failing, &mut self.passing, &mut self.inputs] {
+            for set in [&mut self.failing, &mut self.passing, &mut self.telling, &mut self.inputs] {
                 set.grow(id + 1);
             }
             self.failing.set(id, fails);
             self.passing.set(id, !fails);
+            let words = |id: ExampleId| self.subtree(&self.all[id], 0).word_count;
+            let is_telling = origin.is_private && origin.parent.is_none() || words(id) < words(0);
+            self.telling.set(id, !fails && is_telling);
         }
         let example = &mut self.all[id];
         example.origin.is_private &= origin.is_private;

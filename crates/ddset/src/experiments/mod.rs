@@ -2,6 +2,7 @@
 
 mod afar;
 mod bound;
+mod claim;
 mod drop;
 mod fill;
 mod graft;
@@ -40,6 +41,8 @@ pub(crate) enum Source {
     Example,
     /// The same, with text of the user's, which stays out of the pattern file.
     Material,
+    /// The pattern as it stands.
+    Pattern,
     /// The grammar alone. A failure may as well be another bug's.
     Grammar,
 }
@@ -48,20 +51,22 @@ const fn kind(name: &'static str, propose: Propose, share: f64, source: Source) 
     Kind { name, propose, share, source }
 }
 
-pub(crate) const KINDS: [Kind; 17] = [
+pub(crate) const KINDS: [Kind; 19] = [
     kind("drop", drop::propose, 4.0, Source::Example),
+    kind("claim", claim::propose, 4.0, Source::Pattern),
     kind("fill", fill::propose, 1.5, Source::Example),
     kind("form", replace::form, 3.0, Source::Example),
-    kind("keyword", replace::keyword, 2.0, Source::Example),
-    kind("parent", place::under_another_parent, 2.5, Source::Example),
+    kind("keyword", replace::keyword, 4.0, Source::Example),
+    kind("parent", place::under_another_parent, 4.0, Source::Example),
     kind("wrap", place::wrapped, 2.0, Source::Example),
     kind("move", place::moved, 1.5, Source::Example),
     kind("grow", grow::propose, 2.5, Source::Example),
     kind("reorder", reorder::propose, 1.0, Source::Example),
     kind("token", token::propose, 2.0, Source::Example),
-    kind("bound", bound::one, 1.5, Source::Example),
-    kind("compare", bound::all, 0.7, Source::Example),
+    kind("bound", bound::one, 1.0, Source::Example),
+    kind("compare", bound::all, 0.5, Source::Example),
     kind("rename", rename::propose, 1.5, Source::Example),
+    kind("word", rename::to_known_word, 2.0, Source::Example),
     kind("borrow", graft::borrowed, 1.5, Source::Material),
     kind("graft", graft::grafted, 0.7, Source::Material),
     kind("survey", afar::form, 1.0, Source::Grammar),

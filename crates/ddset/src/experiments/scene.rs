@@ -5,6 +5,7 @@ use ddset_pattern::syntax::Syntax;
 use ddset_pattern::syntax::frames::Filling;
 use ddset_pattern::syntax::parsed::Parsed;
 use ddset_pattern::syntax::writing::replaced;
+use ddset_pattern::template::Family;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -20,6 +21,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) kit: &'a Kit,
     /// All runs so far.
     pub(crate) examples: &'a Examples,
+    /// The pattern as it stands.
+    pub(crate) family: &'a Family,
     pub(crate) parsed: &'a Parsed,
     pub(crate) roles: &'a Roles,
     pub(crate) filling: Filling,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ddset_pattern::syntax::Syntax;
 use ddset_pattern::syntax::frames::Filling;
+use ddset_pattern::template::reading::read;
 
 use super::{Kit, Propose, Scene};
 use crate::Language;
@@ -14,7 +15,7 @@ use crate::random::{Purpose, stream};
 
 /// The proposals must include `wanted`, spaces aside. `known` are other runs, and the user's texts.
 #[track_caller]
-pub(super) fn check_beside(propose: Propose, language: &str, input: &str, known: &[(&str, bool)], wanted: &[&str]) {
+fn check_all(propose: Propose, language: &str, pattern: &str, input: &str, known: &[(&str, bool)], wanted: &[&str]) {
     let syntax = Arc::new(Syntax::new(Language::load(&[language]).unwrap().grammar));
     let parsed = syntax.parse(input.as_bytes());
     let mut examples = Examples::new(syntax.clone());
@@ -23,7 +24,8 @@ pub(super) fn check_beside(propose: Propose, language: &str, input: &str, known:
     }
     let kit = Kit::new(&syntax, &parsed, examples.all.iter().map(|example| &example.parsed));
     let roles = Roles::within(&parsed, 0..input.len());
-    let scene = Scene { kit: &kit, examples: &examples, parsed: &parsed, roles: &roles, filling: Filling::Names };
+    let family = read(&syntax, pattern).unwrap().family;
+    let scene = Scene { kit: &kit, examples: &examples, family: &family, parsed: &parsed, roles: &roles, filling: Filling::Names };
     let mut rng = stream(0, Purpose::Search);
     let texts = (0..4000).filter_map(|_| propose(&scene, &mut rng));
     let all: BTreeSet<String> = texts.map(|text| String::from_utf8_lossy(&text).replace(' ', "")).collect();
@@ -35,4 +37,14 @@ pub(super) fn check_beside(propose: Propose, language: &str, input: &str, known:
 #[track_caller]
 pub(super) fn check(propose: Propose, language: &str, input: &str, wanted: &[&str]) {
     check_beside(propose, language, input, &[], wanted);
+}
+
+#[track_caller]
+pub(super) fn check_beside(propose: Propose, language: &str, input: &str, known: &[(&str, bool)], wanted: &[&str]) {
+    check_all(propose, language, "", input, known, wanted);
+}
+
+#[track_caller]
+pub(super) fn check_claim(language: &str, pattern: &str, input: &str, wanted: &[&str]) {
+    check_all(super::claim::propose, language, pattern, input, &[], wanted);
 }

@@ -39,7 +39,7 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let piece = PIECES.choose(rng)?.as_bytes();
     let other = other_word(scene, leaf, rng).unwrap_or_default();
     let [other_open, other_inner, other_close] = opened(&other);
-    let word = match rng.random_range(0..11) {
+    let word = match rng.random_range(0..12) {
         0 | 1 => [open, before, after, close].concat(),
         2 => [open, before, piece, rest, close].concat(),
         3 => [open, before, piece, after, close].concat(),
@@ -53,6 +53,7 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
             let (start, end) = other_inner.split_at(rng.random_range(0..=other_inner.len()));
             [other_open, start, inner, end, other_close].concat()
         }
+        10 => [open, before, other_inner.get(rng.random_range(0..=other_inner.len())..)?, close].concat(),
         _ => other.clone(),
     };
     // A character that is cut in two would be another change.

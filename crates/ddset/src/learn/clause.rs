@@ -2,12 +2,13 @@
 
 use ddset_pattern::template::conditions::{Condition, Measure, Relation};
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
-use super::term::{Kind, LINE, Link, Parent, Term};
+use super::term::{HOLE, Kind, LINE, Link, Parent, Term};
 use crate::examples::{ExampleId, Examples, Label};
 
 /// The length of a line that compares two holes.
-const CONDITION: usize = 20;
+const CONDITION: usize = 30;
 /// That two holes have the same words is said by their names alone.
 const EQUALITY: usize = 6;
 /// In a larger group of equal words, each is only compared with the next.
@@ -43,7 +44,9 @@ impl Fragment {
     fn length(&self) -> usize {
         let place = usize::from(self.is_whole) * CONDITION + usize::from(self.is_later);
         let count = usize::from(self.at_least > 1) * CONDITION;
-        LINE + self.term.length + place + count + Parent::length_of(&self.not_in) + Parent::length_of(&self.not_inside)
+        // A rule alone is a poor explanation, and often fits by chance.
+        let vagueness = usize::from(self.term.is_free_hole()) * LINE;
+        LINE + vagueness + self.term.length + place + count + Parent::length_of(&self.not_in) + Parent::length_of(&self.not_inside)
     }
 }
 
@@ -58,11 +61,11 @@ fn equal_constructs(examples: &Examples, id: ExampleId) -> Vec<Vec<usize>> {
             groups.entry((subtree.label, example.text_of(node))).or_default().push(node);
         }
     }
-    // Of the rules in a chain, the highest that most of the places share says most.
-    let mut widest: IndexMap<&[u8], Vec<usize>> = IndexMap::new();
-    for ((_, text), mut nodes) in groups {
+    // Of the rules in a chain, the highest that most of the places share says most, and the word itself least.
+    let mut widest: IndexMap<(&[u8], bool), Vec<usize>> = IndexMap::new();
+    for ((label, text), mut nodes) in groups {
         nodes.dedup_by(|later, earlier| example.contains(*earlier, *later));
-        let known = widest.entry(text).or_default();
+        let known = widest.entry((text, matches!(label, Label::Word { .. }))).or_default();
         if nodes.len() > known.len() {
             *known = nodes;
         }
@@ -89,11 +92,46 @@ impl Clause {
     }
 
     pub(super) fn length(&self) -> usize {
+        let linked = if self.conditions.is_empty() { Vec::new() } else { self.linked() };
+        let label = |link: Link| linked.iter().find(|term| term.link == Some(link)).map(|term| term.label);
         let length = |condition: &Condition<Link>| match (condition.left.0, condition.relation) {
-            (Measure::Words, Relation::Equal) => EQUALITY,
-            _ => CONDITION,
+            (Measure::Words, Relation::Equal) if label(condition.left.1) == label(condition.right.1) => EQUALITY,
+            (Measure::Words, _) => CONDITION,
+            _ => 2 * CONDITION,
         };
         self.fragments.iter().map(Fragment::length).sum::<usize>() + self.conditions.iter().map(length).sum::<usize>()
+    }
+
+    /// The length beside other clauses. A set that is among `written` takes only its name, and the others are added.
+    pub(super) fn length_beside(&self, written: &mut FxHashSet<u64>) -> usize {
+        let mut length = self.length();
+        let mut pending: Vec<&Term> = self.fragments.iter().map(|fragment| &fragment.term).collect();
+        while let Some(term) = pending.pop() {
+            if matches!(term.kind, Kind::OneOf) && !term.is_traced && !written.insert(term.key) {
+                length -= term.length - HOLE;
+                continue;
+            }
+            for part in term.pieces() {
+                // Sets that have much in common are soon joined.
+                if matches!(term.kind, Kind::OneOf) && !part.is_traced && !written.insert(part.key) {
+                    length -= part.length.saturating_sub(HOLE);
+                } else {
+                    pending.push(part);
+                }
+            }
+        }
+        length
+    }
+
+    /// Only a hole can have a link in the notation.
+    pub(super) fn with_links_on_holes(&self) -> Self {
+        self.mapped(&|term| if term.is_hole() || term.link.is_none() { term.clone() } else { term.with_link(None) }).tidied()
+    }
+
+    /// The same, wherever its fragments stand.
+    pub(super) fn anywhere(&self) -> Self {
+        let free = |fragment: &Fragment| Fragment { not_in: Vec::new(), not_inside: Vec::new(), ..fragment.clone() };
+        Self { fragments: self.fragments.iter().map(free).collect(), ..self.clone() }
     }
 
     pub(super) fn at(&self, path: &[usize]) -> &Term {
@@ -132,6 +170,22 @@ impl Clause {
         clause
     }
 
+    pub(super) fn terms(&self) -> Vec<&Term> {
+        let mut terms = Vec::new();
+        let mut pending: Vec<&Term> = self.fragments.iter().map(|fragment| &fragment.term).collect();
+        while let Some(term) = pending.pop() {
+            terms.push(term);
+            pending.extend(term.pieces());
+        }
+        terms
+    }
+
+    /// The words that it spells out.
+    pub(super) fn words(&self) -> Vec<Vec<u8>> {
+        let word = |term: &Term| if let Kind::Word { text, .. } = &term.kind { Some(text.clone()) } else { None };
+        self.terms().into_iter().filter_map(word).collect()
+    }
+
     /// The terms that have links.
     pub(super) fn linked(&self) -> Vec<&Term> {
         let mut linked = Vec::new();
@@ -166,6 +220,12 @@ impl Clause {
             paths.push(path);
         }
         paths
+    }
+
+    /// Whether the term at `path` is all of a fragment or of what stands at some depth, or one alternative of that.
+    pub(super) fn is_outermost(&self, path: &[usize]) -> bool {
+        let above = &path[..path.len() - 1];
+        above.is_empty() || matches!(self.at(above).kind, Kind::Deep(_)) || self.is_alternative(path) && self.is_outermost(above)
     }
 
     /// Whether the term at `path` is one of the alternatives of a set.

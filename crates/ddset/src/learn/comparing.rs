@@ -13,11 +13,7 @@ const MAX_HOLES: usize = 8;
 /// So many of the conditions that look best on the rows get a score.
 const TRIED: usize = 3;
 /// Hundreds of comparisons are looked at, so one of them fits a few examples by chance.
-const LEAST_PASSING: usize = 3;
-
-fn is_hole(term: &Term) -> bool {
-    matches!(term.kind, Kind::Hole | Kind::Bounded(_) | Kind::Like(_))
-}
+const LEAST_PASSING: usize = 5;
 
 /// All that could be said of two holes, which are named by their indices.
 fn conditions_on(left: usize, right: usize) -> Vec<Condition<usize>> {
@@ -41,7 +37,7 @@ fn conditions_on(left: usize, right: usize) -> Vec<Condition<usize>> {
 /// Adds the condition that improves the score most, if any does.
 pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
     let mut paths: Vec<Path> = fit.clause.paths();
-    paths.retain(|path| is_hole(fit.clause.at(path)));
+    paths.retain(|path| fit.clause.at(path).is_hole());
     paths.sort_by_key(|path| (fit.clause.at(path).link.is_none(), !matches!(fit.clause.at(path).label, Label::Word { .. })));
     paths.truncate(MAX_HOLES);
     // Each hole gets a link for now, by which the rows tell where it stands.
@@ -65,10 +61,12 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
             let passing = rows.iter().filter(|row| row.loss < 0.0 && !holds(&condition, row));
             let (count, gain) = passing.fold((0, 0.0), |(count, gain), row| (count + 1, gain - row.loss));
             let is_on_words = condition.left.0 == Measure::Words;
-            // Most conditions are refuted by the first few failing rows.
+            let is_on_names = is_on_words && matches!(condition.relation, Relation::Equal | Relation::SameName);
+            // A comparison of amounts is refuted by one failing row.
             let mut losses = rows.iter().filter(|row| row.loss > 0.0 && !holds(&condition, row)).map(|row| row.loss);
-            let left_over = losses.try_fold(gain, |gain, loss| Some(gain - loss).filter(|gain| *gain > 0.0));
-            if let Some(gain) = left_over.filter(|_| count >= LEAST_PASSING || is_on_words && count > 0) {
+            let left_over = losses.try_fold(gain, |gain, loss| Some(gain - loss).filter(|gain| *gain > 0.0 && is_on_words));
+            let explains_much = count >= LEAST_PASSING && 3 * count >= rows.iter().filter(|row| row.loss < 0.0).count();
+            if let Some(gain) = left_over.filter(|_| explains_much || is_on_names && count > 1) {
                 promising.push((condition, gain));
             }
         }
@@ -102,7 +100,7 @@ pub(super) fn with_amounts_free(examples: &Examples, clause: &Clause) -> Option<
             && !roots.contains(&term.model);
         if is_word || is_list { term.turned_into(Kind::Hole, Vec::new()).with_link(None) } else { term.clone() }
     };
-    let wider = clause.mapped(&freed).tidied();
-    let holes = wider.paths().iter().filter(|path| is_hole(wider.at(path))).count();
+    let wider = clause.mapped(&freed).with_links_on_holes();
+    let holes = wider.paths().iter().filter(|path| wider.at(path).is_hole()).count();
     ((2..=MAX_HOLES).contains(&holes) && wider.length() < clause.length()).then_some(wider)
 }

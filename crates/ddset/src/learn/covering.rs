@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use super::clause::{Clause, Fragment, Path};
-use super::score::{Fit, Scorer};
+use super::score::{Fit, Scorer, UNEXPLAINED};
 use super::term::{Depth, Kind, Parent, Term};
-use super::widening::{drop_needless, improve};
-use super::{comparing, narrowing};
+use super::widening::{can_be_deep, drop_needless, improve};
+use super::{comparing, joining, narrowing};
 use crate::examples::{ExampleId, Examples};
 
 /// A clause that starts from a larger or deeper tree would take too long to shorten.
@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 120;
 /// The same for an alternative, which has less to gain.
 const MAX_ALTERNATIVE_NODES: usize = 200;
 /// An example that a clause nearly matches differs in one place, and in those around it. So many are tried.
-const PLACES: usize = 3;
+const PLACES: usize = 4;
 /// So many of the things that could stand in a place are looked at.
 const MAX_FILLS: usize = 40;
 /// Fewer of one construct are told by fragments.
@@ -51,37 +51,53 @@ fn counting_clauses(scorer: &Scorer, id: ExampleId) -> Vec<Clause> {
     frequent.map(clause).collect()
 }
 
-/// Only a hole can have a link in the notation.
-fn with_links_on_holes(clause: &Clause) -> Clause {
-    let is_hole = |term: &Term| matches!(term.kind, Kind::Hole | Kind::Bounded(_) | Kind::Like(_));
-    clause.mapped(&|term| if is_hole(term) || term.link.is_none() { term.clone() } else { term.with_link(None) }).tidied()
+/// An exact term, with parts of the pattern in the places that they fit.
+fn with_known_parts(scorer: &Scorer, term: &Term) -> Term {
+    let part = |part: &Term| {
+        let subtree = scorer.examples.all[part.model.0].nodes[part.model.1].subtree;
+        let fits = |known: &&Term| known.label == part.label && scorer.matcher.matched(known).bits.contains(subtree);
+        let known = scorer.known.iter().find(fits).filter(|known| !part.is_traced && (!matches!(known.kind, Kind::Deep(_)) || can_be_deep(scorer.examples, part)));
+        known.cloned().unwrap_or_else(|| with_known_parts(scorer, part))
+    };
+    term.with_parts(term.parts.iter().map(part).collect())
 }
 
-/// The best clause that is found from all that is true of one example.
-pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool) -> Option<Fit> {
+/// The best clause that is found from all that is true of one example. A bold one also gives up parts that have reasons, if
+/// that explains enough.
+pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_bold: bool) -> Option<Fit> {
     let mut starts: Vec<Fit> = counting_clauses(scorer, id).into_iter().map(|clause| scorer.fit(clause)).collect();
     if is_small(scorer.examples, id) {
         let mut itself = scorer.examples.none();
         itself.insert(id);
-        let exact = scorer.wider(Clause::exact(scorer.examples, id), &itself);
+        let exact = Clause::exact(scorer.examples, id);
+        let exact = scorer.wider(exact.with(&[0], with_known_parts(scorer, exact.at(&[0]))), &itself);
         for from_the_end in [false, true].into_iter().take(1 + usize::from(is_thorough)) {
-            let short = drop_needless(scorer, &exact, None, from_the_end);
-            starts.push(scorer.wider(with_links_on_holes(&short.clause), &short.covered));
+            starts.push(drop_needless(scorer, &exact, None, from_the_end));
         }
     }
     starts.sort_by(|one, other| one.score.total_cmp(&other.score));
     starts.dedup_by(|one, other| one.score == other.score);
     starts.truncate(2);
-    let free = starts.first().and_then(|best| comparing::with_amounts_free(scorer.examples, &best.clause));
-    if let Some(clause) = free.filter(|_| is_thorough) {
-        let mut compared = scorer.fit(clause);
-        narrowing::narrow(scorer, &mut compared);
-        starts.extend((!compared.clause.conditions.is_empty()).then_some(compared));
+    if is_thorough && is_small(scorer.examples, id) {
+        let specific = [starts.first().map(|best| best.clause.clone()), Some(Clause::exact(scorer.examples, id))];
+        for clause in specific.iter().flatten().filter_map(|clause| comparing::with_amounts_free(scorer.examples, clause)) {
+            let mut compared = scorer.fit(clause);
+            comparing::add_condition(scorer, &mut compared);
+            if !compared.clause.conditions.is_empty() {
+                narrowing::narrow(scorer, &mut compared);
+                starts.push(drop_needless(scorer, &compared, None, false));
+            }
+        }
     }
     // What is far from paying for itself will not come to do so.
     starts.retain(|start| is_thorough || start.score < scorer.without() + start.clause.length() as f64);
-    for start in &mut starts {
-        improve(scorer, start);
+    for start in starts.iter_mut().filter(|_| is_bold) {
+        let mut wider = start.clone();
+        improve(scorer, &mut wider);
+        // A clause that has lost its own example is another one's.
+        if wider.covered.contains(id) {
+            *start = wider;
+        }
     }
     starts.into_iter().min_by(|one, other| one.score.total_cmp(&other.score))
 }
@@ -126,7 +142,7 @@ fn with_wrappers(scorer: &Scorer, term: &Term, id: ExampleId, node: usize) -> Op
             Depth::Only(parents)
         }
     };
-    Some(term.at_depth(inner, depth))
+    depth.parents().iter().all(Parent::has_keyword).then(|| term.at_depth(inner, depth))
 }
 
 /// The clause with what the example has at `node` as an alternative at `path`, made as wide as it can be.
@@ -146,11 +162,13 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
     });
     let new = Term::exact(examples, id, node, &|below| heir.filter(|(at, _)| *at == below).map(|(_, link)| link));
     let mut parts = if matches!(term.kind, Kind::OneOf) { term.parts.clone() } else { vec![term.clone()] };
-    parts.push(new);
+    parts.push(with_known_parts(scorer, &new));
     let place: Path = [path, &[parts.len() - 1]].concat();
     let exact = scorer.wider(fit.clause.with(path, term.turned_into(Kind::OneOf, parts)), &fit.covered);
     let short = drop_needless(scorer, &exact, Some(&place), false);
-    scorer.wider(with_links_on_holes(&short.clause), &short.covered)
+    let mut tidy = scorer.wider(short.clause.with(path, joining::tidy(scorer.matcher, short.clause.at(path))), &short.covered);
+    tidy.improve(short);
+    tidy
 }
 
 /// The best clause that differs from this in one place, and matches the example.
@@ -165,22 +183,27 @@ pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit
     });
     paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
     let places = paths.iter().filter_map(|path| Some((path, odd_node(scorer, clause, path, id)?)));
-    let mut found = Vec::new();
+    let mut best: Option<Fit> = None;
     for (path, node) in places.take(PLACES) {
-        found.push(with_alternative(scorer, fit, path, id, node));
-        let is_below_depth = path.len() == 1 || matches!(clause.at(&path[..path.len() - 1]).kind, Kind::Deep(_));
+        let mut found = vec![with_alternative(scorer, fit, path, id, node)];
+        let is_below_depth = clause.is_outermost(path) || !can_be_deep(scorer.examples, clause.at(path));
         if let Some(wrapped) = with_wrappers(scorer, clause.at(path), id, node).filter(|_| !is_below_depth) {
             found.push(scorer.wider(clause.with(path, wrapped), &fit.covered));
         }
+        found.retain(|wider| wider.covered.contains(id));
+        let own = found.into_iter().min_by(|one, other| one.score.total_cmp(&other.score));
+        // A change further out keeps less of what is known, and is short for that very reason.
+        let to_beat = best.as_ref().map_or(f64::MAX, |best| if best.score < fit.score { best.score - 2.0 * UNEXPLAINED } else { best.score });
+        best = own.filter(|own| own.score < to_beat).or(best);
     }
-    found.retain(|wider| wider.covered.contains(id));
-    let mut best = found.into_iter().min_by(|one, other| one.score.total_cmp(&other.score))?;
+    let mut best = best?;
     best.clause.seeds.push(id);
     Some(best)
 }
 
-/// Drops the alternatives that do not pay for themselves.
+/// Merges alternatives that are alike, and drops those that do not pay for themselves.
 pub(super) fn prune(scorer: &Scorer, fit: &mut Fit) {
+    while joining::merged_alternatives(scorer.matcher, &fit.clause).into_iter().any(|merged| fit.improve(scorer.wider(merged, &fit.covered))) {}
     for path in fit.clause.paths().into_iter().rev() {
         let mut index = 0;
         while matches!(fit.clause.at(&path).kind, Kind::OneOf) && index < fit.clause.at(&path).parts.len() {

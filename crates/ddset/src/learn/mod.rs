@@ -7,6 +7,7 @@
 mod clause;
 mod comparing;
 mod covering;
+mod joining;
 mod matching;
 mod narrowing;
 mod parts;
@@ -17,36 +18,71 @@ mod term;
 mod widening;
 mod writing;
 
+use std::cell::Cell;
+
+use ddset_pattern::body::Body;
+use ddset_pattern::template::Family;
+use ddset_pattern::template::printing::Printer;
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::clause::Clause;
 use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles};
-use self::score::{Fit, Scorer};
-pub(crate) use self::writing::family;
+use self::term::{Kind, Term};
+use self::score::{Fit, Scorer, WRONGLY_MATCHED, WRONGLY_MATCHED_AT_FIRST};
 use crate::examples::{ExampleId, Examples};
 
-/// The subtrees and nodes that one start may look at. That takes about half a second.
-const MAX_WORK: usize = 60_000_000;
+/// The subtrees and nodes that one start may look at. That takes about a quarter of a second.
+const MAX_WORK: usize = 30_000_000;
 /// After so many failing examples that nothing short explains, the others are left unexplained too.
-const MAX_REFUSALS: usize = 10;
+const MAX_REFUSALS: usize = 20;
+/// In the score, two bytes of a text count as at least this length.
+const BYTE: usize = 3;
 
 /// What the learner has found.
 #[derive(Clone, Default)]
 pub(crate) struct Hypothesis {
     pub(crate) clauses: Vec<Clause>,
+    /// The clauses in the notation, and what that says.
+    pub(crate) text: String,
+    pub(crate) family: Family,
     /// The examples that it matches, of those that there were.
     pub(crate) covered: FixedBitSet,
 }
 
 impl Hypothesis {
+    /// The text is what counts, and it may match a little more or less than the clauses do. Then it may be better with
+    /// gaps that name their lists.
+    fn written(examples: &Examples, clauses: &[Clause]) -> Vec<(f64, Self)> {
+        let (syntax, matcher, mut own) = (&examples.syntax, Matcher::new(examples), examples.none());
+        for clause in clauses {
+            own.extend(matcher.covered(clause, &(&examples.failing | &examples.passing)));
+        }
+        let mut sets = FxHashSet::default();
+        let length: usize = clauses.iter().map(|clause| clause.length_beside(&mut sets)).sum();
+        let mut written = Vec::new();
+        for names_gaps in [false, true] {
+            let text = Printer::new(syntax, &writing::family(examples, clauses, names_gaps)).family().text;
+            let Ok(Body { family, text, .. }) = Body::read(syntax.clone(), &text, Vec::new()) else { continue };
+            let length = length.max(BYTE * text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() / 2);
+            let mut hypothesis = Self { clauses: clauses.to_vec(), text, family, covered: FixedBitSet::new() };
+            hypothesis.update(examples);
+            let is_faithful = hypothesis.covered == own;
+            written.push((score::score(examples, length, &hypothesis.covered, WRONGLY_MATCHED), hypothesis));
+            if is_faithful {
+                break;
+            }
+        }
+        written
+    }
+
     /// Finds out which of the new examples it matches.
     pub(crate) fn update(&mut self, examples: &Examples) {
-        let (matcher, mut new) = (Matcher::new(examples), examples.none());
-        new.insert_range(self.covered.len()..);
+        let first_new = self.covered.len();
         self.covered.grow(examples.all.len());
-        for clause in &self.clauses {
-            self.covered.extend(matcher.covered(clause, &new));
+        for (id, example) in examples.all.iter().enumerate().skip(first_new) {
+            self.covered.set(id, self.family.find(&examples.syntax, &example.parsed).is_some());
         }
     }
 }
@@ -55,48 +91,76 @@ pub(crate) struct Learner<'a> {
     pub(crate) examples: &'a Examples,
     /// The test may fail for several bugs, so only an input gets a clause of its own.
     pub(crate) is_strict: bool,
+    /// How many times the usual work it may do.
+    pub(crate) patience: usize,
     /// Says that the job has been stopped.
     pub(crate) is_stopped: &'a dyn Fn() -> bool,
+}
+
+/// Each way of beginning has its own dead ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Earlier,
+    /// The first clause gets alternatives before it is widened.
+    Modest,
+    /// It is widened first.
+    Bold,
 }
 
 /// A pattern in the making.
 struct Draft<'a> {
     matcher: &'a Matcher<'a>,
     must_stop: &'a dyn Fn() -> bool,
+    wrongly_matched: f64,
     fits: Vec<Fit>,
 }
 
 impl Learner<'_> {
-    /// The better of a new start from the example `seed`, and of going on from `earlier`.
+    /// The best of going on from `earlier`, and of new starts from the example `seed`.
     pub(crate) fn learn(&self, seed: ExampleId, earlier: &Hypothesis) -> Hypothesis {
         let matcher = Matcher::new(self.examples);
-        let mut best: Option<(f64, Vec<Fit>)> = None;
-        for start in [&earlier.clauses[..], &[]].into_iter().skip(usize::from(earlier.clauses.is_empty())) {
-            let end = matcher.work.get() + MAX_WORK;
-            let must_stop = || matcher.work.get() > end || (self.is_stopped)();
-            let mut draft = Draft { matcher: &matcher, must_stop: &must_stop, fits: Vec::new() };
-            draft.begin(start, seed);
-            draft.cover(self.is_strict);
-            draft.polish();
-            let score = draft.scorer(None).without();
-            if best.as_ref().is_none_or(|(known, _)| score < *known) {
-                best = Some((score, draft.fits));
+        let mut found = Vec::new();
+        for start in [Start::Earlier, Start::Modest, Start::Bold] {
+            let end = Cell::new(matcher.work.get() + self.patience * MAX_WORK);
+            let must_stop = || matcher.work.get() > end.get() || (self.is_stopped)();
+            let mut draft = Draft { matcher: &matcher, must_stop: &must_stop, wrongly_matched: WRONGLY_MATCHED_AT_FIRST, fits: Vec::new() };
+            match start {
+                Start::Earlier if earlier.clauses.is_empty() => continue,
+                Start::Earlier => draft.resume(&earlier.clauses),
+                _ => draft.fits.extend(covering::new_clause(&draft.scorer(None), seed, true, start == Start::Bold)),
             }
+            for wrongly_matched in [WRONGLY_MATCHED_AT_FIRST, WRONGLY_MATCHED] {
+                draft.cover(self.is_strict);
+                draft.join();
+                draft.wrongly_matched = wrongly_matched;
+                end.set(end.get().max(matcher.work.get() + self.patience * MAX_WORK / 4));
+                draft.polish();
+            }
+            found.extend([draft.clauses(), draft.clauses().iter().map(Clause::anywhere).collect()]);
         }
-        let mut hypothesis = Hypothesis { clauses: Vec::new(), covered: self.examples.none() };
-        for fit in best.into_iter().flat_map(|(_, fits)| fits) {
-            hypothesis.covered.union_with(&fit.covered);
-            hypothesis.clauses.push(fit.clause);
-        }
-        hypothesis
+        found.extend(Some(earlier.clauses.clone()).filter(|clauses| !clauses.is_empty()));
+        found.dedup_by_key(|clauses| clauses.iter().map(Clause::length).collect::<Vec<_>>());
+        let written = found.iter().filter(|_| !(self.is_stopped)()).flat_map(|clauses| Hypothesis::written(self.examples, clauses));
+        written.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, best)| best).unwrap_or_default()
     }
 }
 
 impl<'a> Draft<'a> {
+    fn clauses(&self) -> Vec<Clause> {
+        self.fits.iter().map(|fit| fit.clause.clone()).collect()
+    }
+
     /// For changes of the clause with this index, or for a further clause.
     fn scorer(&self, index: Option<usize>) -> Scorer<'a> {
         let others = self.fits.iter().enumerate().filter(|(other, _)| Some(*other) != index).map(|(_, fit)| fit);
-        Scorer::new(self.matcher, others, self.must_stop)
+        let mut scorer = Scorer::new(self.matcher, others, self.wrongly_matched, self.must_stop);
+        scorer.anchors = self.fits.first().map(|first| first.clause.words()).unwrap_or_default();
+        let is_specific = |term: &&Term| {
+            matches!(term.kind, Kind::OneOf | Kind::Shape | Kind::Deep(_)) && term.label.is_construct() && !term.is_traced
+        };
+        scorer.known = self.fits.iter().flat_map(|fit| fit.clause.terms()).filter(is_specific).cloned().collect();
+        scorer.known.sort_by_key(|term| std::cmp::Reverse(term.length));
+        scorer
     }
 
     /// The clause with this index, with the score that the pattern has now.
@@ -106,24 +170,11 @@ impl<'a> Draft<'a> {
         (scorer, fit)
     }
 
-    fn begin(&mut self, clauses: &[Clause], seed: ExampleId) {
+    fn resume(&mut self, clauses: &[Clause]) {
         for clause in clauses {
             self.fits.push(self.scorer(None).fit(clause.clone()));
         }
-        if clauses.is_empty() {
-            self.fits.extend(covering::new_clause(&self.scorer(None), seed, true));
-        }
-        // A clause that new examples have refuted is learnt again from where it began.
-        for index in 0..clauses.len() {
-            let (scorer, mut fit) = self.rescored(index);
-            if !scorer.mistakes(&fit).is_clear() && index > 0 {
-                covering::new_clause(&scorer, fit.clause.seeds[0], false).map(|anew| fit.improve(anew));
-            }
-            self.fits[index] = fit;
-        }
-        if !clauses.is_empty() {
-            self.polish();
-        }
+        self.polish();
     }
 
     /// Explains the failing examples that are left, the shortest first.
@@ -142,17 +193,46 @@ impl<'a> Draft<'a> {
                 Some((index, covering::stretched(&scorer, &fit, id)?))
             });
             let best = stretched.min_by(|one, other| one.1.score.total_cmp(&other.1.score));
-            if let Some((index, fit)) = best.filter(|(_, fit)| fit.score < before) {
-                self.fits[index] = fit;
-                continue;
-            }
+            let best = best.filter(|(_, fit)| fit.score < before);
             // What has not been reduced would give a clause for whatever else is rare in it.
             let may_add = is_input || !is_strict && !examples.all[id].origin.is_private;
-            let new = may_add.then(|| covering::new_clause(&self.scorer(None), id, false)).flatten();
-            match new.filter(|fit| fit.score < before) {
-                Some(fit) => self.fits.push(fit),
-                None => refusals += usize::from(may_add),
+            let new = (may_add && best.is_none()).then(|| covering::new_clause(&self.scorer(None), id, false, true)).flatten();
+            match (best, new.filter(|fit| fit.score < before)) {
+                (Some((index, fit)), _) => self.fits[index] = fit,
+                (_, Some(new)) => {
+                    self.fits.push(new);
+                    self.merge();
+                }
+                _ => refusals += usize::from(may_add),
             }
+        }
+    }
+
+    /// Makes one clause of the last and an earlier one, if that improves the score.
+    fn merge(&mut self) {
+        let before = self.scorer(None).without();
+        let Some(last) = self.fits.pop() else { return };
+        for index in 0..self.fits.len() {
+            let Some(merged) = joining::merged_clauses(self.matcher, &self.fits[index].clause, &last.clause) else { continue };
+            let fit = self.scorer(Some(index)).fit(merged);
+            if fit.score < before {
+                self.fits[index] = fit;
+                return;
+            }
+        }
+        self.fits.push(last);
+    }
+
+    /// Shares sets between places as long as that improves the score.
+    fn join(&mut self) {
+        while !(self.must_stop)() {
+            let scorer = self.scorer(None);
+            let fits_of = |clauses: Vec<Clause>| -> Vec<Fit> {
+                clauses.into_iter().zip(&self.fits).map(|(clause, old)| scorer.wider(clause, &old.covered)).collect()
+            };
+            let is_better = |fits: &Vec<Fit>| Scorer::new(self.matcher, fits, self.wrongly_matched, self.must_stop).without() < scorer.without();
+            let Some(fits) = joining::joins(self.matcher, &self.clauses()).into_iter().map(fits_of).find(is_better) else { return };
+            self.fits = fits;
         }
     }
 

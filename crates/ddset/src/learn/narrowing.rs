@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use super::rows::{Row, rows};
-use super::score::{Fit, Scorer};
+use super::score::{Fit, Scorer, UNEXPLAINED};
 use super::term::{Depth, Kind, LINE, Parent, Term};
-use super::{comparing, spelling};
+use super::{comparing, joining, spelling};
 use crate::examples::Label;
 
 /// An exception for a large text would be a quotation.
@@ -54,6 +54,19 @@ fn excepted_forms(scorer: &Scorer, rows: &[Row]) -> Vec<Term> {
     worthwhile(rows, forms.into_values().map(with_rows).collect())
 }
 
+/// The forms that a hole has in the failing examples, as far as each pays for itself, in place of the hole.
+fn only_forms(scorer: &Scorer, rows: &[Row], hole: &Term) -> Option<Term> {
+    let mut forms: IndexMap<u64, (Term, f64)> = IndexMap::new();
+    for row in rows {
+        let Some(node) = row.way.marked().next() else { continue };
+        let form = Term::form(scorer.examples, row.id, node, false);
+        forms.entry(form.key).or_insert((form, 0.0)).1 += row.loss.max(-UNEXPLAINED / 4.0);
+    }
+    let pays = |(form, gain): &(Term, f64)| *gain > form.length as f64 && form.key != hole.key;
+    let mut kept: Vec<Term> = forms.into_values().filter(pays).map(|(form, _)| form).collect();
+    if kept.len() > 1 { Some(joining::tidy(scorer.matcher, &hole.turned_into(Kind::OneOf, kept))) } else { kept.pop() }
+}
+
 /// The parents of the nodes that `way_of` gives for each row, with the rows that have them.
 fn parents(scorer: &Scorer, rows: &[Row], way_of: impl Fn(&Row) -> Vec<usize>) -> Vec<(Parent, usize, Vec<usize>)> {
     let mut found = IndexMap::new();
@@ -69,7 +82,7 @@ fn parents(scorer: &Scorer, rows: &[Row], way_of: impl Fn(&Row) -> Vec<usize>) -
             }
         }
     }
-    found.into_values().collect()
+    found.into_values().filter(|(parent, ..)| parent.has_keyword()).collect()
 }
 
 /// Depths that stop at the constructs in the passing examples, or that lead only through those in the failing ones.
@@ -103,6 +116,7 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
     } else {
         let forms = excepted_forms(scorer, &rows);
         narrower.extend((!forms.is_empty()).then(|| term.with_parts([term.parts.clone(), forms].concat())));
+        narrower.extend(only_forms(scorer, &rows, &term).filter(|_| term.link.is_none()));
         let is_spelt = matches!(term.label, Label::Word { .. }) || !scorer.examples.syntax.skips_spaces;
         if is_spelt && term.parts.is_empty() {
             narrower.extend(spelling::limits(&rows).into_iter().map(|limit| term.turned_into(limit, Vec::new())));

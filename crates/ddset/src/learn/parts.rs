@@ -72,7 +72,7 @@ pub(crate) fn reasons(examples: &Examples, clauses: &[Clause]) -> IndexSet<(Exam
         own.retain(|&id| !examples.all[id].origin.is_private);
         let mut wider = [with_less_around(clause), with_fewer_ties(clause)].concat();
         for path in clause.paths() {
-            let terms = without_a_part(examples, clause.at(&path), path.len() == 1);
+            let terms = without_a_part(examples, clause.at(&path), clause.is_outermost(&path));
             wider.extend(terms.into_iter().map(|term| clause.with(&path, term)));
         }
         for without_part in wider {

@@ -2,7 +2,7 @@
 
 use super::clause::Clause;
 use super::matching::Way;
-use super::score::{Fit, Scorer, UNEXPLAINED, WRONGLY_MATCHED};
+use super::score::{Fit, Scorer, TELLING, UNEXPLAINED};
 use crate::examples::{Example, ExampleId};
 
 /// So many failing examples, and so many passing ones, are looked at. The score then counts them all.
@@ -20,12 +20,13 @@ pub(super) struct Row<'a> {
 /// The examples that only this clause matches. `marked` is the clause with marks on the terms of interest.
 pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
-    for (fails, price) in [(true, UNEXPLAINED), (false, -WRONGLY_MATCHED)] {
+    for (fails, price) in [(true, UNEXPLAINED), (false, -scorer.wrongly_matched)] {
         let own = fit.covered.difference(&scorer.others).filter(|&id| scorer.examples.all[id].fails == fails);
         let ids: Vec<ExampleId> = own.collect();
         let stride = ids.len().div_ceil(MAX_ROWS).max(1);
         for id in ids.into_iter().step_by(stride) {
             let (example, loss) = (&scorer.examples.all[id], price * stride as f64);
+            let loss = if scorer.examples.telling.contains(id) { loss * TELLING } else { loss };
             rows.extend(scorer.matcher.first_way(marked, id).map(|way| Row { id, example, way, loss }));
         }
     }

@@ -1,19 +1,39 @@
 //! The one score of a pattern: its length, plus a price for each example that it gets wrong. Less is better.
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
 use super::clause::Clause;
 use super::matching::Matcher;
+use super::term::{Depth, Kind, Term};
 use crate::examples::Examples;
 
 /// One failing example pays for a short form, and not for a whole text.
 pub(super) const UNEXPLAINED: f64 = 50.0;
 /// One passing example pays for a short exception, and not for a random fill.
-pub(super) const WRONGLY_MATCHED: f64 = 35.0;
+pub(super) const WRONGLY_MATCHED: f64 = 90.0;
+/// The price of that while clauses are still being added. Otherwise the first would grow until it had all failing examples.
+pub(super) const WRONGLY_MATCHED_AT_FIRST: f64 = 300.0;
 /// A pattern must describe the inputs that it is made from, at nearly any length.
 const UNEXPLAINED_INPUT: f64 = 3000.0;
 /// At this length, a further byte costs three times what the first did. Nobody reads a longer pattern.
-const LONG: f64 = 700.0;
+const LONG: f64 = 600.0;
+
+/// A passing example of the user's own text, or one as small as the reduced input, counts as so many others.
+pub(super) const TELLING: f64 = 4.0;
+
+/// One example may fail by chance for another reason.
+const LEAST_GAINS: usize = 2;
+
+pub(super) fn score(examples: &Examples, length: usize, covered: &FixedBitSet, wrongly_matched: f64) -> f64 {
+    let Examples { failing, passing, telling, inputs, .. } = examples;
+    let length = length as f64;
+    let wrong = passing.intersection_count(covered) as f64 + (TELLING - 1.0) * telling.intersection_count(covered) as f64;
+    length * (1.0 + length / LONG)
+        + UNEXPLAINED * failing.difference_count(covered) as f64
+        + UNEXPLAINED_INPUT * inputs.difference_count(covered) as f64
+        + wrongly_matched * wrong
+}
 
 /// A clause, with the examples that it matches and the score of the pattern that it is a part of.
 #[derive(Clone)]
@@ -30,6 +50,14 @@ pub(super) struct Scorer<'a> {
     /// What the other clauses match, and their length.
     pub(super) others: FixedBitSet,
     others_length: usize,
+    /// The sets that they have written out.
+    written: FxHashSet<u64>,
+    /// The words of the first clause. What is learnt later is a variant of that, and keeps them unless runs say otherwise.
+    pub(super) anchors: Vec<Vec<u8>>,
+    /// The parts of the pattern so far, the longest first. A variant uses them where they fit.
+    pub(super) known: Vec<Term>,
+    /// The price of a passing example.
+    pub(super) wrongly_matched: f64,
     /// Says that the search must end with what it has.
     pub(super) must_stop: &'a dyn Fn() -> bool,
 }
@@ -38,31 +66,27 @@ impl<'a> Scorer<'a> {
     pub(super) fn new<'f>(
         matcher: &'a Matcher<'a>,
         others: impl IntoIterator<Item = &'f Fit>,
+        wrongly_matched: f64,
         must_stop: &'a dyn Fn() -> bool,
     ) -> Self {
         let examples = matcher.examples;
-        let mut scorer = Self { matcher, examples, others: examples.none(), others_length: 0, must_stop };
+        let mut scorer = Self { matcher, examples, others: examples.none(), others_length: 0, anchors: Vec::new(), known: Vec::new(), written: FxHashSet::default(), wrongly_matched, must_stop };
         for other in others {
             scorer.others.union_with(&other.covered);
-            scorer.others_length += other.clause.length();
+            scorer.others_length += other.clause.length_beside(&mut scorer.written);
         }
         scorer
     }
 
-    /// The score with a further clause of this length, which matches `covered`.
-    fn score(&self, length: usize, covered: &FixedBitSet) -> f64 {
-        let Examples { failing, passing, inputs, .. } = self.examples;
-        let all = covered | &self.others;
-        let length = (length + self.others_length) as f64;
-        length * (1.0 + length / LONG)
-            + UNEXPLAINED * failing.difference_count(&all) as f64
-            + UNEXPLAINED_INPUT * inputs.difference_count(&all) as f64
-            + WRONGLY_MATCHED * passing.intersection_count(&all) as f64
+    /// The score with a further clause, which matches `covered`.
+    fn score(&self, clause: &Clause, covered: &FixedBitSet) -> f64 {
+        let length = clause.length_beside(&mut self.written.clone());
+        score(self.examples, length + self.others_length, &(covered | &self.others), self.wrongly_matched)
     }
 
     /// The score of the other clauses alone.
     pub(super) fn without(&self) -> f64 {
-        self.score(0, &self.others)
+        score(self.examples, self.others_length, &self.others, self.wrongly_matched)
     }
 
     /// For a clause that is known to match all of `known`.
@@ -71,23 +95,44 @@ impl<'a> Scorer<'a> {
         open.toggle_range(..);
         let mut covered = known.clone();
         covered.extend(self.matcher.covered(&clause, &open));
-        Fit { score: self.score(clause.length(), &covered), clause, covered }
+        Fit { score: self.score(&clause, &covered), clause, covered }
     }
 
     /// For a clause that matches nothing outside `bound`.
     pub(super) fn narrower(&self, clause: Clause, bound: &FixedBitSet) -> Fit {
         let mut covered = self.examples.none();
         covered.extend(self.matcher.covered(&clause, bound));
-        Fit { score: self.score(clause.length(), &covered), clause, covered }
+        Fit { score: self.score(&clause, &covered), clause, covered }
     }
 
     /// For a clause that was scored beside other clauses.
     pub(super) fn rescored(&self, fit: &Fit) -> Fit {
-        Fit { score: self.score(fit.clause.length(), &fit.covered), ..fit.clone() }
+        Fit { score: self.score(&fit.clause, &fit.covered), ..fit.clone() }
     }
 
     pub(super) fn fit(&self, clause: Clause) -> Fit {
         self.wider(clause, &self.examples.none())
+    }
+
+    /// Whether a wider clause needs no failing example to speak for it: it keeps the anchors, and claims no further depth.
+    pub(super) fn is_modest(&self, old: &Clause, new: &Clause) -> bool {
+        let (mut anchors, mut depths) = (0, 0);
+        for (clause, sign) in [(old, -1), (new, 1)] {
+            for term in clause.terms() {
+                match &term.kind {
+                    Kind::Word { text, .. } if self.anchors.contains(text) => anchors += sign,
+                    Kind::Deep(Depth::AllBut(_)) => depths += sign,
+                    _ => {}
+                }
+            }
+        }
+        anchors >= 0 && depths <= 0
+    }
+
+    /// Whether a wider clause is modest, or explains enough not to be.
+    pub(super) fn is_grounded(&self, old: &Fit, new: &Fit) -> bool {
+        let is_gained = |&id: &usize| self.examples.all[id].fails && !self.others.contains(id);
+        new.covered.difference(&old.covered).filter(is_gained).count() >= LEAST_GAINS || self.is_modest(&old.clause, &new.clause)
     }
 
     /// The passing examples that a clause matches and no other does.

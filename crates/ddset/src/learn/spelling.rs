@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use ddset_pattern::template::Like;
 use ddset_pattern::template::bounds::{Bounds, Quantity};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::rows::Row;
 use super::term::Kind;
@@ -14,6 +14,11 @@ const MODELS: usize = 4;
 const MAX_PIECE_CHARACTERS: usize = 4;
 /// The ends of a longer word are tried only up to here.
 const MAX_END_CHARACTERS: usize = 24;
+
+/// A limit must admit so many different failing words, and refuse as many passing ones.
+const LEAST_WORDS: usize = 2;
+/// For each failing word that it refuses, it must admit so many.
+const KEPT_PER_LOST: usize = 5;
 
 /// A text that stands in the hole, and what it adds to the score if the limit refuses it.
 type Fill<'a> = (&'a [u8], f64);
@@ -120,7 +125,16 @@ fn like(fills: &[Fill]) -> Option<Like> {
 /// The limits that would keep most failing rows and lose most passing ones.
 pub(super) fn limits(rows: &[Row]) -> Vec<Kind> {
     let fills: Vec<Fill> = rows.iter().filter_map(|row| Some((row.example.text_of(row.way.marked().next()?), row.loss))).collect();
+    // A limit that few words speak for or against fits them by chance.
+    let is_telling = |admits: &dyn Fn(&[u8]) -> bool| {
+        let words = |fails: bool, is_admitted: bool| {
+            let those = fills.iter().filter(|(text, loss)| (*loss > 0.0) == fails && admits(text) == is_admitted);
+            those.map(|(text, _)| *text).collect::<IndexSet<_>>().len()
+        };
+        let (kept, lost, refused) = (words(true, true), words(true, false), words(false, false));
+        loss(&fills, admits) < 0.0 && kept >= LEAST_WORDS.max(KEPT_PER_LOST * lost) && refused >= LEAST_WORDS
+    };
     let ranges = [Quantity::Value, Quantity::Length].into_iter().filter_map(|of| bounds(&fills, of));
-    let useful = ranges.filter(|bounds| loss(&fills, |text| bounds.admit(text)) < 0.0);
-    useful.map(Kind::Bounded).chain(like(&fills).map(Kind::Like)).collect()
+    let ranges = ranges.filter(|bounds| is_telling(&|text| bounds.admit(text))).map(Kind::Bounded);
+    ranges.chain(like(&fills).filter(|like| is_telling(&|text| like.admits(text))).map(Kind::Like)).collect()
 }

@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use ddset_grammar::ExprId;
 use ddset_pattern::template::Like;
-use ddset_pattern::template::bounds::Bounds;
+use ddset_pattern::template::bounds::{Bounds, Quantity};
 
 use crate::examples::{ExampleId, Examples, Label};
 
 // The lengths of parts. They are near the bytes that each takes in print, but what says more is never the shorter.
-const HOLE: usize = 9;
+pub(super) const HOLE: usize = 9;
 const KEYWORD: usize = 7;
 /// A word that the input or the language has.
 const KNOWN_WORD: usize = 22;
@@ -20,9 +20,11 @@ const RANDOM_WORD: usize = 60;
 /// A place in a list where no further item may stand.
 const CLOSED_GAP: usize = 3;
 /// What it takes to write a set, a depth or a limit, beside its content.
-const NOTATION: usize = 8;
+const NOTATION: usize = 12;
+/// Any depth is a wide claim, which must save more than one wrapper.
+const DEPTH: usize = 32;
 /// A further line of a pattern, beside its content.
-pub(super) const LINE: usize = 4;
+pub(super) const LINE: usize = 14;
 
 /// Names a hole, so that conditions can speak of it.
 pub(super) type Link = usize;
@@ -98,6 +100,12 @@ impl Parent {
         Self { slot, form: Term::around(examples, id, example.nodes[node].owner.unwrap_or(node), node) }
     }
 
+    /// Without a word of its own, the notation cannot tell it from other constructs.
+    pub(super) fn has_keyword(&self) -> bool {
+        let parts = self.form.constructs();
+        parts.len() > 2 || parts.iter().any(|(part, _)| matches!(part.kind, Kind::Word { .. }))
+    }
+
     pub(super) fn is_among(parents: &[Self], slot: Option<ExprId>) -> bool {
         parents.iter().any(|parent| parent.slot == slot)
     }
@@ -139,14 +147,18 @@ impl Term {
         data.is_traced = data.link.is_some() || data.is_marked || data.parts.iter().any(|part| part.is_traced);
         let own = match &data.kind {
             Kind::Hole | Kind::Any | Kind::Core => HOLE + data.parts.len() * LINE + data.parts.len().min(1) * NOTATION,
-            Kind::Bounded(bounds) => HOLE + NOTATION * (1 + usize::from(bounds.least > 0 && bounds.most.is_some())),
-            Kind::Like(like) => HOLE + NOTATION + like.source.len(),
+            Kind::Bounded(bounds) => {
+                // A length fits a few examples by chance far more often than a value does.
+                let numbers = 1 + usize::from(bounds.least > 0 && bounds.most.is_some());
+                HOLE + NOTATION * numbers + usize::from(bounds.of == Quantity::Length) * RANDOM_WORD
+            }
+            Kind::Like(like) => HOLE + NOTATION + 2 * like.source.len(),
             Kind::Word { .. } if matches!(data.label, Label::Word { is_fixed: true, .. }) => KEYWORD,
             Kind::Word { text, is_known } => text.len() / 2 + if *is_known { KNOWN_WORD } else { RANDOM_WORD },
             Kind::Shape => 1,
             Kind::List(open) => CLOSED_GAP * open.iter().filter(|is_open| !**is_open).count(),
-            Kind::OneOf => NOTATION + data.parts.len(),
-            Kind::Deep(depth) => NOTATION + Parent::length_of(depth.parents()),
+            Kind::OneOf => NOTATION + 3 * data.parts.len(),
+            Kind::Deep(depth) => DEPTH + Parent::length_of(depth.parents()),
         };
         data.length = own + data.parts.iter().map(|part| part.length).sum::<usize>();
         Self(Rc::new(data))
@@ -260,6 +272,10 @@ impl Term {
             return Self::new(Kind::List(vec![true; 2]), label, parts, (id, outer));
         }
         Self::new(Kind::Shape, label, example.children(outer).map(part).collect(), (id, outer))
+    }
+
+    pub(super) fn is_hole(&self) -> bool {
+        matches!(self.kind, Kind::Hole | Kind::Bounded(_) | Kind::Like(_))
     }
 
     pub(super) fn is_free_hole(&self) -> bool {

@@ -12,6 +12,8 @@ use crate::examples::{Examples, Label};
 const MAX_FRAGMENTS: usize = 6;
 /// A second sweep finds what the first has made possible. A third hardly ever does.
 const MAX_SWEEPS: usize = 3;
+/// Dropping a part may make a clause so much longer, since a further fragment opens the way for further drops.
+const SLACK: usize = 14;
 
 /// Whether a term says anything about a node beyond what its place in its parent does.
 fn says_something(term: &Term, is_in_list: bool) -> bool {
@@ -20,7 +22,7 @@ fn says_something(term: &Term, is_in_list: bool) -> bool {
 
 /// The constructs below a term that could stand for it as fragments or at some depth.
 fn heirs(term: &Term) -> Vec<Term> {
-    if !matches!(term.kind, Kind::Shape) {
+    if !matches!(term.kind, Kind::Shape | Kind::Deep(_)) {
         return Vec::new();
     }
     let inner = |part: Term| if matches!(part.kind, Kind::Deep(_)) { part.parts[0].clone() } else { part };
@@ -30,6 +32,27 @@ fn heirs(term: &Term) -> Vec<Term> {
         part.label.rule().is_some() && (!matches!(part.kind, Kind::OneOf) || part.parts.iter().all(|one| one.label == part.label))
     };
     useful.map(|(part, _)| inner(part)).filter(has_rule).collect()
+}
+
+/// The nearest constructs below a term that have fewer words. An operator alone says too little.
+fn smaller_heirs(examples: &Examples, term: &Term) -> Vec<Term> {
+    let mut smaller = Vec::new();
+    for heir in heirs(term) {
+        if word_count(examples, &heir) == word_count(examples, term) {
+            smaller.extend(smaller_heirs(examples, &heir));
+        } else if !is_keyword(&heir) && !is_operator(&heir) {
+            smaller.push(heir);
+        }
+    }
+    smaller
+}
+
+fn is_operator(term: &Term) -> bool {
+    match &term.kind {
+        Kind::Word { text, .. } => is_keyword(term) && !text.iter().any(u8::is_ascii_alphabetic),
+        Kind::Shape => term.parts.iter().all(is_operator),
+        _ => false,
+    }
 }
 
 fn is_keyword(term: &Term) -> bool {
@@ -64,19 +87,25 @@ fn wider_lists(examples: &Examples, term: &Term, open: &[bool]) -> Vec<Term> {
     wider
 }
 
+/// Whether any depth can be allowed in a term's place. The notation cannot tell the rules apart that have the same
+/// words, so only the outermost of those will do.
+pub(super) fn can_be_deep(examples: &Examples, term: &Term) -> bool {
+    let example = &examples.all[term.model.0];
+    let owner = example.nodes[term.model.1].owner;
+    term.label.is_construct() && owner.is_some_and(|owner| examples.subtree(example, owner).word_count > word_count(examples, term))
+}
+
 /// The terms that lack one part of this: a hole, an item less, a gap more, or depth in place of a construct.
-pub(super) fn without_a_part(examples: &Examples, term: &Term, is_fragment: bool) -> Vec<Term> {
+pub(super) fn without_a_part(examples: &Examples, term: &Term, is_outermost: bool) -> Vec<Term> {
     let mut wider = Vec::from_iter(as_hole(examples, term));
     match &term.kind {
         Kind::List(open) => wider.extend(wider_lists(examples, term, open)),
-        Kind::Shape if !is_fragment && term.label.is_construct() => {
-            let has_words_of_its_own = |heir: &Term| word_count(examples, heir) < word_count(examples, term);
-            let inner = heirs(term).into_iter().filter(|heir| !is_keyword(heir) && has_words_of_its_own(heir));
-            wider.extend(inner.map(|heir| term.at_depth(&heir, Depth::ANY)));
+        Kind::Shape if !is_outermost && can_be_deep(examples, term) => {
+            wider.extend(smaller_heirs(examples, term).iter().map(|heir| term.at_depth(heir, Depth::ANY)));
         }
-        Kind::Deep(depth) => {
-            let inner = heirs(&term.parts[0]).into_iter().filter(|heir| !is_keyword(heir));
-            wider.extend(inner.map(|heir| term.at_depth(&heir, Depth::ANY)));
+        Kind::Deep(depth) if !is_outermost => {
+            let heirs = smaller_heirs(examples, &term.parts[0]);
+            wider.extend(heirs.iter().map(|heir| term.at_depth(heir, Depth::ANY)));
             if !matches!(depth, Depth::AllBut(parents) if parents.is_empty()) {
                 wider.push(term.at_depth(&term.parts[0], Depth::ANY));
             }
@@ -118,8 +147,7 @@ pub(super) fn with_less_around(clause: &Clause) -> Vec<Clause> {
             wider.push(with_fragments(clause, index, std::slice::from_ref(&fragment.term)));
         }
         // A mark such as `(` alone is no explanation.
-        let is_mark = |heir: &Term| is_keyword(heir) && !matches!(&heir.kind, Kind::Word { text, .. } if text[0].is_ascii_alphabetic());
-        let heirs = heirs(&fragment.term).into_iter().filter(|heir| !is_mark(heir));
+        let heirs = heirs(&fragment.term).into_iter().filter(|heir| !is_keyword(heir) || !is_operator(heir));
         wider.extend(heirs.map(|heir| with_fragments(clause, index, &[heir])));
     }
     wider
@@ -149,7 +177,7 @@ pub(super) fn with_fewer_ties(clause: &Clause) -> Vec<Clause> {
     }
     for (index, fragment) in clause.fragments.iter().enumerate() {
         let mut parts = heirs(&fragment.term);
-        parts.retain(|part| !is_keyword(part));
+        parts.retain(|part| !is_keyword(part) && !is_operator(part));
         if parts.len() > 1 && clause.fragments.len() + parts.len() <= MAX_FRAGMENTS + 1 && fragment.at_least == 1 {
             wider.push(with_fragments(clause, index, &parts));
         }
@@ -172,7 +200,8 @@ impl Dropper<'_> {
             if (self.scorer.must_stop)() {
                 break;
             }
-            if self.scorer.matcher.covered(&clause, &self.excluded).next().is_none() {
+            let is_allowed = clause.length() <= self.clause.length() + SLACK && self.scorer.is_modest(&self.clause, &clause);
+            if is_allowed && self.scorer.matcher.covered(&clause, &self.excluded).next().is_none() {
                 self.clause = clause;
                 return true;
             }
@@ -184,7 +213,7 @@ impl Dropper<'_> {
         let mut has_changed = false;
         loop {
             let (old, examples) = (self.clause.clone(), self.scorer.examples);
-            let terms = without_a_part(examples, old.at(path), path.len() == 1);
+            let terms = without_a_part(examples, old.at(path), old.is_outermost(path));
             if !self.take(terms.into_iter().map(|term| old.with(path, term))) {
                 break;
             }
@@ -231,15 +260,15 @@ pub(super) fn drop_needless(scorer: &Scorer, fit: &Fit, within: Option<&[usize]>
             }
         }
     }
-    scorer.wider(dropper.clause, &fit.covered)
+    scorer.wider(dropper.clause.with_links_on_holes(), &fit.covered)
 }
 
 /// Tries each wider term at `path`, as it is and with the exceptions that it then needs.
 fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
     let term = fit.clause.at(path).clone();
-    let mut terms = without_a_part(scorer.examples, &term, path.len() == 1);
-    let can_be_deep = path.len() > 1 && term.label.is_construct() && !is_keyword(&term) && !term.is_free_hole();
-    if can_be_deep && !matches!(term.kind, Kind::Deep(_)) && !matches!(fit.clause.at(&path[..path.len() - 1]).kind, Kind::Deep(_)) {
+    let mut terms = without_a_part(scorer.examples, &term, fit.clause.is_outermost(path));
+    let is_plain = matches!(term.kind, Kind::Shape | Kind::OneOf | Kind::Word { .. }) && !is_keyword(&term) || term.link.is_some();
+    if is_plain && !fit.clause.is_outermost(path) && can_be_deep(scorer.examples, &term) {
         terms.push(term.at_depth(&term, Depth::ANY));
     }
     let mut best = fit.clone();
@@ -249,7 +278,9 @@ fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
         if gains || wider.clause.length() + 1 < fit.clause.length() && matches!(fit.clause.at(path).kind, Kind::OneOf) {
             narrowing::narrow_at(scorer, &mut wider, path);
         }
-        best.improve(wider);
+        if scorer.is_grounded(fit, &wider) {
+            best.improve(wider);
+        }
     }
     fit.improve(best)
 }
@@ -273,7 +304,9 @@ pub(super) fn improve(scorer: &Scorer, fit: &mut Fit) {
                 if wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails) {
                     narrowing::narrow_places(scorer, &mut wider);
                 }
-                best.improve(wider);
+                if scorer.is_grounded(fit, &wider) {
+                    best.improve(wider);
+                }
             }
             if !fit.improve(best) {
                 break;

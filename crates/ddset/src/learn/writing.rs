@@ -16,6 +16,7 @@ struct Writer<'a> {
     /// The names of the present clause's links.
     names: FxHashMap<Link, String>,
     link_count: usize,
+    names_gaps: bool,
     /// The sets that have been written, by the keys of their terms.
     sets: FxHashMap<(u64, bool), SetId>,
 }
@@ -26,6 +27,8 @@ struct Line {
     template: Template,
     /// The lists that have a place since the last word: their labels, and whether an item may stand there.
     gaps: Vec<(String, bool)>,
+    /// Each gap names its list.
+    names_gaps: bool,
     /// How far to the right the first word stood.
     margin: usize,
     /// What stands for [`Kind::Core`], if not `<_>`.
@@ -37,7 +40,7 @@ impl Line {
     fn end_gaps(&mut self) {
         let mut gaps = std::mem::take(&mut self.gaps);
         gaps.dedup();
-        if gaps.iter().all(|(_, is_open)| *is_open) {
+        if !self.names_gaps && gaps.iter().all(|(_, is_open)| *is_open) {
             self.template.extend(gaps.first().map(|_| Element::Gap(None)));
         } else {
             let open = gaps.into_iter().filter(|(_, is_open)| *is_open);
@@ -51,9 +54,9 @@ impl Line {
     }
 }
 
-pub(crate) fn family(examples: &Examples, clauses: &[Clause]) -> Family {
+pub(super) fn family(examples: &Examples, clauses: &[Clause], names_gaps: bool) -> Family {
     let (family, names, sets) = Default::default();
-    let mut writer = Writer { examples, family, names, link_count: 0, sets };
+    let mut writer = Writer { examples, family, names, link_count: 0, sets, names_gaps };
     for clause in clauses {
         writer.clause(clause);
     }
@@ -144,7 +147,7 @@ impl Writer<'_> {
     fn template(&mut self, term: &Term, core: Option<SetId>) -> Template {
         let parsed = &self.examples.all[term.model.0].parsed;
         let start = parsed.bytes_of(parsed.words_of(self.examples.all[term.model.0].nodes[term.model.1].id)).start;
-        let mut line = Line { margin: margin(&parsed.text()[..start]).len(), core, ..Line::default() };
+        let mut line = Line { margin: margin(&parsed.text()[..start]).len(), core, names_gaps: self.names_gaps, ..Line::default() };
         self.write(term, &mut line);
         line.end_gaps();
         line.template

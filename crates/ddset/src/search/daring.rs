@@ -54,6 +54,10 @@ pub(super) struct Risks {
 }
 
 impl Risks {
+    pub(super) fn are_none(&self) -> bool {
+        self.all.harm == 0.0
+    }
+
     pub(super) fn daring(&self, body: &Body) -> Daring {
         let (maker, untried, mut daring) = (body.maker(), Tally::default(), Daring::new());
         for spot in body.stock().examples.iter().flat_map(|example| example.spots(&body.family)) {

@@ -2,14 +2,13 @@
 
 use ddset_oracle::Verdict;
 use ddset_pattern::body::Body;
-use ddset_pattern::template::printing::Printer;
 use indexmap::IndexSet;
 
 use super::Search;
 use super::daring::Risks;
 use super::rounds::Seed;
 use crate::examples::{ExampleId, Origin};
-use crate::experiments::KINDS;
+use crate::experiments::{KINDS, Source};
 use crate::learn::{self, Roles};
 use crate::pattern::Pattern;
 use crate::pattern::evidence::Evidence;
@@ -25,6 +24,9 @@ const MAX_CONTROLS: usize = 8;
 /// So many texts are made for each that is wanted, since some have been run before.
 const DRAWS_PER_TEXT: usize = 6;
 
+/// With all examples at hand, the learner may take so many times as long as in a round.
+const FINAL_PATIENCE: usize = 4;
+
 impl Search<'_, '_> {
     /// The examples that may be shown, the shortest first.
     fn public(&self, fails: bool) -> impl Iterator<Item = ExampleId> {
@@ -39,9 +41,7 @@ impl Search<'_, '_> {
     /// From here on the text counts, as it does for whoever reads the file.
     fn body(&self) -> Body {
         let syntax = &self.task.syntax;
-        let text = Printer::new(syntax, &learn::family(&self.examples, &self.hypothesis.clauses)).family().text;
-        let read = Body::read(syntax.clone(), &text, self.public(true).map(|id| self.text(id)).collect());
-        if let (Err(why), Some(_)) = (&read, std::env::var_os("DDSET_TRACE")) { eprintln!("UNREADABLE {why:?}\n{text}"); }
+        let read = Body::read(syntax.clone(), &self.hypothesis.text, self.public(true).map(|id| self.text(id)).collect());
         match read {
             Ok(body) if !body.family.clauses.is_empty() => body.with_fewer_examples(MAX_EXAMPLE_BYTES),
             _ => Body::concrete(syntax.clone(), &self.task.known.reduced),
@@ -69,18 +69,21 @@ impl Search<'_, '_> {
     pub(super) fn finish(&mut self) -> Pattern {
         // Until now an input has been one example among others, so that it could not force a wrong cause on the pattern.
         self.hypothesis.update(&self.examples);
-        let is_one_missed = self.originals.iter().any(|&(id, _)| !self.hypothesis.covered.contains(id));
         for &(id, _) in &self.originals {
             let parsed = self.examples.all[id].parsed.clone();
             self.examples.add(parsed, true, Origin { parent: None, is_private: true, is_input: true });
         }
-        if is_one_missed && !self.hypothesis.clauses.is_empty() {
-            self.learn();
+        let is_right = self.hypothesis.covered == self.examples.failing;
+        if !is_right && !self.hypothesis.clauses.is_empty() {
+            self.learn(FINAL_PATIENCE);
         }
         let (mut risks, checks) = (Risks::default(), self.task.checks);
         for _ in 0..2 {
             if self.try_changes(&self.body(), checks / 2, &mut risks) {
-                self.learn();
+                self.learn(1);
+            }
+            if risks.are_none() {
+                break;
             }
         }
         let mut body = self.body();
@@ -115,7 +118,7 @@ impl Search<'_, '_> {
         }
         let whole = |id: ExampleId| Roles::within(&self.examples.all[id].parsed, 0..usize::MAX);
         let seeds: Vec<Seed> = self.public(true).map(|id| Seed { id, roles: whole(id), weight: 1.0 }).collect();
-        let blind = self.propose(&seeds, count / 2, &mut [true; KINDS.len()]);
+        let blind = self.propose(&seeds, count / 2, &mut KINDS.map(|kind| kind.source != Source::Pattern));
         for (proposal, verdict) in blind.iter().zip(self.ask(&blind)) {
             if verdict == Verdict::Fail {
                 evidence.nearby_failing += 1;

@@ -44,7 +44,7 @@ fn limits(effort: Effort) -> (usize, usize) {
     match effort {
         Effort::Quick => (250, 1),
         Effort::Thorough => (5000, 12),
-        _ => (1000, 3),
+        _ => (1100, 4),
     }
 }
 
@@ -94,10 +94,10 @@ impl Search<'_, '_> {
         self.finish()
     }
 
-    fn learn(&mut self) {
+    fn learn(&mut self, patience: usize) {
         self.bench.report("learn");
         let is_stopped = || self.bench.is_interrupted();
-        let learner = Learner { examples: &self.examples, is_strict: self.task.is_strict, is_stopped: &is_stopped };
+        let learner = Learner { examples: &self.examples, is_strict: self.task.is_strict, patience, is_stopped: &is_stopped };
         let learnt = learner.learn(self.reduced, &self.hypothesis);
         // What was cut short may be little more than a quotation.
         if !is_stopped() {
@@ -108,11 +108,11 @@ impl Search<'_, '_> {
     }
 
     fn trace(&self) {
-        let family = crate::learn::family(&self.examples, &self.hypothesis.clauses);
+        let family = &self.hypothesis.family;
         let text = ddset_pattern::template::printing::Printer::new(&self.task.syntax, &family).family().text;
         let (e, c) = (&self.examples, &self.hypothesis.covered);
         eprintln!("--- asked {} failing {} passing {} missed {} wrong {}\n{text}", self.bench.asked, e.failing.count_ones(..), e.passing.count_ones(..), e.failing.difference_count(c), e.passing.intersection_count(c));
-        let show = |ids: Vec<usize>, what: &str| for id in e.by_size(ids.into_iter()).into_iter().take(6) { eprintln!("   {what} {:.150}", format!("{:?}", String::from_utf8_lossy(e.all[id].text()))); };
+        let show = |ids: Vec<usize>, what: &str| for id in e.by_size(ids.into_iter()).into_iter().take(4) { eprintln!("   {what} {:.150}", format!("{:?}", String::from_utf8_lossy(e.all[id].text()))); };
         show(e.failing.difference(c).collect(), "missed");
         show(e.passing.intersection(c).collect(), "wrong");
     }

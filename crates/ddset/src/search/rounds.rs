@@ -76,12 +76,12 @@ impl Search<'_, '_> {
         }
         let is_first = self.hypothesis.clauses.is_empty();
         if !surprises.is_empty() || is_first {
-            self.learn();
+            self.learn(1);
         }
         // The first pattern misses much that the next round will teach it anyway.
         let has_reduced = !is_first && self.reduce_a_miss();
         if has_reduced {
-            self.learn();
+            self.learn(1);
         }
         !surprises.is_empty() || is_first || has_reduced
     }
@@ -101,10 +101,10 @@ impl Search<'_, '_> {
         let public: Vec<ExampleId> = examples.by_size(examples.failing.ones().filter(|&id| !examples.all[id].origin.is_private));
         let own = self.hypothesis.clauses.iter().flat_map(|clause| clause.seeds.iter().copied());
         let groups: [(Vec<ExampleId>, f64); 4] = [
-            (public.iter().copied().filter(|&id| examples.inputs.contains(id)).collect(), 3.0),
+            (public.iter().copied().filter(|&id| examples.inputs.contains(id)).collect(), 5.0),
             (own.filter(|id| public.contains(id)).collect(), 3.0),
-            (public.iter().copied().filter(|&id| !self.hypothesis.covered.contains(id)).take(3 * SEEDS).sample(&mut self.rng, SEEDS), 2.0),
-            (public.iter().copied().take(public.len().div_ceil(2)).sample(&mut self.rng, SEEDS), 2.0),
+            (public.iter().copied().filter(|&id| !self.hypothesis.covered.contains(id)).take(3 * SEEDS).sample(&mut self.rng, SEEDS), 1.5),
+            (public.iter().copied().take(public.len().div_ceil(2)).sample(&mut self.rng, SEEDS), 1.5),
         ];
         let mut seeds = Vec::new();
         for (ids, weight) in groups {
@@ -135,7 +135,7 @@ impl Search<'_, '_> {
     fn draw(&mut self, seeds: &[Seed], kind: usize) -> Option<Proposal> {
         let seed = seeds.choose_weighted(&mut self.rng, |seed| seed.weight).ok()?;
         let (old, style, syntax) = (&self.examples.all[seed.id].parsed, self.schedule.style(&mut self.rng), &self.task.syntax);
-        let scene = Scene { kit: &self.kit, examples: &self.examples, parsed: old, roles: &seed.roles, filling: STYLES[style].filling };
+        let scene = Scene { kit: &self.kit, examples: &self.examples, family: &self.hypothesis.family, parsed: old, roles: &seed.roles, filling: STYLES[style].filling };
         let mut text = (KINDS[kind].propose)(&scene, &mut self.rng)?;
         if STYLES[style].repairs_names && !self.bench.seen.contains(&text) {
             text = syntax.grammar.with_names(&text, difference(old.text(), &text), &|_| true, &mut self.rng);
@@ -144,14 +144,14 @@ impl Search<'_, '_> {
             return None;
         }
         let source = KINDS[kind].source;
-        let parent = Some(seed.id).filter(|_| source != Source::Grammar);
+        let parent = Some(seed.id).filter(|_| matches!(source, Source::Example | Source::Material));
         let origin = Origin { parent, is_private: source == Source::Material, is_input: false };
         Some(Proposal { parsed: syntax.parse_like(&text, old)?, kind, style, origin })
     }
 
     /// Runs the next files of the corpus, first those that the pattern says will fail.
     fn run_corpus(&mut self) {
-        let (syntax, family) = (&self.task.syntax, learn::family(&self.examples, &self.hypothesis.clauses));
+        let (syntax, family) = (&self.task.syntax, &self.hypothesis.family);
         let mut files: Vec<&Parsed> = self.task.corpus.iter().filter(|file| !self.bench.seen.contains(file.text())).collect();
         files.sort_by_cached_key(|file| (family.find(syntax, file).is_none(), file.text().len()));
         files.truncate(CORPUS_FILES);
@@ -176,7 +176,7 @@ impl Search<'_, '_> {
             let Some(&id) = missed.first().filter(|_| !self.task.is_strict) else { return false };
             (id, SURPRISE_STEPS)
         };
-        let (syntax, family) = (&self.task.syntax, learn::family(&self.examples, &self.hypothesis.clauses));
+        let (syntax, family) = (&self.task.syntax, &self.hypothesis.family);
         let is_missed = |text: &[u8]| family.find(syntax, &syntax.parse(text)).is_none();
         let plan = Plan { effort: Effort::Quick, ..self.task.plan.clone() };
         let (text, is_done) = self.bench.reduce(&syntax.grammar, &plan, self.examples.all[id].text(), &is_missed, steps);

@@ -48,7 +48,7 @@ impl Schedule {
 
     /// The index of a kind for which `is_open` holds.
     pub(super) fn kind(&self, is_open: impl Fn(usize) -> bool, rng: &mut ChaCha8Rng) -> Option<usize> {
-        let is_allowed = |&index: &usize| is_open(index) && !(self.is_strict && KINDS[index].source != Source::Example);
+        let is_allowed = |&index: &usize| is_open(index) && !(self.is_strict && matches!(KINDS[index].source, Source::Material | Source::Grammar));
         let open: Vec<usize> = (0..KINDS.len()).filter(is_allowed).collect();
         let weight = |&index: &usize| KINDS[index].share * (self.kinds[index].hits + 1.0) / (self.kinds[index].runs + PRIOR_RUNS);
         open.choose_weighted(rng, weight).ok().copied()

@@ -155,6 +155,8 @@ impl Frame {
 pub struct Frames {
     syntax: Arc<Syntax>,
     names: Vec<String>,
+    /// Optional words that frames have where they can, since a text may be valid only beside them.
+    keywords: Vec<Vec<u8>>,
     takes_names: RefCell<FxHashMap<RuleId, bool>>,
     steps: std::cell::OnceCell<Vec<Arc<Step>>>,
 }
@@ -191,8 +193,9 @@ impl Frames {
         let taken: FxHashSet<Vec<u8>> = text.all_words().map(<[u8]>::to_ascii_lowercase).collect();
         let letters = ('b'..='z').map(String::from).chain(('a'..='z').map(|letter| format!("zq{letter}")));
         let names = letters.filter(|name| !taken.contains(name.as_bytes())).collect();
+        let keywords = text.all_words().filter(|word| word.iter().all(u8::is_ascii_alphabetic)).map(<[u8]>::to_vec).collect();
         let (takes_names, steps) = Default::default();
-        Self { syntax: syntax.clone(), names, takes_names, steps }
+        Self { syntax: syntax.clone(), names, keywords, takes_names, steps }
     }
 
     /// The plainest text of a rule. Fillers of different numbers have different names.
@@ -257,13 +260,16 @@ impl Frames {
 
     /// The routes to a slot: the plain one, and one through each choice beside it, as in `'?.' (name | arguments)`.
     fn routes_to(&self, root: Root, slot: ExprId) -> Vec<Vec<ExprId>> {
-        let (grammar, route) = (&self.syntax.grammar, self.way_to(root, slot));
+        let (grammar, mut route) = (&self.syntax.grammar, self.way_to(root, slot));
         let whole = if grammar.alternatives(root.place) == [root.place] {
             root.place
         } else {
             route.last().copied().unwrap_or(slot)
         };
         let text = |place: ExprId| grammar.minimal_at(root.rule, place).unwrap_or_default().trim().as_bytes().to_vec();
+        let is_keyword = |&place: &ExprId| self.is_repeated(place) && grammar.is_constant_at(place) && self.keywords.contains(&text(place));
+        let keyed: Vec<ExprId> = grammar.places_in(whole).filter(is_keyword).collect();
+        route.extend(&keyed);
         let is_beside = |&place: &ExprId| {
             let way = self.way_to(root, place);
             let own: Vec<ExprId> =

@@ -19,6 +19,8 @@ const MAX_DEPTH: usize = 16;
 const MAX_ELEMENTS: usize = 100_000;
 /// A random fill is at most about so many bytes longer than the shortest.
 const MAX_SLACK: usize = 24;
+/// The fillers of holes without links are numbered from here, so that they differ from those of links.
+const UNLINKED: usize = 10;
 
 /// A random text for a hole. `model` is one that fits it.
 pub fn draw(
@@ -49,6 +51,8 @@ pub struct Expander<'a> {
     pub core: Vec<u8>,
     /// Frames, one of which may be needed to make a text fit where any depth is allowed.
     pub wrappings: &'a [Frame],
+    /// Gives the text for a plain hole, in place of a random one. Links get different numbers.
+    pub filler: Option<&'a dyn Fn(RuleId, usize) -> Option<String>>,
 }
 
 impl<'a> Expander<'a> {
@@ -63,6 +67,7 @@ impl<'a> Expander<'a> {
             elements: 0,
             core: Vec::new(),
             wrappings: &[],
+            filler: None,
         }
     }
 
@@ -116,7 +121,11 @@ impl<'a> Expander<'a> {
         let minimal = hole.rule.map_or(Some("a"), |rule| self.syntax.grammar.minimal(rule))?.as_bytes();
         let is_taken = hole.link.is_some() && self.links.values().any(|other| other == minimal);
         let is_minimal = hole.limit == Limit::None && !is_taken && (self.is_plain || self.rng.random_bool(0.5));
-        let fill = if is_minimal { minimal.to_vec() } else { draw(self.syntax, hole, minimal, &(), &mut self.rng)? };
+        let fill = match self.filler.zip(hole.rule).filter(|_| hole.limit == Limit::None) {
+            Some((filler, rule)) => filler(rule, self.links.len() + usize::from(hole.link.is_none()) * UNLINKED)?.into_bytes(),
+            None if is_minimal => minimal.to_vec(),
+            None => draw(self.syntax, hole, minimal, &(), &mut self.rng)?,
+        };
         let Some(link) = hole.link.as_ref() else { return Some(fill) };
         self.links.insert(link, fill.clone());
         for condition in self.family.clauses.iter().flat_map(|clause| &clause.conditions) {

@@ -124,7 +124,8 @@ impl<'a> Printer<'a> {
             && fragment.rule.is_none()
             && places.all(|place| grammar.referent(place) != Some(grammar.start()));
         let rule = fragment.rule.or(is_only_whole.then(|| grammar.start()));
-        rule.is_some() && rule == rule_of(self.syntax, self.family, fragment.set)
+        // The rule of several forms would be that of whichever is written out first.
+        rule.is_some() && self.family.sets[fragment.set].len() == 1 && rule == rule_of(self.syntax, self.family, fragment.set)
     }
 
     /// A set where a template may stand.

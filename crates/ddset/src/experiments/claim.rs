@@ -1,0 +1,42 @@
+//! Writes out a clause of the pattern with nothing else, which tests what it claims: `[... <NUMBER> ...]` gives `[0]`.
+
+use ddset_pattern::template::expansion::Expander;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::Scene;
+
+pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
+    let (syntax, clause) = (scene.syntax(), scene.family.clauses.choose(rng)?);
+    let mut expander = Expander::new(syntax, scene.family, rng.random_range(1..usize::MAX));
+    let plain = |rule, number| scene.kit.frames.filler(rule, scene.filling, number);
+    expander.filler = Some(&plain);
+    // Some subjects reject a fragment without the declarations that the example has.
+    let keeps_example = rng.random_bool(0.4);
+    let (mut texts, mut changes) = (Vec::new(), Vec::new());
+    for fragment in clause.fragments.iter().filter(|fragment| fragment.at_least == 1) {
+        let mut text = expander.set(fragment.set)?;
+        if fragment.rule.is_some_and(|rule| !syntax.grammar.accepts(rule, &text)) {
+            text.push(b'\n');
+        }
+        if keeps_example {
+            let is_free = |node| changes.iter().all(|&(taken, _)| !scene.parsed.tree.contains(taken, node) && !scene.parsed.tree.contains(node, taken));
+            changes.push((scene.pick(rng, |node| scene.parsed.tree.rule(node) == fragment.rule && is_free(node))?, text));
+        } else {
+            let frame = fragment.rule.and_then(|rule| scene.kit.ways_from_start().get(&rule));
+            texts.push(frame.map_or(text.clone(), |frame| frame.put(syntax, b"", 0..0, &text, scene.filling).text));
+        }
+    }
+    Some(if keeps_example { scene.with_each(changes) } else { texts.join(if syntax.skips_spaces { &b"\n"[..] } else { b"" }) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::check_claim;
+
+    #[test]
+    fn a_clause_stands_alone() {
+        check_claim("json", "[..., <`true` | `null`>, ...]", "{\"a\": [1, true]}", &["[true]", "[null]", "{\"a\": [null]}"]);
+    }
+}
