@@ -106,7 +106,8 @@ impl Body {
         let (lines, mut last) = (self.text.lines().collect::<Vec<_>>(), "");
         let sets = lines.iter().position(|line| line.starts_with("where ")).unwrap_or(lines.len());
         for count in 1..=sets {
-            let shorter = Self::read(self.syntax.clone(), &[&lines[..count], &lines[sets..]].concat().join("\n"), Vec::new());
+            let shorter =
+                Self::read(self.syntax.clone(), &[&lines[..count], &lines[sets..]].concat().join("\n"), Vec::new());
             last = lines[count - 1];
             if shorter.is_ok_and(|shorter| shorter.stock().examples.is_empty()) {
                 break;

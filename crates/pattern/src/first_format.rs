@@ -52,10 +52,14 @@ fn place_named(syntax: &Syntax, name: &str) -> Option<(RuleId, ExprId)> {
     let (grammar, (rule, number)) = (&syntax.grammar, name.rsplit_once('/')?);
     let is_option = |&place: &ExprId| {
         let around = grammar.places_around(place).nth(1);
-        around.is_some_and(|around| grammar.repetition(around).is_some() || grammar.alternatives(around).contains(&place))
+        around
+            .is_some_and(|around| grammar.repetition(around).is_some() || grammar.alternatives(around).contains(&place))
     };
     let rule = syntax.rule_named(rule)?;
-    Some((rule, grammar.places_in(grammar.body(rule)).filter(is_option).nth(number.parse::<usize>().ok()?.checked_sub(1)?)?))
+    Some((
+        rule,
+        grammar.places_in(grammar.body(rule)).filter(is_option).nth(number.parse::<usize>().ok()?.checked_sub(1)?)?,
+    ))
 }
 
 fn written(grammar: &Grammar, rule: RuleId, place: ExprId) -> Element {
@@ -101,7 +105,9 @@ impl Migration<'_> {
         };
         let named = tree.nodes().filter_map(|node| Some((node, tree.rule(node)?)));
         let found = named.filter(|&(node, _)| is_there(node)).find(|&(_, rule)| grammar.name(rule) == record.rule);
-        found.ok_or_else(|| format!("a hole is at bytes {}..{}, where its input has no `{}`", record.start, record.end, record.rule))
+        found.ok_or_else(|| {
+            format!("a hole is at bytes {}..{}, where its input has no `{}`", record.start, record.end, record.rule)
+        })
     }
 
     fn element(&mut self, record: &HoleRecord, holes: &[HoleRecord]) -> Result<Element, String> {
@@ -125,12 +131,18 @@ impl Migration<'_> {
         let text = self.parsed.text();
         let mut examples = vec![text.to_vec()];
         for record in holes {
-            let sites = holes.iter().filter(|other| std::ptr::eq(*other, record) || other.link.is_some() && other.link == record.link);
+            let sites = holes
+                .iter()
+                .filter(|other| std::ptr::eq(*other, record) || other.link.is_some() && other.link == record.link);
             for fill in &record.failing {
-                examples.push(replaced(self.syntax, text, sites.clone().map(|site| (site.start..site.end, fill.as_bytes()))).0);
+                examples.push(
+                    replaced(self.syntax, text, sites.clone().map(|site| (site.start..site.end, fill.as_bytes()))).0,
+                );
             }
         }
-        for (record, around) in context.into_iter().flat_map(|record| record.failing.iter().map(move |around| (record, around))) {
+        for (record, around) in
+            context.into_iter().flat_map(|record| record.failing.iter().map(move |around| (record, around)))
+        {
             let fragment = &text[record.start..record.end];
             let place = around.find(MARK).map(|at| (at..at + MARK.len(), fragment));
             examples.push(replaced(self.syntax, around.as_bytes(), place).0);
@@ -140,11 +152,18 @@ impl Migration<'_> {
 }
 
 /// `context` is the part of `input` that may stand anywhere, if there is one.
-pub fn migrate(syntax: Arc<Syntax>, input: &[u8], context: Option<&HoleRecord>, holes: &[HoleRecord]) -> Result<Body, String> {
+pub fn migrate(
+    syntax: Arc<Syntax>,
+    input: &[u8],
+    context: Option<&HoleRecord>,
+    holes: &[HoleRecord],
+) -> Result<Body, String> {
     let mut migration = Migration { syntax: &syntax, parsed: syntax.parse(input), family: Family::default() };
     let top = context.map(|record| migration.node(record)).transpose()?;
     let range = top.map_or(0..input.len(), |(node, _)| migration.parsed.tree.span(node));
-    let words = |range: std::ops::Range<usize>| Element::Text(dedented(&input[range], margin(&input[..context.map_or(0, |top| top.start)])));
+    let words = |range: std::ops::Range<usize>| {
+        Element::Text(dedented(&input[range], margin(&input[..context.map_or(0, |top| top.start)])))
+    };
     let (mut template, mut at) = (Template::new(), range.start);
     for record in holes {
         let element = migration.element(record, holes)?;

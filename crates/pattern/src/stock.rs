@@ -194,9 +194,16 @@ impl<'a> Maker<'a> {
         // A name may be declared outside the match, and then that must follow too.
         if self.hole(spot).is_some() && parsed.words_of(node).len() == 1 {
             let is_outside = |leaf: NodeId| !example.found.cores.iter().any(|&core| parsed.tree.contains(core, leaf));
-            let is_name = |word: &[u8]| word.first().is_some_and(u8::is_ascii_alphabetic) && word.iter().all(|&byte| is_word_byte(byte));
+            let is_name = |word: &[u8]| {
+                word.first().is_some_and(u8::is_ascii_alphabetic) && word.iter().all(|&byte| is_word_byte(byte))
+            };
             let name = parsed.word(parsed.words_of(node).start);
-            let twins = parsed.tree.leaves().iter().copied().filter(|&leaf| parsed.tree.text_of(leaf) == name && is_outside(leaf));
+            let twins = parsed
+                .tree
+                .leaves()
+                .iter()
+                .copied()
+                .filter(|&leaf| parsed.tree.text_of(leaf) == name && is_outside(leaf));
             nodes.extend(twins.filter(|_| is_name(name) && is_name(text)));
         }
         nodes.sort();

@@ -54,9 +54,15 @@ pub(crate) struct Node {
 pub(crate) enum Label {
     Rule(RuleId),
     /// A leaf. A fixed one is a keyword or a mark.
-    Word { rule: Option<RuleId>, is_fixed: bool },
+    Word {
+        rule: Option<RuleId>,
+        is_fixed: bool,
+    },
     /// With a separator, the children are the elements of `x (',' x)*`. Otherwise they are items.
-    List { slot: ExprId, separator: Option<ExprId> },
+    List {
+        slot: ExprId,
+        separator: Option<ExprId>,
+    },
     /// An item of a list, or text that does not parse.
     Group,
 }
@@ -81,8 +87,6 @@ pub(crate) struct Examples {
     pub(crate) all: Vec<Example>,
     pub(crate) failing: FixedBitSet,
     pub(crate) passing: FixedBitSet,
-    /// The passing examples that are the user's own text, or have fewer words than the first example.
-    pub(crate) telling: FixedBitSet,
     pub(crate) inputs: FixedBitSet,
     pub(crate) subtrees: Vec<Subtree>,
     pub(crate) by_label: FxHashMap<Label, Vec<SubtreeId>>,
@@ -133,8 +137,8 @@ impl Examples {
         let grammar = &syntax.grammar;
         let words = grammar.all_rules().flat_map(|rule| grammar.words(rule));
         let vocabulary = words.map(|word| word.clone().into_bytes()).collect();
-        let (all, failing, passing, telling, inputs, subtrees, by_label, by_content, by_text) = Default::default();
-        Self { syntax, all, failing, passing, telling, inputs, subtrees, by_label, vocabulary, by_content, by_text }
+        let (all, failing, passing, inputs, subtrees, by_label, by_content, by_text) = Default::default();
+        Self { syntax, all, failing, passing, inputs, subtrees, by_label, vocabulary, by_content, by_text }
     }
 
     /// A text that is known already keeps its verdict, and becomes an input or public if `origin` says so.
@@ -143,14 +147,11 @@ impl Examples {
         if id == self.all.len() {
             let nodes = sharing::add_tree(self, &parsed, id);
             self.all.push(Example { parsed, fails, origin, nodes, names: OnceCell::new() });
-            for set in [&mut self.failing, &mut self.passing, &mut self.telling, &mut self.inputs] {
+            for set in [&mut self.failing, &mut self.passing, &mut self.inputs] {
                 set.grow(id + 1);
             }
             self.failing.set(id, fails);
             self.passing.set(id, !fails);
-            let words = |id: ExampleId| self.subtree(&self.all[id], 0).word_count;
-            let is_telling = origin.is_private && origin.parent.is_none() || words(id) < words(0);
-            self.telling.set(id, !fails && is_telling);
         }
         let example = &mut self.all[id];
         example.origin.is_private &= origin.is_private;

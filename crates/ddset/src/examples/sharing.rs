@@ -73,7 +73,13 @@ impl Adder<'_> {
     }
 
     /// Makes one list of `x (',' x)*`, so that the first element is like the others.
-    fn add_separated(&mut self, head: NodeId, list: NodeId, separator: ExprId, owner: Option<usize>) -> Option<SubtreeId> {
+    fn add_separated(
+        &mut self,
+        head: NodeId,
+        list: NodeId,
+        separator: ExprId,
+        owner: Option<usize>,
+    ) -> Option<SubtreeId> {
         let tree = &self.parsed.tree;
         let slot = tree.slot(list)?;
         let index = self.open(list, owner);

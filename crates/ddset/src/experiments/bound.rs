@@ -27,8 +27,10 @@ fn middles(scene: &Scene, leaf: NodeId) -> Vec<u64> {
     let (text, span) = (scene.parsed.text(), scene.parsed.tree.span(leaf));
     let (of, mut known) = (quantity(&text[span.clone()]), Vec::new());
     for example in &scene.examples.all {
-        let word = example.text().strip_prefix(&text[..span.start]).and_then(|rest| rest.strip_suffix(&text[span.end..]));
-        let amount = word.and_then(|word| of.of(word).filter(|&amount| spelt(&text[span.clone()], amount).as_deref() == Some(word)));
+        let word =
+            example.text().strip_prefix(&text[..span.start]).and_then(|rest| rest.strip_suffix(&text[span.end..]));
+        let amount = word
+            .and_then(|word| of.of(word).filter(|&amount| spelt(&text[span.clone()], amount).as_deref() == Some(word)));
         known.extend(amount.map(|amount| (amount, example.fails)));
     }
     known.sort_unstable();

@@ -21,14 +21,23 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
             text.push(b'\n');
         }
         if keeps_example {
-            let is_free = |node| changes.iter().all(|&(taken, _)| !scene.parsed.tree.contains(taken, node) && !scene.parsed.tree.contains(node, taken));
-            changes.push((scene.pick(rng, |node| scene.parsed.tree.rule(node) == fragment.rule && is_free(node))?, text));
+            let is_free = |node| {
+                changes.iter().all(|&(taken, _)| {
+                    !scene.parsed.tree.contains(taken, node) && !scene.parsed.tree.contains(node, taken)
+                })
+            };
+            changes
+                .push((scene.pick(rng, |node| scene.parsed.tree.rule(node) == fragment.rule && is_free(node))?, text));
         } else {
             let frame = fragment.rule.and_then(|rule| scene.kit.ways_from_start().get(&rule));
             texts.push(frame.map_or(text.clone(), |frame| frame.put(syntax, b"", 0..0, &text, scene.filling).text));
         }
     }
-    Some(if keeps_example { scene.with_each(changes) } else { texts.join(if syntax.skips_spaces { &b"\n"[..] } else { b"" }) })
+    Some(if keeps_example {
+        scene.with_each(changes)
+    } else {
+        texts.join(if syntax.skips_spaces { &b"\n"[..] } else { b"" })
+    })
 }
 
 #[cfg(test)]
@@ -37,6 +46,11 @@ mod tests {
 
     #[test]
     fn a_clause_stands_alone() {
-        check_claim("json", "[..., <`true` | `null`>, ...]", "{\"a\": [1, true]}", &["[true]", "[null]", "{\"a\": [null]}"]);
+        check_claim(
+            "json",
+            "[..., <`true` | `null`>, ...]",
+            "{\"a\": [1, true]}",
+            &["[true]", "[null]", "{\"a\": [null]}"],
+        );
     }
 }

@@ -62,6 +62,7 @@ impl Kit {
 
     /// For each rule, the cheapest way to make a whole input of it.
     pub(super) fn ways_from_start(&self) -> &IndexMap<RuleId, Frame> {
-        self.ways_from_start.get_or_init(|| self.frames.ways_from(Root::of_rule(&self.syntax, self.syntax.grammar.start())))
+        self.ways_from_start
+            .get_or_init(|| self.frames.ways_from(Root::of_rule(&self.syntax, self.syntax.grammar.start())))
     }
 }

@@ -24,7 +24,9 @@ pub(super) fn to_known_word(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u
     let (parsed, grammar) = (scene.parsed, &scene.syntax().grammar);
     let leaf = scene.roles.needed.iter().copied().filter(|&node| scene.is_word(node)).choose(rng)?;
     let mut words: Vec<&[u8]> = Vec::new();
-    for rule in std::iter::once(leaf).chain(parsed.tree.ancestors(leaf)).filter_map(|node| parsed.tree.rule(node)).take(3) {
+    for rule in
+        std::iter::once(leaf).chain(parsed.tree.ancestors(leaf)).filter_map(|node| parsed.tree.rule(node)).take(3)
+    {
         words.extend(grammar.words(rule).iter().map(String::as_bytes));
     }
     if words.is_empty() || rng.random_bool(0.3) {

@@ -7,7 +7,8 @@ use super::Scene;
 
 pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let (parsed, tree) = (scene.parsed, &scene.parsed.tree);
-    let one = scene.pick(rng, |node| !parsed.words_of(node).is_empty() && (tree.rule(node).is_some() || tree.size(node) == 1))?;
+    let one = scene
+        .pick(rng, |node| !parsed.words_of(node).is_empty() && (tree.rule(node).is_some() || tree.size(node) == 1))?;
     let is_alike = |other| {
         let is_apart = !tree.contains(one, other) && !tree.contains(other, one) && !parsed.words_of(other).is_empty();
         is_apart && scene.rule(other) == scene.rule(one) && (scene.rule(one).is_some() || tree.size(other) == 1)

@@ -29,7 +29,8 @@ pub(super) fn form(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
 /// The other words of the construct stay, so only a keyword that fits among them gives a text of the language.
 pub(super) fn keyword(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let (parsed, grammar) = (scene.parsed, &scene.syntax().grammar);
-    let is_keyword = |node| parsed.tree.size(node) == 1 && !parsed.words_of(node).is_empty() && scene.rule(node).is_none();
+    let is_keyword =
+        |node| parsed.tree.size(node) == 1 && !parsed.words_of(node).is_empty() && scene.rule(node).is_none();
     let leaf = scene.pick(rng, is_keyword)?;
     let (tree, word) = (&parsed.tree, parsed.tree.text_of(leaf));
     if let Some([_, close]) = BRACKETS.iter().find(|[open, _]| *open == word) {
@@ -42,7 +43,14 @@ pub(super) fn keyword(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     for rule in tree.ancestors(leaf).filter_map(|above| tree.rule(above)).take(2) {
         for place in grammar.places_in(grammar.body(rule)) {
             others.extend(grammar.is_constant_at(place).then(|| grammar.minimal_at(rule, place)).flatten());
-            others.extend(grammar.referent(place).and_then(|inner| scene.syntax().finite_texts(inner)).into_iter().flatten().cloned());
+            others.extend(
+                grammar
+                    .referent(place)
+                    .and_then(|inner| scene.syntax().finite_texts(inner))
+                    .into_iter()
+                    .flatten()
+                    .cloned(),
+            );
         }
     }
     let other = others.choose(rng)?.trim().as_bytes();

@@ -25,7 +25,14 @@ fn check_all(propose: Propose, language: &str, pattern: &str, input: &str, known
     let kit = Kit::new(&syntax, &parsed, examples.all.iter().map(|example| &example.parsed));
     let roles = Roles::within(&parsed, 0..input.len());
     let family = read(&syntax, pattern).unwrap().family;
-    let scene = Scene { kit: &kit, examples: &examples, family: &family, parsed: &parsed, roles: &roles, filling: Filling::Names };
+    let scene = Scene {
+        kit: &kit,
+        examples: &examples,
+        family: &family,
+        parsed: &parsed,
+        roles: &roles,
+        filling: Filling::Names,
+    };
     let mut rng = stream(0, Purpose::Search);
     let texts = (0..4000).filter_map(|_| propose(&scene, &mut rng));
     let all: BTreeSet<String> = texts.map(|text| String::from_utf8_lossy(&text).replace(' ', "")).collect();

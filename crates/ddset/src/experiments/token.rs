@@ -10,7 +10,8 @@ use super::Scene;
 
 /// Characters that programs treat specially, and one of each ordinary class.
 const PIECES: [&str; 26] = [
-    "x", "x", "Z", "0", "1", "7", "_", " ", "\\n", "\\\\", "\n", "'", "\"", "\\", "é", ".", "-", "+", "%", "{", "}", "$", "/", ":", ",", "e",
+    "x", "x", "Z", "0", "1", "7", "_", " ", "\\n", "\\\\", "\n", "'", "\"", "\\", "é", ".", "-", "+", "%", "{", "}",
+    "$", "/", ":", ",", "e",
 ];
 
 /// The text between the quotes of a word, and what stands before and after it.
@@ -35,7 +36,8 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let [open, inner, close] = opened(scene.parsed.tree.text_of(leaf));
     let from = rng.random_range(0..=inner.len());
     let (before, rest) = inner.split_at(from);
-    let (chosen, after) = rest.split_at(if rng.random_bool(0.7) { rest.len().min(1) } else { rng.random_range(0..=rest.len()) });
+    let (chosen, after) =
+        rest.split_at(if rng.random_bool(0.7) { rest.len().min(1) } else { rng.random_range(0..=rest.len()) });
     let piece = PIECES.choose(rng)?.as_bytes();
     let other = other_word(scene, leaf, rng).unwrap_or_default();
     let [other_open, other_inner, other_close] = opened(&other);
@@ -45,7 +47,9 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
         3 => [open, before, piece, after, close].concat(),
         4 => [open, b"x", inner, close].concat(),
         5 => [open, inner, b"x", close].concat(),
-        6 if chosen.iter().any(u8::is_ascii_lowercase) => [open, before, &chosen.to_ascii_uppercase(), after, close].concat(),
+        6 if chosen.iter().any(u8::is_ascii_lowercase) => {
+            [open, before, &chosen.to_ascii_uppercase(), after, close].concat()
+        }
         6 => [open, before, chosen, chosen, after, close].concat(),
         7 => [other_open, inner, other_close].concat(),
         8 => [open, before, other_inner, after, close].concat(),

@@ -21,7 +21,8 @@ pub(crate) fn read(paths: &[PathBuf], syntax: &Syntax, input_name: impl AsRef<Pa
         for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
             let entry = entry.map_err(|error| Error::Options(format!("cannot read the corpus: {error}")))?;
             let is_of_language = entry.depth() == 0 || entry.path().extension() == input_name.as_ref().extension();
-            let is_small = entry.path().metadata().is_ok_and(|data| data.is_file() && data.len() <= MAX_FILE_BYTES as u64);
+            let is_small =
+                entry.path().metadata().is_ok_and(|data| data.is_file() && data.len() <= MAX_FILE_BYTES as u64);
             has_file |= is_of_language && is_small;
             if is_of_language && is_small && bytes < MAX_BYTES {
                 let content = files::read(entry.path(), MAX_FILE_BYTES)?;

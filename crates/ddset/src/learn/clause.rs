@@ -46,7 +46,12 @@ impl Fragment {
         let count = usize::from(self.at_least > 1) * CONDITION;
         // A rule alone is a poor explanation, and often fits by chance.
         let vagueness = usize::from(self.term.is_free_hole()) * LINE;
-        LINE + vagueness + self.term.length + place + count + Parent::length_of(&self.not_in) + Parent::length_of(&self.not_inside)
+        LINE + vagueness
+            + self.term.length
+            + place
+            + count
+            + Parent::length_of(&self.not_in)
+            + Parent::length_of(&self.not_inside)
     }
 }
 
@@ -81,7 +86,12 @@ impl Clause {
         for nodes in &groups {
             let reach = if nodes.len() <= MAX_PAIRED { nodes.len() } else { 1 };
             for (index, &left) in nodes.iter().enumerate() {
-                conditions.extend(nodes[index + 1..].iter().take(reach).map(|&right| Condition::on_words(left, Relation::Equal, right)));
+                conditions.extend(
+                    nodes[index + 1..]
+                        .iter()
+                        .take(reach)
+                        .map(|&right| Condition::on_words(left, Relation::Equal, right)),
+                );
             }
         }
         // The most distant pairs are the first to be dropped.
@@ -125,7 +135,8 @@ impl Clause {
 
     /// Only a hole can have a link in the notation.
     pub(super) fn with_links_on_holes(&self) -> Self {
-        self.mapped(&|term| if term.is_hole() || term.link.is_none() { term.clone() } else { term.with_link(None) }).tidied()
+        self.mapped(&|term| if term.is_hole() || term.link.is_none() { term.clone() } else { term.with_link(None) })
+            .tidied()
     }
 
     /// The same, wherever its fragments stand.
@@ -225,7 +236,9 @@ impl Clause {
     /// Whether the term at `path` is all of a fragment or of what stands at some depth, or one alternative of that.
     pub(super) fn is_outermost(&self, path: &[usize]) -> bool {
         let above = &path[..path.len() - 1];
-        above.is_empty() || matches!(self.at(above).kind, Kind::Deep(_)) || self.is_alternative(path) && self.is_outermost(above)
+        above.is_empty()
+            || matches!(self.at(above).kind, Kind::Deep(_))
+            || self.is_alternative(path) && self.is_outermost(above)
     }
 
     /// Whether the term at `path` is one of the alternatives of a set.

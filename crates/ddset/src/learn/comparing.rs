@@ -38,7 +38,9 @@ fn conditions_on(left: usize, right: usize) -> Vec<Condition<usize>> {
 pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
     let mut paths: Vec<Path> = fit.clause.paths();
     paths.retain(|path| fit.clause.at(path).is_hole());
-    paths.sort_by_key(|path| (fit.clause.at(path).link.is_none(), !matches!(fit.clause.at(path).label, Label::Word { .. })));
+    paths.sort_by_key(|path| {
+        (fit.clause.at(path).link.is_none(), !matches!(fit.clause.at(path).label, Label::Word { .. }))
+    });
     paths.truncate(MAX_HOLES);
     // Each hole gets a link for now, by which the rows tell where it stands.
     let unused = fit.clause.linked().iter().filter_map(|term| term.link).max().map_or(0, |last| last + 1);
@@ -64,7 +66,8 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
             let is_on_names = is_on_words && matches!(condition.relation, Relation::Equal | Relation::SameName);
             // A comparison of amounts is refuted by one failing row.
             let mut losses = rows.iter().filter(|row| row.loss > 0.0 && !holds(&condition, row)).map(|row| row.loss);
-            let left_over = losses.try_fold(gain, |gain, loss| Some(gain - loss).filter(|gain| *gain > 0.0 && is_on_words));
+            let left_over =
+                losses.try_fold(gain, |gain, loss| Some(gain - loss).filter(|gain| *gain > 0.0 && is_on_words));
             let explains_much = count >= LEAST_PASSING && 3 * count >= rows.iter().filter(|row| row.loss < 0.0).count();
             if let Some(gain) = left_over.filter(|_| explains_much || is_on_names && count > 1) {
                 promising.push((condition, gain));
@@ -87,7 +90,8 @@ pub(super) fn with_amounts_free(examples: &Examples, clause: &Clause) -> Option<
     let is_list_of_holes = |part: &Term| match part.label {
         Label::List { slot, .. } => {
             let is_repeated = examples.syntax.grammar.repetition(slot).is_some_and(|(.., most)| most > 1);
-            let says_nothing = |item: &Term| item.is_free_hole() || item.constructs().iter().all(|(inner, _)| inner.is_free_hole());
+            let says_nothing =
+                |item: &Term| item.is_free_hole() || item.constructs().iter().all(|(inner, _)| inner.is_free_hole());
             is_repeated && !part.parts.is_empty() && part.parts.iter().all(says_nothing)
         }
         _ => false,

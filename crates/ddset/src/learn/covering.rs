@@ -35,7 +35,8 @@ fn counting_clauses(scorer: &Scorer, id: ExampleId) -> Vec<Clause> {
     let mut forms = IndexMap::new();
     for node in (0..example.nodes.len()).rev() {
         let subtree = examples.subtree(example, node);
-        let has_own_words = subtree.children.iter().all(|&child| examples.subtrees[child].word_count < subtree.word_count);
+        let has_own_words =
+            subtree.children.iter().all(|&child| examples.subtrees[child].word_count < subtree.word_count);
         if subtree.label.rule().is_some() && subtree.word_count > 1 && has_own_words {
             let form = Term::form(examples, id, node, false);
             forms.entry(form.key).or_insert((form, 0)).1 += 1;
@@ -56,7 +57,9 @@ fn with_known_parts(scorer: &Scorer, term: &Term) -> Term {
     let part = |part: &Term| {
         let subtree = scorer.examples.all[part.model.0].nodes[part.model.1].subtree;
         let fits = |known: &&Term| known.label == part.label && scorer.matcher.matched(known).bits.contains(subtree);
-        let known = scorer.known.iter().find(fits).filter(|known| !part.is_traced && (!matches!(known.kind, Kind::Deep(_)) || can_be_deep(scorer.examples, part)));
+        let known = scorer.known.iter().find(fits).filter(|known| {
+            !part.is_traced && (!matches!(known.kind, Kind::Deep(_)) || can_be_deep(scorer.examples, part))
+        });
         known.cloned().unwrap_or_else(|| with_known_parts(scorer, part))
     };
     term.with_parts(term.parts.iter().map(part).collect())
@@ -80,7 +83,9 @@ pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_b
     starts.truncate(2);
     if is_thorough && is_small(scorer.examples, id) {
         let specific = [starts.first().map(|best| best.clause.clone()), Some(Clause::exact(scorer.examples, id))];
-        for clause in specific.iter().flatten().filter_map(|clause| comparing::with_amounts_free(scorer.examples, clause)) {
+        for clause in
+            specific.iter().flatten().filter_map(|clause| comparing::with_amounts_free(scorer.examples, clause))
+        {
             let mut compared = scorer.fit(clause);
             comparing::add_condition(scorer, &mut compared);
             if !compared.clause.conditions.is_empty() {
@@ -112,8 +117,11 @@ fn odd_node(scorer: &Scorer, clause: &Clause, path: &[usize], id: ExampleId) -> 
         nodes.extend(way.marked());
         nodes.len() >= MAX_FILLS
     });
-    nodes.retain(|&node| example.nodes[node].end - node <= MAX_ALTERNATIVE_NODES && examples.subtree(example, node).word_count > 0);
-    let passing = |node: usize| examples.subtree(example, node).examples.iter().filter(|&&id| !examples.all[id].fails).count();
+    nodes.retain(|&node| {
+        example.nodes[node].end - node <= MAX_ALTERNATIVE_NODES && examples.subtree(example, node).word_count > 0
+    });
+    let passing =
+        |node: usize| examples.subtree(example, node).examples.iter().filter(|&&id| !examples.all[id].fails).count();
     nodes.into_iter().min_by_key(|&node| (passing(node), example.nodes[node].end - node))
 }
 
@@ -125,7 +133,8 @@ fn with_wrappers(scorer: &Scorer, term: &Term, id: ExampleId, node: usize) -> Op
         _ => (term, Depth::Only(Vec::new())),
     };
     let matched = scorer.matcher.matched(inner);
-    let below = (node + 1..example.nodes[node].end).filter(|&below| matched.bits.contains(example.nodes[below].subtree));
+    let below =
+        (node + 1..example.nodes[node].end).filter(|&below| matched.bits.contains(example.nodes[below].subtree));
     let way = below.map(|below| examples.way_up(example, below, node)).min_by_key(Vec::len)?;
     let slot = |&step: &usize| examples.subtree(example, step).slot;
     let depth = match depth {
@@ -153,7 +162,11 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
     let own = Clause { fragments: vec![Fragment::anywhere(term.clone())], conditions: Vec::new(), seeds: Vec::new() };
     let inside = node..example.nodes[node].end;
     let is_repeated = |below: &usize| {
-        let is_twin = |other: usize| !inside.contains(&other) && examples.subtree(example, other).label.is_construct() && example.text_of(other) == example.text_of(*below);
+        let is_twin = |other: usize| {
+            !inside.contains(&other)
+                && examples.subtree(example, other).label.is_construct()
+                && example.text_of(other) == example.text_of(*below)
+        };
         (0..example.nodes.len()).any(is_twin)
     };
     let heir = own.linked().first().and_then(|linked| {
@@ -166,7 +179,8 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
     let place: Path = [path, &[parts.len() - 1]].concat();
     let exact = scorer.wider(fit.clause.with(path, term.turned_into(Kind::OneOf, parts)), &fit.covered);
     let short = drop_needless(scorer, &exact, Some(&place), false);
-    let mut tidy = scorer.wider(short.clause.with(path, joining::tidy(scorer.matcher, short.clause.at(path))), &short.covered);
+    let mut tidy =
+        scorer.wider(short.clause.with(path, joining::tidy(scorer.matcher, short.clause.at(path))), &short.covered);
     tidy.improve(short);
     tidy
 }
@@ -193,7 +207,9 @@ pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit
         found.retain(|wider| wider.covered.contains(id));
         let own = found.into_iter().min_by(|one, other| one.score.total_cmp(&other.score));
         // A change further out keeps less of what is known, and is short for that very reason.
-        let to_beat = best.as_ref().map_or(f64::MAX, |best| if best.score < fit.score { best.score - 2.0 * UNEXPLAINED } else { best.score });
+        let to_beat = best
+            .as_ref()
+            .map_or(f64::MAX, |best| if best.score < fit.score { best.score - 2.0 * UNEXPLAINED } else { best.score });
         best = own.filter(|own| own.score < to_beat).or(best);
     }
     let mut best = best?;
@@ -203,7 +219,10 @@ pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit
 
 /// Merges alternatives that are alike, and drops those that do not pay for themselves.
 pub(super) fn prune(scorer: &Scorer, fit: &mut Fit) {
-    while joining::merged_alternatives(scorer.matcher, &fit.clause).into_iter().any(|merged| fit.improve(scorer.wider(merged, &fit.covered))) {}
+    while joining::merged_alternatives(scorer.matcher, &fit.clause)
+        .into_iter()
+        .any(|merged| fit.improve(scorer.wider(merged, &fit.covered)))
+    {}
     for path in fit.clause.paths().into_iter().rev() {
         let mut index = 0;
         while matches!(fit.clause.at(&path).kind, Kind::OneOf) && index < fit.clause.at(&path).parts.len() {

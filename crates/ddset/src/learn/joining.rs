@@ -20,14 +20,17 @@ fn zipped(matcher: &Matcher, one: &Term, other: &Term) -> Option<(Term, usize)> 
         (Kind::Deep(ours), Kind::Deep(theirs)) => ours.parents().is_empty() && theirs.parents().is_empty(),
         _ => false,
     };
-    if !is_alike || one.label != other.label || one.parts.len() != other.parts.len() || one.is_traced || other.is_traced {
+    if !is_alike || one.label != other.label || one.parts.len() != other.parts.len() || one.is_traced || other.is_traced
+    {
         return None;
     }
     let (mut parts, mut places) = (Vec::new(), 0);
     for (ours, theirs) in one.parts.iter().zip(&other.parts) {
         // A mark is a part of the shape, unless it is an operator between two others.
-        let is_edge = std::ptr::eq(ours, &one.parts[0]) || one.parts.last().is_some_and(|last| std::ptr::eq(ours, last));
-        let is_mark = |term: &Term| matches!(term.label, Label::Word { is_fixed: true, .. }) && is_edge && one.parts.len() > 2;
+        let is_edge =
+            std::ptr::eq(ours, &one.parts[0]) || one.parts.last().is_some_and(|last| std::ptr::eq(ours, last));
+        let is_mark =
+            |term: &Term| matches!(term.label, Label::Word { is_fixed: true, .. }) && is_edge && one.parts.len() > 2;
         if ours.key == theirs.key {
             parts.push(ours.clone());
         } else if !ours.label.is_construct() || !theirs.label.is_construct() {
@@ -42,7 +45,9 @@ fn zipped(matcher: &Matcher, one: &Term, other: &Term) -> Option<(Term, usize)> 
         }
     }
     let kind = match (&one.kind, &other.kind) {
-        (Kind::List(ours), Kind::List(theirs)) => Kind::List(ours.iter().zip(theirs).map(|(one, other)| one | other).collect()),
+        (Kind::List(ours), Kind::List(theirs)) => {
+            Kind::List(ours.iter().zip(theirs).map(|(one, other)| one | other).collect())
+        }
         (kind, _) => kind.clone(),
     };
     Some((one.turned_into(kind, parts), places))
@@ -67,7 +72,10 @@ fn union(matcher: &Matcher, one: &Term, other: &Term) -> Term {
             continue;
         }
         parts.retain(|known| !includes(part, known));
-        let merged = parts.iter().enumerate().find_map(|(index, known)| Some((index, zipped(matcher, known, part).filter(|(_, places)| *places <= 1)?)));
+        let merged = parts
+            .iter()
+            .enumerate()
+            .find_map(|(index, known)| Some((index, zipped(matcher, known, part).filter(|(_, places)| *places <= 1)?)));
         match merged {
             Some((index, (both, _))) => parts[index] = both,
             None => parts.push(part.clone()),
@@ -82,7 +90,8 @@ pub(super) fn joins(matcher: &Matcher, clauses: &[Clause]) -> Vec<Vec<Clause>> {
     for (index, clause) in clauses.iter().enumerate() {
         for path in clause.paths() {
             let term = clause.at(&path);
-            let is_specific = matches!(term.kind, Kind::OneOf | Kind::Shape | Kind::Deep(_)) && term.label.is_construct();
+            let is_specific =
+                matches!(term.kind, Kind::OneOf | Kind::Shape | Kind::Deep(_)) && term.label.is_construct();
             if is_specific && !term.is_traced && path.len() > 1 && !clause.is_alternative(&path) {
                 places.push((index, path));
             }
@@ -94,15 +103,25 @@ pub(super) fn joins(matcher: &Matcher, clauses: &[Clause]) -> Vec<Vec<Clause>> {
     for (number, later) in places.iter().enumerate() {
         for earlier in &places[..number] {
             let (one, other) = (term(earlier), term(later));
-            let is_nested = earlier.0 == later.0 && (later.1.starts_with(&earlier.1) || earlier.1.starts_with(&later.1));
+            let is_nested =
+                earlier.0 == later.0 && (later.1.starts_with(&earlier.1) || earlier.1.starts_with(&later.1));
             if is_nested || one.key == other.key || one.label != other.label || joins.len() >= MAX_JOINS {
                 continue;
             }
             if !matcher.matched(one).bits.is_disjoint(&matcher.matched(other).bits) {
                 let both = union(matcher, one, other);
-                let join = |term: &Term| if [one.key, other.key].contains(&term.key) && !term.is_traced { both.clone() } else { term.clone() };
+                let join = |term: &Term| {
+                    if [one.key, other.key].contains(&term.key) && !term.is_traced {
+                        both.clone()
+                    } else {
+                        term.clone()
+                    }
+                };
                 let mut joined = clauses.to_vec();
-                for (index, path) in places.iter().filter(|place| matches!(term(place).kind, Kind::OneOf) || [earlier, later].contains(place)) {
+                for (index, path) in places
+                    .iter()
+                    .filter(|place| matches!(term(place).kind, Kind::OneOf) || [earlier, later].contains(place))
+                {
                     // An earlier change may have taken the place away.
                     if joined[*index].paths().contains(path) {
                         joined[*index] = joined[*index].with(path, join(joined[*index].at(path)));
@@ -134,7 +153,8 @@ pub(super) fn merged_alternatives(matcher: &Matcher, clause: &Clause) -> Vec<Cla
 
 /// One clause for two whose fragments are of the same rules.
 pub(super) fn merged_clauses(matcher: &Matcher, one: &Clause, other: &Clause) -> Option<Clause> {
-    let is_plain = one.conditions.is_empty() && other.conditions.is_empty() && one.fragments.len() == other.fragments.len();
+    let is_plain =
+        one.conditions.is_empty() && other.conditions.is_empty() && one.fragments.len() == other.fragments.len();
     let mut merged = is_plain.then(|| one.clone())?;
     for (Fragment { term, .. }, theirs) in merged.fragments.iter_mut().zip(&other.fragments) {
         if term.key != theirs.term.key {

@@ -8,12 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::clause::{Clause, Fragment};
 use super::term::{Depth, Kind, Parent, Term};
+use super::weights::weights;
 use crate::examples::{Example, ExampleId, Examples, SubtreeId};
 
 /// Each remembered term takes a bit for each subtree.
 const MAX_REMEMBERED_BITS: usize = 1 << 30;
 /// Links in a large example can be bound in very many ways. After so many, one of them is taken to fit.
 const MAX_WAYS: usize = 20_000;
+/// Making a clause and scoring it takes as long as looking at so many subtrees.
+const WORK_PER_CLAUSE: usize = 3000;
 
 /// The subtrees that a term matches, links aside.
 pub(super) struct Matched {
@@ -35,6 +38,8 @@ type Visit<'v> = &'v mut dyn FnMut(&mut Way) -> bool;
 
 pub(super) struct Matcher<'a> {
     pub(super) examples: &'a Examples,
+    /// How much each of them counts.
+    pub(super) weights: Vec<f64>,
     known: RefCell<FxHashMap<u64, Rc<Matched>>>,
     /// How many subtrees and nodes have been looked at. It bounds the search, and does not depend on the machine.
     pub(super) work: Cell<usize>,
@@ -66,7 +71,8 @@ fn fits_list(items: &[SubtreeId], parts: &[Rc<Matched>], open: &[bool]) -> bool 
         let run = &parts[first..end];
         let latest = if open[first] { items.len() } else { at };
         let must_end = end == parts.len() && !open[end];
-        let Some(start) = (at..=latest).find(|&start| (!must_end || start + run.len() == items.len()) && fits(run, start))
+        let Some(start) =
+            (at..=latest).find(|&start| (!must_end || start + run.len() == items.len()) && fits(run, start))
         else {
             return false;
         };
@@ -77,7 +83,7 @@ fn fits_list(items: &[SubtreeId], parts: &[Rc<Matched>], open: &[bool]) -> bool 
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(examples: &'a Examples) -> Self {
-        Self { examples, known: RefCell::default(), work: Cell::new(0) }
+        Self { examples, weights: weights(examples), known: RefCell::default(), work: Cell::new(0) }
     }
 
     fn spend(&self, work: usize) {
@@ -100,7 +106,9 @@ impl<'a> Matcher<'a> {
         let rarest = parts.iter().min_by_key(|part| part.members.len());
         match (&term.kind, rarest) {
             (Kind::OneOf, _) => parts.iter().flat_map(|part| &part.members).copied().for_each(add),
-            (Kind::Any | Kind::Core, _) => (0..subtrees.len()).filter(|&id| subtrees[id].label.is_construct()).for_each(add),
+            (Kind::Any | Kind::Core, _) => {
+                (0..subtrees.len()).filter(|&id| subtrees[id].label.is_construct()).for_each(add)
+            }
             (Kind::Deep(depth), _) => {
                 parts[0].members.iter().copied().for_each(add);
                 self.add_owners(&mut found, depth);
@@ -175,12 +183,19 @@ impl<'a> Matcher<'a> {
     }
 
     /// Those of `among` that a clause matches.
-    pub(super) fn covered<'s>(&'s self, clause: &'s Clause, among: &FixedBitSet) -> impl Iterator<Item = ExampleId> + 's {
+    pub(super) fn covered<'s>(
+        &'s self,
+        clause: &'s Clause,
+        among: &FixedBitSet,
+    ) -> impl Iterator<Item = ExampleId> + 's {
+        self.spend(WORK_PER_CLAUSE);
         let is_free = |fragment: &Fragment| {
             !fragment.is_whole && fragment.at_least == 1 && fragment.not_in.is_empty() && fragment.not_inside.is_empty()
         };
         let is_simple = clause.conditions.is_empty() && matches!(&clause.fragments[..], [only] if is_free(only));
-        self.candidates(clause, among).into_ones().filter(move |&id| is_simple || self.each_way(clause, id, &mut |_| true))
+        self.candidates(clause, among)
+            .into_ones()
+            .filter(move |&id| is_simple || self.each_way(clause, id, &mut |_| true))
     }
 
     /// Tells `visit` of the ways in which a clause matches an example, until it has had enough. Returns whether it has.
@@ -205,11 +220,13 @@ impl Finder<'_> {
         let (examples, example) = (self.matcher.examples, self.example);
         let matched = self.matcher.matched(&fragment.term);
         let end = if fragment.is_whole { 1 } else { example.nodes.len() };
-        let mut hits: Vec<usize> = (0..end).filter(|&node| matched.bits.contains(example.nodes[node].subtree)).collect();
+        let mut hits: Vec<usize> =
+            (0..end).filter(|&node| matched.bits.contains(example.nodes[node].subtree)).collect();
         if !fragment.not_in.is_empty() || !fragment.not_inside.is_empty() {
             hits.retain(|&hit| {
                 let way = examples.way_up(example, hit, 0);
-                let is_in = |parents: &[Parent], &node: &usize| Parent::is_among(parents, examples.subtree(example, node).slot);
+                let is_in =
+                    |parents: &[Parent], &node: &usize| Parent::is_among(parents, examples.subtree(example, node).slot);
                 !way.first().is_some_and(|node| is_in(&fragment.not_in, node))
                     && !way.iter().any(|node| is_in(&fragment.not_inside, node))
             });
@@ -238,7 +255,8 @@ impl Finder<'_> {
     /// Whether the conditions hold that the last entry of the trail completes.
     fn conditions_hold(&self, way: &Way, link: usize) -> bool {
         let Example { parsed, names, nodes, .. } = self.example;
-        let node_of = |link: &usize| way.trail.iter().find(|(term, _)| term.link == Some(*link)).map(|&(_, at)| nodes[at].id);
+        let node_of =
+            |link: &usize| way.trail.iter().find(|(term, _)| term.link == Some(*link)).map(|&(_, at)| nodes[at].id);
         let mut relevant = self.clause.conditions.iter().filter(|condition| condition.links().contains(&&link));
         relevant.all(|condition| condition.holds(&self.matcher.examples.syntax, parsed, names, node_of))
     }
@@ -256,7 +274,8 @@ impl Finder<'_> {
         if is_noted {
             way.trail.push((term.clone(), node));
         }
-        let is_enough = term.link.is_none_or(|link| self.conditions_hold(way, link)) && self.parts(term, node, way, visit);
+        let is_enough =
+            term.link.is_none_or(|link| self.conditions_hold(way, link)) && self.parts(term, node, way, visit);
         if is_noted {
             way.trail.pop();
         }
@@ -272,7 +291,10 @@ impl Finder<'_> {
         match &term.kind {
             _ if !term.pieces().iter().any(|part| part.is_traced) => visit(way),
             Kind::OneOf => term.parts.iter().any(|part| self.has(part, node) && self.term(part, node, way, visit)),
-            Kind::Deep(depth) => self.below(&term.parts[0], depth, node).into_iter().any(|inner| self.term(&term.parts[0], inner, way, visit)),
+            Kind::Deep(depth) => self
+                .below(&term.parts[0], depth, node)
+                .into_iter()
+                .any(|inner| self.term(&term.parts[0], inner, way, visit)),
             Kind::List(open) => self.items(&term.parts, open, &children(), way, visit),
             _ => self.in_turn(&term.parts, &children(), way, visit),
         }
@@ -280,7 +302,9 @@ impl Finder<'_> {
 
     fn in_turn(&self, parts: &[Term], nodes: &[usize], way: &mut Way, visit: Visit) -> bool {
         let Some(index) = parts.iter().position(|part| part.is_traced) else { return visit(way) };
-        self.term(&parts[index], nodes[index], way, &mut |way| self.in_turn(&parts[index + 1..], &nodes[index + 1..], way, visit))
+        self.term(&parts[index], nodes[index], way, &mut |way| {
+            self.in_turn(&parts[index + 1..], &nodes[index + 1..], way, visit)
+        })
     }
 
     fn items(&self, parts: &[Term], open: &[bool], items: &[usize], way: &mut Way, visit: Visit) -> bool {
@@ -288,7 +312,8 @@ impl Finder<'_> {
         let choices = if open[0] { items.len() } else { items.len().min(1) };
         (0..choices).any(|at| {
             self.has(first, items[at])
-                && self.term(first, items[at], way, &mut |way| self.items(rest, &open[1..], &items[at + 1..], way, visit))
+                && self
+                    .term(first, items[at], way, &mut |way| self.items(rest, &open[1..], &items[at + 1..], way, visit))
         })
     }
 

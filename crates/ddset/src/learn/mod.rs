@@ -15,6 +15,9 @@ mod rows;
 mod score;
 mod spelling;
 mod term;
+#[cfg(test)]
+mod tests;
+mod weights;
 mod widening;
 mod writing;
 
@@ -29,8 +32,8 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::clause::Clause;
 use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles};
-use self::term::{Kind, Term};
 use self::score::{Fit, Scorer, WRONGLY_MATCHED, WRONGLY_MATCHED_AT_FIRST};
+use self::term::{Kind, Term};
 use crate::examples::{ExampleId, Examples};
 
 /// The subtrees and nodes that one start may look at. That takes about a quarter of a second.
@@ -49,13 +52,16 @@ pub(crate) struct Hypothesis {
     pub(crate) family: Family,
     /// The examples that it matches, of those that there were.
     pub(crate) covered: FixedBitSet,
+    /// How often it has been learnt.
+    rounds: usize,
 }
 
 impl Hypothesis {
     /// The text is what counts, and it may match a little more or less than the clauses do. Then it may be better with
     /// gaps that name their lists.
-    fn written(examples: &Examples, clauses: &[Clause]) -> Vec<(f64, Self)> {
-        let (syntax, matcher, mut own) = (&examples.syntax, Matcher::new(examples), examples.none());
+    fn written(matcher: &Matcher, clauses: &[Clause]) -> Vec<(f64, Self)> {
+        let examples = matcher.examples;
+        let (syntax, mut own) = (&examples.syntax, examples.none());
         for clause in clauses {
             own.extend(matcher.covered(clause, &(&examples.failing | &examples.passing)));
         }
@@ -66,10 +72,10 @@ impl Hypothesis {
             let text = Printer::new(syntax, &writing::family(examples, clauses, names_gaps)).family().text;
             let Ok(Body { family, text, .. }) = Body::read(syntax.clone(), &text, Vec::new()) else { continue };
             let length = length.max(BYTE * text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() / 2);
-            let mut hypothesis = Self { clauses: clauses.to_vec(), text, family, covered: FixedBitSet::new() };
+            let mut hypothesis = Self { clauses: clauses.to_vec(), text, family, ..Self::default() };
             hypothesis.update(examples);
             let is_faithful = hypothesis.covered == own;
-            written.push((score::score(examples, length, &hypothesis.covered, WRONGLY_MATCHED), hypothesis));
+            written.push((score::score(matcher, length, &hypothesis.covered, WRONGLY_MATCHED), hypothesis));
             if is_faithful {
                 break;
             }
@@ -112,6 +118,7 @@ struct Draft<'a> {
     matcher: &'a Matcher<'a>,
     must_stop: &'a dyn Fn() -> bool,
     wrongly_matched: f64,
+    is_bold: bool,
     fits: Vec<Fit>,
 }
 
@@ -120,10 +127,20 @@ impl Learner<'_> {
     pub(crate) fn learn(&self, seed: ExampleId, earlier: &Hypothesis) -> Hypothesis {
         let matcher = Matcher::new(self.examples);
         let mut found = Vec::new();
-        for start in [Start::Earlier, Start::Modest, Start::Bold] {
+        // What is better than the earlier pattern is kept, so the new starts can take turns.
+        let turn = [Start::Bold, Start::Modest][earlier.rounds % 2];
+        let starts: &[Start] =
+            if self.patience > 1 { &[Start::Earlier, Start::Modest, Start::Bold] } else { &[Start::Earlier, turn] };
+        for &start in starts {
             let end = Cell::new(matcher.work.get() + self.patience * MAX_WORK);
             let must_stop = || matcher.work.get() > end.get() || (self.is_stopped)();
-            let mut draft = Draft { matcher: &matcher, must_stop: &must_stop, wrongly_matched: WRONGLY_MATCHED_AT_FIRST, fits: Vec::new() };
+            let mut draft = Draft {
+                matcher: &matcher,
+                must_stop: &must_stop,
+                wrongly_matched: WRONGLY_MATCHED_AT_FIRST,
+                is_bold: start == Start::Bold,
+                fits: Vec::new(),
+            };
             match start {
                 Start::Earlier if earlier.clauses.is_empty() => continue,
                 Start::Earlier => draft.resume(&earlier.clauses),
@@ -140,8 +157,10 @@ impl Learner<'_> {
         }
         found.extend(Some(earlier.clauses.clone()).filter(|clauses| !clauses.is_empty()));
         found.dedup_by_key(|clauses| clauses.iter().map(Clause::length).collect::<Vec<_>>());
-        let written = found.iter().filter(|_| !(self.is_stopped)()).flat_map(|clauses| Hypothesis::written(self.examples, clauses));
-        written.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, best)| best).unwrap_or_default()
+        let written =
+            found.iter().filter(|_| !(self.is_stopped)()).flat_map(|clauses| Hypothesis::written(&matcher, clauses));
+        let best = written.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, best)| best);
+        Hypothesis { rounds: earlier.rounds + 1, ..best.unwrap_or_default() }
     }
 }
 
@@ -154,9 +173,12 @@ impl<'a> Draft<'a> {
     fn scorer(&self, index: Option<usize>) -> Scorer<'a> {
         let others = self.fits.iter().enumerate().filter(|(other, _)| Some(*other) != index).map(|(_, fit)| fit);
         let mut scorer = Scorer::new(self.matcher, others, self.wrongly_matched, self.must_stop);
+        scorer.is_bold = self.is_bold && self.fits.is_empty();
         scorer.anchors = self.fits.first().map(|first| first.clause.words()).unwrap_or_default();
         let is_specific = |term: &&Term| {
-            matches!(term.kind, Kind::OneOf | Kind::Shape | Kind::Deep(_)) && term.label.is_construct() && !term.is_traced
+            matches!(term.kind, Kind::OneOf | Kind::Shape | Kind::Deep(_))
+                && term.label.is_construct()
+                && !term.is_traced
         };
         scorer.known = self.fits.iter().flat_map(|fit| fit.clause.terms()).filter(is_specific).cloned().collect();
         scorer.known.sort_by_key(|term| std::cmp::Reverse(term.length));
@@ -196,7 +218,9 @@ impl<'a> Draft<'a> {
             let best = best.filter(|(_, fit)| fit.score < before);
             // What has not been reduced would give a clause for whatever else is rare in it.
             let may_add = is_input || !is_strict && !examples.all[id].origin.is_private;
-            let new = (may_add && best.is_none()).then(|| covering::new_clause(&self.scorer(None), id, false, true)).flatten();
+            let new = (may_add && best.is_none())
+                .then(|| covering::new_clause(&self.scorer(None), id, false, true))
+                .flatten();
             match (best, new.filter(|fit| fit.score < before)) {
                 (Some((index, fit)), _) => self.fits[index] = fit,
                 (_, Some(new)) => {
@@ -213,7 +237,9 @@ impl<'a> Draft<'a> {
         let before = self.scorer(None).without();
         let Some(last) = self.fits.pop() else { return };
         for index in 0..self.fits.len() {
-            let Some(merged) = joining::merged_clauses(self.matcher, &self.fits[index].clause, &last.clause) else { continue };
+            let Some(merged) = joining::merged_clauses(self.matcher, &self.fits[index].clause, &last.clause) else {
+                continue;
+            };
             let fit = self.scorer(Some(index)).fit(merged);
             if fit.score < before {
                 self.fits[index] = fit;
@@ -230,8 +256,13 @@ impl<'a> Draft<'a> {
             let fits_of = |clauses: Vec<Clause>| -> Vec<Fit> {
                 clauses.into_iter().zip(&self.fits).map(|(clause, old)| scorer.wider(clause, &old.covered)).collect()
             };
-            let is_better = |fits: &Vec<Fit>| Scorer::new(self.matcher, fits, self.wrongly_matched, self.must_stop).without() < scorer.without();
-            let Some(fits) = joining::joins(self.matcher, &self.clauses()).into_iter().map(fits_of).find(is_better) else { return };
+            let is_better = |fits: &Vec<Fit>| {
+                Scorer::new(self.matcher, fits, self.wrongly_matched, self.must_stop).without() < scorer.without()
+            };
+            let Some(fits) = joining::joins(self.matcher, &self.clauses()).into_iter().map(fits_of).find(is_better)
+            else {
+                return;
+            };
             self.fits = fits;
         }
     }

@@ -21,7 +21,8 @@ fn worthwhile<T>(rows: &[Row], mut exceptions: Vec<(T, usize, Vec<usize>)>) -> V
             (LINE + length) as f64 + taken.iter().filter(|&&row| !is_out[row]).map(|&row| rows[row].loss).sum::<f64>()
         };
         let costs = exceptions.iter().map(cost).enumerate();
-        let Some((best, _)) = costs.filter(|(_, cost)| *cost < 0.0).min_by(|one, other| one.1.total_cmp(&other.1)) else {
+        let Some((best, _)) = costs.filter(|(_, cost)| *cost < 0.0).min_by(|one, other| one.1.total_cmp(&other.1))
+        else {
             return chosen;
         };
         let (exception, _, taken) = exceptions.remove(best);
@@ -47,7 +48,9 @@ fn excepted_forms(scorer: &Scorer, rows: &[Row]) -> Vec<Term> {
     }
     let with_rows = |form: Term| {
         let matched = scorer.matcher.matched(&form);
-        let has_it = |row: &Row| row.way.marked().next().is_some_and(|node| matched.bits.contains(row.example.nodes[node].subtree));
+        let has_it = |row: &Row| {
+            row.way.marked().next().is_some_and(|node| matched.bits.contains(row.example.nodes[node].subtree))
+        };
         let length = form.length;
         (form, length, (0..rows.len()).filter(|&index| has_it(&rows[index])).collect())
     };
@@ -112,7 +115,8 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
     let rows = rows(scorer, fit, &fit.clause.with(path, marked));
     let mut narrower = Vec::new();
     if let Kind::Deep(depth) = &term.kind {
-        narrower.extend(lesser_depths(scorer, &rows, depth).into_iter().map(|depth| term.at_depth(&term.parts[0], depth)));
+        narrower
+            .extend(lesser_depths(scorer, &rows, depth).into_iter().map(|depth| term.at_depth(&term.parts[0], depth)));
     } else {
         let forms = excepted_forms(scorer, &rows);
         narrower.extend((!forms.is_empty()).then(|| term.with_parts([term.parts.clone(), forms].concat())));

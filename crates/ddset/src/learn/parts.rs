@@ -77,7 +77,8 @@ pub(crate) fn reasons(examples: &Examples, clauses: &[Clause]) -> IndexSet<(Exam
         }
         for without_part in wider {
             let passing = examples.by_size(matcher.covered(&without_part, &excluded));
-            let with_parent = |&id: &ExampleId| Some((examples.all[id].origin.parent.filter(|parent| own.contains(parent))?, id));
+            let with_parent =
+                |&id: &ExampleId| Some((examples.all[id].origin.parent.filter(|parent| own.contains(parent))?, id));
             pairs.extend(passing.iter().find_map(with_parent).or(own.first().copied().zip(passing.first().copied())));
         }
     }

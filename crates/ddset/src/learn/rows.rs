@@ -2,7 +2,7 @@
 
 use super::clause::Clause;
 use super::matching::Way;
-use super::score::{Fit, Scorer, TELLING, UNEXPLAINED};
+use super::score::{Fit, Scorer, UNEXPLAINED};
 use crate::examples::{Example, ExampleId};
 
 /// So many failing examples, and so many passing ones, are looked at. The score then counts them all.
@@ -25,8 +25,7 @@ pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<R
         let ids: Vec<ExampleId> = own.collect();
         let stride = ids.len().div_ceil(MAX_ROWS).max(1);
         for id in ids.into_iter().step_by(stride) {
-            let (example, loss) = (&scorer.examples.all[id], price * stride as f64);
-            let loss = if scorer.examples.telling.contains(id) { loss * TELLING } else { loss };
+            let (example, loss) = (&scorer.examples.all[id], price * scorer.matcher.weights[id] * stride as f64);
             rows.extend(scorer.matcher.first_way(marked, id).map(|way| Row { id, example, way, loss }));
         }
     }

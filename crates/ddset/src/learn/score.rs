@@ -11,28 +11,25 @@ use crate::examples::Examples;
 /// One failing example pays for a short form, and not for a whole text.
 pub(super) const UNEXPLAINED: f64 = 50.0;
 /// One passing example pays for a short exception, and not for a random fill.
-pub(super) const WRONGLY_MATCHED: f64 = 90.0;
+pub(super) const WRONGLY_MATCHED: f64 = 35.0;
 /// The price of that while clauses are still being added. Otherwise the first would grow until it had all failing examples.
-pub(super) const WRONGLY_MATCHED_AT_FIRST: f64 = 300.0;
+pub(super) const WRONGLY_MATCHED_AT_FIRST: f64 = 150.0;
 /// A pattern must describe the inputs that it is made from, at nearly any length.
 const UNEXPLAINED_INPUT: f64 = 3000.0;
-/// At this length, a further byte costs three times what the first did. Nobody reads a longer pattern.
-const LONG: f64 = 600.0;
-
-/// A passing example of the user's own text, or one as small as the reduced input, counts as so many others.
-pub(super) const TELLING: f64 = 4.0;
+/// A pattern of this length costs twice its length, and a longer one soon far more. Nobody reads a long pattern, and it
+/// says more about the examples than about the bug.
+const LONG: f64 = 320.0;
 
 /// One example may fail by chance for another reason.
 const LEAST_GAINS: usize = 2;
 
-pub(super) fn score(examples: &Examples, length: usize, covered: &FixedBitSet, wrongly_matched: f64) -> f64 {
-    let Examples { failing, passing, telling, inputs, .. } = examples;
-    let length = length as f64;
-    let wrong = passing.intersection_count(covered) as f64 + (TELLING - 1.0) * telling.intersection_count(covered) as f64;
-    length * (1.0 + length / LONG)
-        + UNEXPLAINED * failing.difference_count(covered) as f64
+pub(super) fn score(matcher: &Matcher, length: usize, covered: &FixedBitSet, wrongly_matched: f64) -> f64 {
+    let Examples { failing, passing, inputs, .. } = matcher.examples;
+    let (length, weight) = (length as f64, |id: usize| matcher.weights[id]);
+    length * (1.0 + (length / LONG).powi(3))
+        + UNEXPLAINED * failing.difference(covered).map(weight).sum::<f64>()
         + UNEXPLAINED_INPUT * inputs.difference_count(covered) as f64
-        + wrongly_matched * wrong
+        + wrongly_matched * passing.intersection(covered).map(weight).sum::<f64>()
 }
 
 /// A clause, with the examples that it matches and the score of the pattern that it is a part of.
@@ -56,6 +53,8 @@ pub(super) struct Scorer<'a> {
     pub(super) anchors: Vec<Vec<u8>>,
     /// The parts of the pattern so far, the longest first. A variant uses them where they fit.
     pub(super) known: Vec<Term>,
+    /// It claims any depth wherever no passing example speaks against that.
+    pub(super) is_bold: bool,
     /// The price of a passing example.
     pub(super) wrongly_matched: f64,
     /// Says that the search must end with what it has.
@@ -70,7 +69,18 @@ impl<'a> Scorer<'a> {
         must_stop: &'a dyn Fn() -> bool,
     ) -> Self {
         let examples = matcher.examples;
-        let mut scorer = Self { matcher, examples, others: examples.none(), others_length: 0, anchors: Vec::new(), known: Vec::new(), written: FxHashSet::default(), wrongly_matched, must_stop };
+        let mut scorer = Self {
+            matcher,
+            examples,
+            others: examples.none(),
+            others_length: 0,
+            anchors: Vec::new(),
+            known: Vec::new(),
+            is_bold: false,
+            written: FxHashSet::default(),
+            wrongly_matched,
+            must_stop,
+        };
         for other in others {
             scorer.others.union_with(&other.covered);
             scorer.others_length += other.clause.length_beside(&mut scorer.written);
@@ -81,12 +91,12 @@ impl<'a> Scorer<'a> {
     /// The score with a further clause, which matches `covered`.
     fn score(&self, clause: &Clause, covered: &FixedBitSet) -> f64 {
         let length = clause.length_beside(&mut self.written.clone());
-        score(self.examples, length + self.others_length, &(covered | &self.others), self.wrongly_matched)
+        score(self.matcher, length + self.others_length, &(covered | &self.others), self.wrongly_matched)
     }
 
     /// The score of the other clauses alone.
     pub(super) fn without(&self) -> f64 {
-        score(self.examples, self.others_length, &self.others, self.wrongly_matched)
+        score(self.matcher, self.others_length, &self.others, self.wrongly_matched)
     }
 
     /// For a clause that is known to match all of `known`.
@@ -126,13 +136,14 @@ impl<'a> Scorer<'a> {
                 }
             }
         }
-        anchors >= 0 && depths <= 0
+        anchors >= 0 && (depths <= 0 || self.is_bold)
     }
 
     /// Whether a wider clause is modest, or explains enough not to be.
     pub(super) fn is_grounded(&self, old: &Fit, new: &Fit) -> bool {
         let is_gained = |&id: &usize| self.examples.all[id].fails && !self.others.contains(id);
-        new.covered.difference(&old.covered).filter(is_gained).count() >= LEAST_GAINS || self.is_modest(&old.clause, &new.clause)
+        new.covered.difference(&old.covered).filter(is_gained).count() >= LEAST_GAINS
+            || self.is_modest(&old.clause, &new.clause)
     }
 
     /// The passing examples that a clause matches and no other does.

@@ -30,7 +30,8 @@ fn loss(fills: &[Fill], admits: impl Fn(&[u8]) -> bool) -> f64 {
 
 /// The best lower bound, and then the best upper one, among the amounts of the failing fills.
 fn bounds(fills: &[Fill], of: Quantity) -> Option<Bounds> {
-    let mut amounts: Vec<u64> = fills.iter().filter(|(_, loss)| *loss > 0.0).filter_map(|(text, _)| of.of(text)).collect();
+    let mut amounts: Vec<u64> =
+        fills.iter().filter(|(_, loss)| *loss > 0.0).filter_map(|(text, _)| of.of(text)).collect();
     amounts.sort_unstable();
     amounts.dedup();
     let best = |all: Vec<Bounds>| {
@@ -38,7 +39,8 @@ fn bounds(fills: &[Fill], of: Quantity) -> Option<Bounds> {
         losses.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(bounds, _)| bounds)
     };
     let lower = best(std::iter::once(&0).chain(&amounts).map(|&least| Bounds { of, least, most: None }).collect())?;
-    let uppers = amounts.iter().rev().filter(|&&most| most >= lower.least).map(|&most| Bounds { most: Some(most), ..lower });
+    let uppers =
+        amounts.iter().rev().filter(|&&most| most >= lower.least).map(|&most| Bounds { most: Some(most), ..lower });
     best(std::iter::once(lower).chain(uppers).collect())
 }
 
@@ -73,7 +75,8 @@ fn expressions_for(word: &str, found: &mut IndexMap<String, Test>) {
             let (inner, quote) = (piece.clone(), owned(&word[..edges[1]]));
             found.insert(format!(".*{shown}.*"), Box::new(move |text| text.contains_str(&piece)));
             if index > 0 {
-                let fits = move |text: &[u8]| text.strip_prefix(&quote[..]).is_some_and(|rest| rest.contains_str(&inner));
+                let fits =
+                    move |text: &[u8]| text.strip_prefix(&quote[..]).is_some_and(|rest| rest.contains_str(&inner));
                 found.insert(format!("{}.*{shown}.*", escaped(&word[..edges[1]])), Box::new(fits));
             }
         }
@@ -82,12 +85,20 @@ fn expressions_for(word: &str, found: &mut IndexMap<String, Test>) {
 
 /// Words with any character of a class, which is a usual one or those marks that only failing words have.
 fn classes(fills: &[Fill], found: &mut IndexMap<String, Test>) {
-    let is_telling = |&mark: &u8| loss(fills, |text| !text.contains(&mark)) > 0.0
-        && fills.iter().filter(|(text, loss)| *loss < 0.0 && text.contains(&mark)).count() <= 1;
+    let is_telling = |&mark: &u8| {
+        loss(fills, |text| !text.contains(&mark)) > 0.0
+            && fills.iter().filter(|(text, loss)| *loss < 0.0 && text.contains(&mark)).count() <= 1
+    };
     let marks: Vec<u8> = (b' '..=b'~').filter(|mark| !mark.is_ascii_alphanumeric()).filter(is_telling).collect();
     if marks.len() > 1 {
-        let class: String = marks.iter().map(|&mark| format!("{}{}", if b"\\]^-[&~".contains(&mark) { "\\" } else { "" }, mark as char)).collect();
-        found.insert(format!(".*[{}].*", class.replace("/>", ">/")), Box::new(move |text| text.find_byteset(&marks).is_some()));
+        let class: String = marks
+            .iter()
+            .map(|&mark| format!("{}{}", if b"\\]^-[&~".contains(&mark) { "\\" } else { "" }, mark as char))
+            .collect();
+        found.insert(
+            format!(".*[{}].*", class.replace("/>", ">/")),
+            Box::new(move |text| text.find_byteset(&marks).is_some()),
+        );
     }
     found.insert(".*[A-Z].*".to_owned(), Box::new(|text| text.iter().any(u8::is_ascii_uppercase)));
     found.insert(".*[A-Za-z].*".to_owned(), Box::new(|text| text.iter().any(u8::is_ascii_alphabetic)));
@@ -98,7 +109,8 @@ fn classes(fills: &[Fill], found: &mut IndexMap<String, Test>) {
 
 /// The best expression, or the best two or three of which any suffices.
 fn like(fills: &[Fill]) -> Option<Like> {
-    let mut models: Vec<&str> = fills.iter().filter(|(_, loss)| *loss > 0.0).filter_map(|(text, _)| text.to_str().ok()).collect();
+    let mut models: Vec<&str> =
+        fills.iter().filter(|(_, loss)| *loss > 0.0).filter_map(|(text, _)| text.to_str().ok()).collect();
     models.sort_by_key(|word| (word.len(), *word));
     models.dedup();
     let mut found = IndexMap::new();
@@ -124,7 +136,8 @@ fn like(fills: &[Fill]) -> Option<Like> {
 
 /// The limits that would keep most failing rows and lose most passing ones.
 pub(super) fn limits(rows: &[Row]) -> Vec<Kind> {
-    let fills: Vec<Fill> = rows.iter().filter_map(|row| Some((row.example.text_of(row.way.marked().next()?), row.loss))).collect();
+    let fills: Vec<Fill> =
+        rows.iter().filter_map(|row| Some((row.example.text_of(row.way.marked().next()?), row.loss))).collect();
     // A limit that few words speak for or against fits them by chance.
     let is_telling = |admits: &dyn Fn(&[u8]) -> bool| {
         let words = |fails: bool, is_admitted: bool| {

@@ -58,7 +58,10 @@ pub(super) enum Kind {
     Bounded(Bounds),
     Like(Like),
     /// A leaf, and whether its text is more than a random fill.
-    Word { text: Vec<u8>, is_known: bool },
+    Word {
+        text: Vec<u8>,
+        is_known: bool,
+    },
     /// A node whose children the parts match, one each.
     Shape,
     /// Before each part and after the last, whether further items may stand there.
@@ -165,7 +168,17 @@ impl Term {
     }
 
     fn new(kind: Kind, label: Label, parts: Vec<Self>, model: (ExampleId, usize)) -> Self {
-        Self::finish(Data { kind, label, parts, model, link: None, is_marked: false, key: 0, length: 0, is_traced: false })
+        Self::finish(Data {
+            kind,
+            label,
+            parts,
+            model,
+            link: None,
+            is_marked: false,
+            key: 0,
+            length: 0,
+            is_traced: false,
+        })
     }
 
     /// Another term for the same place.
@@ -191,7 +204,12 @@ impl Term {
     }
 
     /// All that is true of a node: the term that matches only that.
-    pub(super) fn exact(examples: &Examples, id: ExampleId, node: usize, link_of: &dyn Fn(usize) -> Option<Link>) -> Self {
+    pub(super) fn exact(
+        examples: &Examples,
+        id: ExampleId,
+        node: usize,
+        link_of: &dyn Fn(usize) -> Option<Link>,
+    ) -> Self {
         let example = &examples.all[id];
         let subtree = examples.subtree(example, node);
         let parts: Vec<Self> = example.children(node).map(|child| Self::exact(examples, id, child, link_of)).collect();

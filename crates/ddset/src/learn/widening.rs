@@ -29,7 +29,8 @@ fn heirs(term: &Term) -> Vec<Term> {
     let useful = term.constructs().into_iter().filter(|(part, is_in_list)| says_something(part, *is_in_list));
     // The alternatives of a fragment must be of one rule.
     let has_rule = |part: &Term| {
-        part.label.rule().is_some() && (!matches!(part.kind, Kind::OneOf) || part.parts.iter().all(|one| one.label == part.label))
+        part.label.rule().is_some()
+            && (!matches!(part.kind, Kind::OneOf) || part.parts.iter().all(|one| one.label == part.label))
     };
     useful.map(|(part, _)| inner(part)).filter(has_rule).collect()
 }
@@ -92,7 +93,8 @@ fn wider_lists(examples: &Examples, term: &Term, open: &[bool]) -> Vec<Term> {
 pub(super) fn can_be_deep(examples: &Examples, term: &Term) -> bool {
     let example = &examples.all[term.model.0];
     let owner = example.nodes[term.model.1].owner;
-    term.label.is_construct() && owner.is_some_and(|owner| examples.subtree(example, owner).word_count > word_count(examples, term))
+    term.label.is_construct()
+        && owner.is_some_and(|owner| examples.subtree(example, owner).word_count > word_count(examples, term))
 }
 
 /// The terms that lack one part of this: a hole, an item less, a gap more, or depth in place of a construct.
@@ -200,7 +202,8 @@ impl Dropper<'_> {
             if (self.scorer.must_stop)() {
                 break;
             }
-            let is_allowed = clause.length() <= self.clause.length() + SLACK && self.scorer.is_modest(&self.clause, &clause);
+            let is_allowed =
+                clause.length() <= self.clause.length() + SLACK && self.scorer.is_modest(&self.clause, &clause);
             if is_allowed && self.scorer.matcher.covered(&clause, &self.excluded).next().is_none() {
                 self.clause = clause;
                 return true;
@@ -256,7 +259,8 @@ pub(super) fn drop_needless(scorer: &Scorer, fit: &Fit, within: Option<&[usize]>
         None => {
             // A tie is what lets two words become holes, so it goes only when nothing else can.
             while dropper.sweep_all(from_the_end) || dropper.take(with_fewer_ties(&dropper.clause)) {
-                while dropper.take(with_fewer_ties(&dropper.clause).into_iter().take(dropper.clause.conditions.len())) {}
+                while dropper.take(with_fewer_ties(&dropper.clause).into_iter().take(dropper.clause.conditions.len())) {
+                }
             }
         }
     }
@@ -267,7 +271,8 @@ pub(super) fn drop_needless(scorer: &Scorer, fit: &Fit, within: Option<&[usize]>
 fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
     let term = fit.clause.at(path).clone();
     let mut terms = without_a_part(scorer.examples, &term, fit.clause.is_outermost(path));
-    let is_plain = matches!(term.kind, Kind::Shape | Kind::OneOf | Kind::Word { .. }) && !is_keyword(&term) || term.link.is_some();
+    let is_plain =
+        matches!(term.kind, Kind::Shape | Kind::OneOf | Kind::Word { .. }) && !is_keyword(&term) || term.link.is_some();
     if is_plain && !fit.clause.is_outermost(path) && can_be_deep(scorer.examples, &term) {
         terms.push(term.at_depth(&term, Depth::ANY));
     }

@@ -82,14 +82,20 @@ impl Writer<'_> {
     /// Gives holes with the same words one name where the notation can. Returns the conditions that are left to say.
     fn name_links(&mut self, clause: &Clause) -> Vec<Condition<String>> {
         let linked = clause.linked();
-        let rule_of = |link: Link| linked.iter().find(|term| term.link == Some(link)).and_then(|term| term.label.rule());
-        let is_placed = |link: &Link| clause.conditions.iter().any(|other| other.is_on_places() && other.links().contains(&link));
-        let mut first_of: FxHashMap<Link, Link> = linked.iter().filter_map(|term| term.link).map(|link| (link, link)).collect();
+        let rule_of =
+            |link: Link| linked.iter().find(|term| term.link == Some(link)).and_then(|term| term.label.rule());
+        let is_placed =
+            |link: &Link| clause.conditions.iter().any(|other| other.is_on_places() && other.links().contains(&link));
+        let mut first_of: FxHashMap<Link, Link> =
+            linked.iter().filter_map(|term| term.link).map(|link| (link, link)).collect();
         let mut left = Vec::new();
         for condition in &clause.conditions {
             let [one, other] = condition.links();
             let is_equality = (condition.left.0, condition.relation) == (Measure::Words, Relation::Equal);
-            let implies_it = |stronger: &Condition<Link>| stronger.relation == Relation::SameName && stronger.links().iter().all(|link| condition.links().contains(link));
+            let implies_it = |stronger: &Condition<Link>| {
+                stronger.relation == Relation::SameName
+                    && stronger.links().iter().all(|link| condition.links().contains(link))
+            };
             if is_equality && rule_of(*one) == rule_of(*other) && !is_placed(one) && !is_placed(other) {
                 let (kept, lost) = (first_of[one], first_of[other]);
                 first_of.values_mut().filter(|first| **first == lost).for_each(|first| *first = kept);
@@ -147,7 +153,12 @@ impl Writer<'_> {
     fn template(&mut self, term: &Term, core: Option<SetId>) -> Template {
         let parsed = &self.examples.all[term.model.0].parsed;
         let start = parsed.bytes_of(parsed.words_of(self.examples.all[term.model.0].nodes[term.model.1].id)).start;
-        let mut line = Line { margin: margin(&parsed.text()[..start]).len(), core, names_gaps: self.names_gaps, ..Line::default() };
+        let mut line = Line {
+            margin: margin(&parsed.text()[..start]).len(),
+            core,
+            names_gaps: self.names_gaps,
+            ..Line::default()
+        };
         self.write(term, &mut line);
         line.end_gaps();
         line.template
@@ -185,7 +196,9 @@ impl Writer<'_> {
             }
             Kind::Word { .. } => Element::Text(model.text_of(term.model.1).to_vec()),
             Kind::Hole | Kind::Any if term.parts.is_empty() => hole(Limit::None),
-            Kind::Hole | Kind::Any => hole(Limit::Except(self.set_of(&term.turned_into(Kind::OneOf, term.parts.clone())))),
+            Kind::Hole | Kind::Any => {
+                hole(Limit::Except(self.set_of(&term.turned_into(Kind::OneOf, term.parts.clone()))))
+            }
             Kind::Bounded(bounds) => hole(Limit::Bounds(*bounds)),
             Kind::Like(like) => hole(Limit::Like(like.clone())),
             Kind::OneOf => Element::Set(self.set_of(term)),

@@ -8,11 +8,11 @@ use ddset_io::files::folder_of;
 use ddset_oracle::Conditions;
 use serde::{Deserialize, Serialize};
 
-use ddset_pattern::body::Body;
-use ddset_pattern::breeding::Daring;
 use super::evidence::Evidence;
 use super::findings::{Control, Findings, Limits, Reason, Unexplored};
 use super::original::Original;
+use ddset_pattern::body::Body;
+use ddset_pattern::breeding::Daring;
 use ddset_pattern::syntax::Syntax;
 
 pub(super) const FORMAT: u32 = 3;
@@ -142,7 +142,11 @@ pub(super) fn write(body: &Body, findings: &Findings) -> String {
         },
         latin1,
         near_misses: Misses::default(),
-        reasons: findings.reasons.iter().map(|reason| StoredReason { fails: spelt(&reason.fails), passes: spelt(&reason.passes) }).collect(),
+        reasons: findings
+            .reasons
+            .iter()
+            .map(|reason| StoredReason { fails: spelt(&reason.fails), passes: spelt(&reason.passes) })
+            .collect(),
         unexplained: all(&findings.unexplained),
         daring: body.daring.clone(),
         examples: all(&body.examples),

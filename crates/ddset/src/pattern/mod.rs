@@ -17,13 +17,13 @@ use ddset_grammar::{Encoding, Grammar, MAX_INPUT_BYTES, pointing_at, to_text, ya
 use ddset_io::files;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use ddset_pattern::body::Body;
 use self::evidence::Evidence;
 use self::findings::{Control, Findings};
-use ddset_pattern::occurrence::{self, Occurrence};
 use self::original::hash_of;
 use crate::error::Error;
 use crate::random::{Purpose, stream};
+use ddset_pattern::body::Body;
+use ddset_pattern::occurrence::{self, Occurrence};
 
 /// Text of a language with holes, which stands for the inputs that fail in one way. It displays as `((<expr>))`.
 #[derive(Clone)]
@@ -81,8 +81,10 @@ impl Pattern {
     pub(crate) fn controls(&self) -> Vec<Control> {
         let mut controls = self.findings.controls.clone();
         if controls.is_empty() {
-            let passing = self.findings.reasons.iter().map(|reason| &reason.passes).filter(|text| !text.trim_ascii().is_empty());
-            controls.extend(passing.take(STAND_IN_CONTROLS).map(|text| Control { text: text.clone(), exit_code: None }));
+            let passing =
+                self.findings.reasons.iter().map(|reason| &reason.passes).filter(|text| !text.trim_ascii().is_empty());
+            controls
+                .extend(passing.take(STAND_IN_CONTROLS).map(|text| Control { text: text.clone(), exit_code: None }));
         }
         // An edit may have taken one in.
         controls.retain(|control| !self.matches(&self.encoded(&control.text)));
@@ -150,7 +152,9 @@ impl Pattern {
     /// no instance.
     pub fn expect_instances(&self) -> Result<(), Error> {
         match self.body.obstacle().filter(|_| self.findings.reduced.is_empty()) {
-            Some(why) => Err(Error::Pattern(format!("{why}. If there is one, list it under `examples` in the pattern file"))),
+            Some(why) => {
+                Err(Error::Pattern(format!("{why}. If there is one, list it under `examples` in the pattern file")))
+            }
             None => Ok(()),
         }
     }
@@ -174,8 +178,7 @@ impl Pattern {
         let Body { family, syntax, .. } = &*self.body;
         let rule = family.fragments().next()?.rule.filter(|&rule| rule != syntax.grammar.start())?;
         let is_free = family.fragments().all(|fragment| {
-            fragment.rule == Some(rule)
-                && fragment.places()[..3].iter().all(|&(_, set)| family.sets[set].is_empty())
+            fragment.rule == Some(rule) && fragment.places()[..3].iter().all(|&(_, set)| family.sets[set].is_empty())
         });
         is_free.then(|| format!("any {}", syntax.grammar.name(rule)))
     }

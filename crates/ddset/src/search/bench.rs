@@ -59,7 +59,8 @@ impl<'a, 'l> Bench<'a, 'l> {
     pub(super) fn take_answers(&mut self) -> Vec<(Vec<u8>, Verdict)> {
         let mut answers = self.lab.oracle.take_answers();
         answers.retain(|(candidate, verdict)| {
-            self.lab.candidate(candidate.bytes()).id() == candidate.id() && (*verdict == Verdict::Fail || self.repeat().is_none())
+            self.lab.candidate(candidate.bytes()).id() == candidate.id()
+                && (*verdict == Verdict::Fail || self.repeat().is_none())
         });
         answers.into_iter().map(|(candidate, verdict)| (candidate.bytes().to_vec(), verdict)).collect()
     }

@@ -25,7 +25,7 @@ const MAX_CONTROLS: usize = 8;
 const DRAWS_PER_TEXT: usize = 6;
 
 /// With all examples at hand, the learner may take so many times as long as in a round.
-const FINAL_PATIENCE: usize = 4;
+const FINAL_PATIENCE: usize = 3;
 
 impl Search<'_, '_> {
     /// The examples that may be shown, the shortest first.
@@ -41,7 +41,8 @@ impl Search<'_, '_> {
     /// From here on the text counts, as it does for whoever reads the file.
     fn body(&self) -> Body {
         let syntax = &self.task.syntax;
-        let read = Body::read(syntax.clone(), &self.hypothesis.text, self.public(true).map(|id| self.text(id)).collect());
+        let read =
+            Body::read(syntax.clone(), &self.hypothesis.text, self.public(true).map(|id| self.text(id)).collect());
         match read {
             Ok(body) if !body.family.clauses.is_empty() => body.with_fewer_examples(MAX_EXAMPLE_BYTES),
             _ => Body::concrete(syntax.clone(), &self.task.known.reduced),
@@ -91,7 +92,8 @@ impl Search<'_, '_> {
         let mut known = Findings { evidence: self.evidence(&body), ..self.task.known.clone() };
         if !self.bench.is_interrupted() {
             let reasons = learn::reasons(&self.examples, &self.hypothesis.clauses).into_iter();
-            known.reasons = reasons.map(|(fails, passes)| Reason { fails: self.text(fails), passes: self.text(passes) }).collect();
+            known.reasons =
+                reasons.map(|(fails, passes)| Reason { fails: self.text(fails), passes: self.text(passes) }).collect();
         }
         known.limits.repeat = self.bench.repeat();
         known.is_partial = self.bench.stop.is_some();
@@ -105,7 +107,8 @@ impl Search<'_, '_> {
             return evidence;
         }
         let is_matched = |parsed| body.family.find(&body.syntax, parsed).is_some();
-        evidence.passing_matched = self.examples.passing.ones().filter(|&id| is_matched(&self.examples.all[id].parsed)).count();
+        evidence.passing_matched =
+            self.examples.passing.ones().filter(|&id| is_matched(&self.examples.all[id].parsed)).count();
         let (mut new, mut old) = (IndexSet::new(), IndexSet::new());
         for draw in (0..count * DRAWS_PER_TEXT).take_while(|_| !self.bench.is_interrupted()) {
             let Some(text) = body.instance(draw / count, &mut self.rng).filter(|_| new.len() < count) else { break };

@@ -97,23 +97,13 @@ impl Search<'_, '_> {
     fn learn(&mut self, patience: usize) {
         self.bench.report("learn");
         let is_stopped = || self.bench.is_interrupted();
-        let learner = Learner { examples: &self.examples, is_strict: self.task.is_strict, patience, is_stopped: &is_stopped };
+        let learner =
+            Learner { examples: &self.examples, is_strict: self.task.is_strict, patience, is_stopped: &is_stopped };
         let learnt = learner.learn(self.reduced, &self.hypothesis);
         // What was cut short may be little more than a quotation.
         if !is_stopped() {
             self.hypothesis = learnt;
         }
         self.bench.report("learn");
-        if std::env::var_os("DDSET_TRACE").is_some() { self.trace(); }
-    }
-
-    fn trace(&self) {
-        let family = &self.hypothesis.family;
-        let text = ddset_pattern::template::printing::Printer::new(&self.task.syntax, &family).family().text;
-        let (e, c) = (&self.examples, &self.hypothesis.covered);
-        eprintln!("--- asked {} failing {} passing {} missed {} wrong {}\n{text}", self.bench.asked, e.failing.count_ones(..), e.passing.count_ones(..), e.failing.difference_count(c), e.passing.intersection_count(c));
-        let show = |ids: Vec<usize>, what: &str| for id in e.by_size(ids.into_iter()).into_iter().take(4) { eprintln!("   {what} {:.150}", format!("{:?}", String::from_utf8_lossy(e.all[id].text()))); };
-        show(e.failing.difference(c).collect(), "missed");
-        show(e.passing.intersection(c).collect(), "wrong");
     }
 }

@@ -68,8 +68,13 @@ impl Search<'_, '_> {
         self.run_corpus();
         self.hypothesis.update(&self.examples);
         let surprises: Vec<ExampleId> = (first_new..self.examples.all.len()).filter(|&id| self.is_wrong(id)).collect();
-        for (_, kind) in kinds.into_iter().filter(|(id, _)| surprises.contains(id)) {
-            self.schedule.note_surprise(kind);
+        for (id, kind) in kinds {
+            // A variant of an example that is known to be missed is no news.
+            if surprises.contains(&id)
+                && self.examples.all[id].origin.parent.is_none_or(|parent| !self.is_wrong(parent))
+            {
+                self.schedule.note_surprise(kind);
+            }
         }
         if let Some(&passing) = surprises.iter().find(|&&id| !self.examples.all[id].fails) {
             self.bench.recheck(self.examples.all[passing].text());
@@ -98,12 +103,21 @@ impl Search<'_, '_> {
     /// The inputs, the examples that parts of the pattern were made from, some that it misses, and some others.
     fn seeds(&mut self) -> Vec<Seed> {
         let examples = &self.examples;
-        let public: Vec<ExampleId> = examples.by_size(examples.failing.ones().filter(|&id| !examples.all[id].origin.is_private));
+        let public: Vec<ExampleId> =
+            examples.by_size(examples.failing.ones().filter(|&id| !examples.all[id].origin.is_private));
         let own = self.hypothesis.clauses.iter().flat_map(|clause| clause.seeds.iter().copied());
         let groups: [(Vec<ExampleId>, f64); 4] = [
             (public.iter().copied().filter(|&id| examples.inputs.contains(id)).collect(), 5.0),
             (own.filter(|id| public.contains(id)).collect(), 3.0),
-            (public.iter().copied().filter(|&id| !self.hypothesis.covered.contains(id)).take(3 * SEEDS).sample(&mut self.rng, SEEDS), 1.5),
+            (
+                public
+                    .iter()
+                    .copied()
+                    .filter(|&id| !self.hypothesis.covered.contains(id))
+                    .take(3 * SEEDS)
+                    .sample(&mut self.rng, SEEDS),
+                1.5,
+            ),
             (public.iter().copied().take(public.len().div_ceil(2)).sample(&mut self.rng, SEEDS), 1.5),
         ];
         let mut seeds = Vec::new();
@@ -134,8 +148,16 @@ impl Search<'_, '_> {
 
     fn draw(&mut self, seeds: &[Seed], kind: usize) -> Option<Proposal> {
         let seed = seeds.choose_weighted(&mut self.rng, |seed| seed.weight).ok()?;
-        let (old, style, syntax) = (&self.examples.all[seed.id].parsed, self.schedule.style(&mut self.rng), &self.task.syntax);
-        let scene = Scene { kit: &self.kit, examples: &self.examples, family: &self.hypothesis.family, parsed: old, roles: &seed.roles, filling: STYLES[style].filling };
+        let (old, style, syntax) =
+            (&self.examples.all[seed.id].parsed, self.schedule.style(&mut self.rng), &self.task.syntax);
+        let scene = Scene {
+            kit: &self.kit,
+            examples: &self.examples,
+            family: &self.hypothesis.family,
+            parsed: old,
+            roles: &seed.roles,
+            filling: STYLES[style].filling,
+        };
         let mut text = (KINDS[kind].propose)(&scene, &mut self.rng)?;
         if STYLES[style].repairs_names && !self.bench.seen.contains(&text) {
             text = syntax.grammar.with_names(&text, difference(old.text(), &text), &|_| true, &mut self.rng);
@@ -152,7 +174,8 @@ impl Search<'_, '_> {
     /// Runs the next files of the corpus, first those that the pattern says will fail.
     fn run_corpus(&mut self) {
         let (syntax, family) = (&self.task.syntax, &self.hypothesis.family);
-        let mut files: Vec<&Parsed> = self.task.corpus.iter().filter(|file| !self.bench.seen.contains(file.text())).collect();
+        let mut files: Vec<&Parsed> =
+            self.task.corpus.iter().filter(|file| !self.bench.seen.contains(file.text())).collect();
         files.sort_by_cached_key(|file| (family.find(syntax, file).is_none(), file.text().len()));
         files.truncate(CORPUS_FILES);
         let texts: Vec<_> = files.iter().map(|file| ("corpus", file.text())).collect();
@@ -166,7 +189,8 @@ impl Search<'_, '_> {
     /// Reduces an input or another long failing example that the pattern misses, to a text that it misses too.
     pub(super) fn reduce_a_miss(&mut self) -> bool {
         let covered = &self.hypothesis.covered;
-        let input = self.originals.iter_mut().find(|(id, count)| !covered.contains(*id) && *count < REDUCTIONS_PER_INPUT);
+        let input =
+            self.originals.iter_mut().find(|(id, count)| !covered.contains(*id) && *count < REDUCTIONS_PER_INPUT);
         let (id, steps) = if let Some((id, count)) = input {
             *count += 1;
             (*id, INPUT_STEPS)
@@ -179,7 +203,8 @@ impl Search<'_, '_> {
         let (syntax, family) = (&self.task.syntax, &self.hypothesis.family);
         let is_missed = |text: &[u8]| family.find(syntax, &syntax.parse(text)).is_none();
         let plan = Plan { effort: Effort::Quick, ..self.task.plan.clone() };
-        let (text, is_done) = self.bench.reduce(&syntax.grammar, &plan, self.examples.all[id].text(), &is_missed, steps);
+        let (text, is_done) =
+            self.bench.reduce(&syntax.grammar, &plan, self.examples.all[id].text(), &is_missed, steps);
         // What a finished reduction leaves is needed for the failure, and may be shown.
         let origin = Origin { is_private: !is_done, is_input: is_done && steps == INPUT_STEPS, ..INPUT };
         let short = self.examples.add(syntax.parse(&text), true, origin);

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::experiments::{KINDS, Source};
 
 /// A kind counts as having had one surprise in so many runs before its first.
-const PRIOR_RUNS: f64 = 12.0;
+const PRIOR_RUNS: f64 = 8.0;
 /// What a round's runs still count in the next, since the pattern has learnt from them.
 const MEMORY: f64 = 0.7;
 
@@ -48,9 +48,13 @@ impl Schedule {
 
     /// The index of a kind for which `is_open` holds.
     pub(super) fn kind(&self, is_open: impl Fn(usize) -> bool, rng: &mut ChaCha8Rng) -> Option<usize> {
-        let is_allowed = |&index: &usize| is_open(index) && !(self.is_strict && matches!(KINDS[index].source, Source::Material | Source::Grammar));
+        let is_allowed = |&index: &usize| {
+            is_open(index) && !(self.is_strict && matches!(KINDS[index].source, Source::Material | Source::Grammar))
+        };
         let open: Vec<usize> = (0..KINDS.len()).filter(is_allowed).collect();
-        let weight = |&index: &usize| KINDS[index].share * (self.kinds[index].hits + 1.0) / (self.kinds[index].runs + PRIOR_RUNS);
+        let weight = |&index: &usize| {
+            KINDS[index].share * (self.kinds[index].hits + 1.0) / (self.kinds[index].runs + PRIOR_RUNS)
+        };
         open.choose_weighted(rng, weight).ok().copied()
     }
 

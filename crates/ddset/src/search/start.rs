@@ -58,7 +58,8 @@ impl<'a, 'l> Search<'a, 'l> {
         let errors = |parsed: &ddset_pattern::syntax::parsed::Parsed| parsed.tree.errors().len();
         let allowed = self.task.inputs.iter().chain([&self.examples.all[self.reduced].parsed]).map(errors).max();
         for (wanted, most) in MAX_STEPS {
-            let texts: Vec<&Vec<u8>> = answers.iter().filter(|(_, verdict)| *verdict == wanted).map(|(text, _)| text).collect();
+            let texts: Vec<&Vec<u8>> =
+                answers.iter().filter(|(_, verdict)| *verdict == wanted).map(|(text, _)| text).collect();
             let stride = texts.len().div_ceil(most).max(1);
             // Of those that pass, the smallest say most, so the first half of them are all taken.
             let first = if wanted == Verdict::Pass { most / 2 } else { 0 };

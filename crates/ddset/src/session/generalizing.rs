@@ -17,14 +17,14 @@ use super::pacing::Pace;
 use super::setup::Setup;
 use super::test::Kind;
 use super::{bundle, sharing};
-use crate::search::{Task, generalize};
 use crate::error::Error;
 use crate::input::{Input, corpus};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
-use ddset_pattern::body::Body;
 use crate::pattern::findings::{Findings, Limits};
 use crate::pattern::original::Original;
+use crate::search::{Task, generalize};
+use ddset_pattern::body::Body;
 use ddset_pattern::syntax::Syntax;
 
 /// With a lower recall, a test that calls nothing invalid is the first suspect.

@@ -121,14 +121,7 @@ impl Frame {
     }
 
     /// `text` with the frame around `inner` in place of `range`.
-    pub fn put(
-        &self,
-        syntax: &Syntax,
-        text: &[u8],
-        range: Range<usize>,
-        inner: &[u8],
-        filling: Filling,
-    ) -> Framed {
+    pub fn put(&self, syntax: &Syntax, text: &[u8], range: Range<usize>, inner: &[u8], filling: Filling) -> Framed {
         let (mut writer, mut margins) = (Writer::new(syntax), Vec::new());
         let start = writer.keep(&text[..range.start]).end;
         for step in &self.steps {
@@ -193,7 +186,8 @@ impl Frames {
         let taken: FxHashSet<Vec<u8>> = text.all_words().map(<[u8]>::to_ascii_lowercase).collect();
         let letters = ('b'..='z').map(String::from).chain(('a'..='z').map(|letter| format!("zq{letter}")));
         let names = letters.filter(|name| !taken.contains(name.as_bytes())).collect();
-        let keywords = text.all_words().filter(|word| word.iter().all(u8::is_ascii_alphabetic)).map(<[u8]>::to_vec).collect();
+        let keywords =
+            text.all_words().filter(|word| word.iter().all(u8::is_ascii_alphabetic)).map(<[u8]>::to_vec).collect();
         let (takes_names, steps) = Default::default();
         Self { syntax: syntax.clone(), names, keywords, takes_names, steps }
     }
@@ -267,7 +261,9 @@ impl Frames {
             route.last().copied().unwrap_or(slot)
         };
         let text = |place: ExprId| grammar.minimal_at(root.rule, place).unwrap_or_default().trim().as_bytes().to_vec();
-        let is_keyword = |&place: &ExprId| self.is_repeated(place) && grammar.is_constant_at(place) && self.keywords.contains(&text(place));
+        let is_keyword = |&place: &ExprId| {
+            self.is_repeated(place) && grammar.is_constant_at(place) && self.keywords.contains(&text(place))
+        };
         let keyed: Vec<ExprId> = grammar.places_in(whole).filter(is_keyword).collect();
         route.extend(&keyed);
         let is_beside = |&place: &ExprId| {
@@ -296,13 +292,7 @@ impl Frames {
                 if seen.insert((to, named.clone())) {
                     let (sides, is_rare) = ([named, minimal], self.is_rare(&route));
                     let is_only_parsed = route.iter().any(|&place| grammar.is_only_parsed(place));
-                    steps.push(Step {
-                        owner: root.rule,
-                        to,
-                        sides,
-                        is_rare,
-                        is_only_parsed,
-                    });
+                    steps.push(Step { owner: root.rule, to, sides, is_rare, is_only_parsed });
                 }
             }
         }

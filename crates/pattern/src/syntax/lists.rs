@@ -173,7 +173,8 @@ pub fn item_count(syntax: &Syntax, parsed: &Parsed, node: NodeId) -> Option<usiz
     while let Some(parent) = pending.pop_front() {
         let mut head = None;
         for child in tree.children(parent) {
-            let repetition = tree.slot(child).filter(|_| parsed.is_list(child)).and_then(|slot| syntax.grammar.repetition(slot));
+            let repetition =
+                tree.slot(child).filter(|_| parsed.is_list(child)).and_then(|slot| syntax.grammar.repetition(slot));
             if repetition.is_some_and(|(.., most)| most > 1) {
                 let has_head = head.is_some_and(|head| separator(syntax, parsed, head, child).is_some());
                 return Some(tree.children(child).count() + usize::from(has_head));

@@ -62,7 +62,9 @@ impl Syntax {
     pub fn can_fill(&self, wanted: RuleId, found: RuleId) -> bool {
         let grammar = &self.grammar;
         self.canonical(wanted) == self.canonical(found)
-            || !grammar.is_token(wanted) && grammar.constant(found).is_none() && grammar.stand_ins(grammar.body(wanted)).contains(&found)
+            || !grammar.is_token(wanted)
+                && grammar.constant(found).is_none()
+                && grammar.stand_ins(grammar.body(wanted)).contains(&found)
     }
 
     pub fn parse(&self, text: &[u8]) -> Parsed {

@@ -23,13 +23,7 @@ const MAX_SLACK: usize = 24;
 const UNLINKED: usize = 10;
 
 /// A random text for a hole. `model` is one that fits it.
-pub fn draw(
-    syntax: &Syntax,
-    hole: &Hole,
-    model: &[u8],
-    steer: &dyn Steer,
-    rng: &mut ChaCha8Rng,
-) -> Option<Vec<u8>> {
+pub fn draw(syntax: &Syntax, hole: &Hole, model: &[u8], steer: &dyn Steer, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     match (&hole.limit, hole.rule) {
         (Limit::Bounds(bounds), _) => bounds.draw(&String::from_utf8_lossy(model), rng).map(String::into_bytes),
         (Limit::Like(like), _) => spelling::sample(&like.source, rng),
@@ -122,14 +116,17 @@ impl<'a> Expander<'a> {
         let is_taken = hole.link.is_some() && self.links.values().any(|other| other == minimal);
         let is_minimal = hole.limit == Limit::None && !is_taken && (self.is_plain || self.rng.random_bool(0.5));
         let fill = match self.filler.zip(hole.rule).filter(|_| hole.limit == Limit::None) {
-            Some((filler, rule)) => filler(rule, self.links.len() + usize::from(hole.link.is_none()) * UNLINKED)?.into_bytes(),
+            Some((filler, rule)) => {
+                filler(rule, self.links.len() + usize::from(hole.link.is_none()) * UNLINKED)?.into_bytes()
+            }
             None if is_minimal => minimal.to_vec(),
             None => draw(self.syntax, hole, minimal, &(), &mut self.rng)?,
         };
         let Some(link) = hole.link.as_ref() else { return Some(fill) };
         self.links.insert(link, fill.clone());
         for condition in self.family.clauses.iter().flat_map(|clause| &clause.conditions) {
-            let is_alike = condition.left.0 == Measure::Words && matches!(condition.relation, Relation::Equal | Relation::SameName);
+            let is_alike = condition.left.0 == Measure::Words
+                && matches!(condition.relation, Relation::Equal | Relation::SameName);
             if is_alike && condition.links().contains(&link) {
                 self.links.extend(condition.links().map(|link| (link.as_str(), fill.clone())));
             }

@@ -261,7 +261,8 @@ impl<'a> Matcher<'a> {
                     if !tree.contains(node, *inner) {
                         break;
                     }
-                    let mut between = std::iter::once(*inner).chain(tree.ancestors(*inner)).take_while(|&one| one != node);
+                    let mut between =
+                        std::iter::once(*inner).chain(tree.ancestors(*inner)).take_while(|&one| one != node);
                     if stops.as_ref().is_some_and(|stops| between.any(|one| stops.contains_key(&one.index()))) {
                         continue;
                     }

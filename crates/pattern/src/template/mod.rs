@@ -194,8 +194,7 @@ impl Family {
 
     /// The sets of all fragments, with those of their places.
     pub fn roots(&self) -> impl Iterator<Item = SetId> {
-        self.fragments()
-            .flat_map(|fragment| std::iter::once(fragment.set).chain(fragment.places().map(|(_, set)| set)))
+        self.fragments().flat_map(|fragment| std::iter::once(fragment.set).chain(fragment.places().map(|(_, set)| set)))
     }
 
     /// The sets of constructs at which a depth stops.

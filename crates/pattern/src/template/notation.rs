@@ -5,7 +5,8 @@ use bstr::ByteSlice;
 use crate::syntax::Syntax;
 
 /// The words that, with a colon, start a line of their own.
-pub(super) const DIRECTIVES: [&str; 11] = ["or", "and", "then", "as", "at least", "inside", "not inside", "not in", "not", "differ", "if"];
+pub(super) const DIRECTIVES: [&str; 11] =
+    ["or", "and", "then", "as", "at least", "inside", "not inside", "not in", "not", "differ", "if"];
 pub(super) const DEFINITION: &str = "where ";
 pub(super) const WHOLE_INPUT: &str = "whole input";
 pub(super) const GAP: &str = "...";

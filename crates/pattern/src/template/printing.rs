@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use super::conditions::{Condition, Measure, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, name_at, opens_notation, opens_with_gap, quoted, starts_an_entry,
+    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, name_at, opens_notation, opens_with_gap, quoted,
+    starts_an_entry,
 };
 use super::{Element, Family, Fragment, Hole, Limit, SetId, Template};
 use crate::syntax::Syntax;
@@ -54,8 +55,10 @@ impl<'a> Printer<'a> {
         });
         let (mut free, mut names) = (letters.filter(|name| syntax.rule_named(name).is_none()), IndexMap::new());
         let tops = family.fragments().map(|fragment| Element::Deep(fragment.set, None));
-        let below =
-            family.reached(family.roots().chain(family.stops())).into_iter().flat_map(|set| family.sets[set].iter().flatten().cloned());
+        let below = family
+            .reached(family.roots().chain(family.stops()))
+            .into_iter()
+            .flat_map(|set| family.sets[set].iter().flatten().cloned());
         for element in tops.chain(below) {
             let Some(set) = element.set().filter(|&set| !family.is_plain(set)) else { continue };
             let is_recursive =
@@ -125,7 +128,9 @@ impl<'a> Printer<'a> {
             && places.all(|place| grammar.referent(place) != Some(grammar.start()));
         let rule = fragment.rule.or(is_only_whole.then(|| grammar.start()));
         // The rule of several forms would be that of whichever is written out first.
-        rule.is_some() && self.family.sets[fragment.set].len() == 1 && rule == rule_of(self.syntax, self.family, fragment.set)
+        rule.is_some()
+            && self.family.sets[fragment.set].len() == 1
+            && rule == rule_of(self.syntax, self.family, fragment.set)
     }
 
     /// A set where a template may stand.

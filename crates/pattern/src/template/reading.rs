@@ -6,7 +6,8 @@ use super::bounds::{Bounds, Quantity};
 use super::conditions::{Condition, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, name_at, opens_notation, opens_with_gap, starts_an_entry, unquoted,
+    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, name_at, opens_notation, opens_with_gap, starts_an_entry,
+    unquoted,
 };
 use super::{Clause, Element, Family, Fragment, Hole, Like, Limit, SetId, Template};
 use crate::syntax::{Syntax, lists};
@@ -301,7 +302,9 @@ fn condition(entry: &Entry, family: &Family, clause: usize) -> Result<Condition<
         Condition::on_words(one, Relation::Unequal, other)
     } else {
         let Some(condition) = Condition::read(&entry.text) else {
-            return slip("expected a condition on two links, such as `value of <$number1> < length of <$text2>`".to_owned());
+            return slip(
+                "expected a condition on two links, such as `value of <$number1> < length of <$text2>`".to_owned(),
+            );
         };
         condition
     };
@@ -363,7 +366,8 @@ pub fn read(syntax: &Syntax, text: &str) -> Result<Reading, Slip> {
             }
             ("at least", _) => {
                 let count = entry.text.trim().parse().ok().filter(|count| (1..=MAX_COUNT).contains(count));
-                let (Some(count), Some(fragment)) = (count, reader.family.clauses[clauses - 1].fragments.last_mut()) else {
+                let (Some(count), Some(fragment)) = (count, reader.family.clauses[clauses - 1].fragments.last_mut())
+                else {
                     return slip(&format!("expected a whole number from 1 to {MAX_COUNT}"));
                 };
                 fragment.at_least = count;

@@ -97,10 +97,18 @@ impl Matcher<'_> {
     }
 
     /// Adds a hit for each further fragment to `chosen`.
-    fn complete(&self, clause: &Clause, rest: &[Partners], chosen: &mut Vec<Hit>, bindings: &Bindings, dead: &mut DeadEnds) -> bool {
+    fn complete(
+        &self,
+        clause: &Clause,
+        rest: &[Partners],
+        chosen: &mut Vec<Hit>,
+        bindings: &Bindings,
+        dead: &mut DeadEnds,
+    ) -> bool {
         let bound = |id: u64| bindings.iter().find(|(link, _)| *link == id).map(|&(_, amount)| amount);
         for condition in &clause.conditions {
-            let amounts = bound(amount_id(condition, &condition.left)).zip(bound(amount_id(condition, &condition.right)));
+            let amounts =
+                bound(amount_id(condition, &condition.left)).zip(bound(amount_id(condition, &condition.right)));
             if amounts.is_some_and(|(left, right)| !condition.relation.holds(left, right)) {
                 return false;
             }

@@ -107,3 +107,50 @@ fn a_deep_input_overflows_no_stack() {
 fn an_ending_that_the_language_lets_go_may_be_left_out() {
     check("javascript", "<identifier> = 0;", &["a = 0", "{ a = 0\nb }"], &["f(a = 0);"]);
 }
+
+#[test]
+fn a_fragment_can_come_later_or_often() {
+    check("json", "true\nthen: null", &["[true, [null]]", "[null, true, null]"], &["[null, true]"]);
+    check("json", "true\nat least: 3", &["[true, [true, true]]"], &["[true, true]"]);
+}
+
+#[test]
+fn a_depth_can_stop_at_a_construct() {
+    let pattern = "f(<... this ... not through A>)\nwhere A = [..., <_>, ...]";
+    check(
+        "javascript",
+        pattern,
+        &["f(this)", "f(g(this))", "[f(this)]", "f([this] + this)"],
+        &["f([this])", "f(g([1, -this]))"],
+    );
+}
+
+#[test]
+fn amounts_are_compared() {
+    check(
+        "json",
+        "[<$NUMBER1>, <$STRING2>]\nif: value of <$NUMBER1> > length of <$STRING2>",
+        &["[3, \"ab\"]"],
+        &["[2, \"ab\"]", "[-3, \"\"]"],
+    );
+    let pattern = "[<$array1>, <$array2>]\nif: count of <$array1> < count of <$array2>";
+    check("json", pattern, &["[[], [1]]", "[[[1, 2, 3]], [1, 2]]"], &["[[1], [[1, 2]]]", "[[], []]"]);
+    check("json", "<$NUMBER1>\nand: <$STRING2>\nif: <$STRING2> before <$NUMBER1>", &["[\"a\", 1]"], &["[1, \"a\"]"]);
+}
+
+#[test]
+fn names_go_by_their_definitions() {
+    let pattern =
+        "let <$identifier1>;\nand: delete <$identifier2>\nif: <$identifier2> names the same as <$identifier1>";
+    check("javascript", pattern, &["let a; { delete a }"], &["let a; a => delete a", "{ let a; } delete a"]);
+    let pattern =
+        "let <$identifier1>;\nand: class <$identifier2> {}\nif: <$identifier1> in the same scope as <$identifier2>";
+    check("javascript", pattern, &["let a; class b {}"], &["let a; { class b {} }"]);
+}
+
+#[test]
+fn a_match_is_found_behind_any_number_of_misses() {
+    let input = format!("[{}2]", "1, ".repeat(5000));
+    let others = format!("[{}1]", "1, ".repeat(5000));
+    check("json", "<$NUMBER1>\nthen: <$NUMBER2>\ndiffer: <$NUMBER1> <$NUMBER2>", &[&input], &[&others]);
+}

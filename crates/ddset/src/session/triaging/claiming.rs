@@ -4,10 +4,10 @@ use ddset_grammar::Encoding;
 
 use super::desk::Desk;
 use crate::pattern::Pattern;
-use ddset_pattern::syntax::frames::{Filling, Frames};
-use ddset_pattern::syntax::writing::replaced;
 use crate::triage::ledger::{Owner, Standing};
 use crate::triage::listing::may_own;
+use ddset_pattern::syntax::frames::{Filling, Frames};
+use ddset_pattern::syntax::writing::replaced;
 
 /// Taking matches out may leave new ones, so it is repeated up to so many times.
 const MAX_ROUNDS: usize = 8;

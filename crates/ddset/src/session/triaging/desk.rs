@@ -14,10 +14,10 @@ use crate::input::Input;
 use crate::report::triage_page;
 use crate::session::events::{Audience, Event};
 use crate::session::setup::{Expectation, Setup};
-use ddset_pattern::syntax::Syntax;
 use crate::triage::findings::Findings;
 use crate::triage::ledger::{Ledger, Standing};
 use crate::triage::listing::{Patterns, Triage};
+use ddset_pattern::syntax::Syntax;
 
 const LIST: &str = "bugs.json";
 

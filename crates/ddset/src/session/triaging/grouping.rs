@@ -10,10 +10,10 @@ use ddset_reducer::{Algorithm, Plan, Unit};
 use indexmap::IndexMap;
 
 use super::desk::{Desk, Halt};
-use crate::search::{Task, generalize};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 use crate::pattern::original::Original;
+use crate::search::{Task, generalize};
 use crate::session::generalizing::findings_of;
 use crate::session::setup::Expectation;
 use crate::session::sharing;
@@ -247,7 +247,16 @@ impl Grouping<'_, '_> {
         // To cover a finding that leaves the grammar would cost many runs, and the clauses would match little else.
         let original = (!self.is_shapeless(original)).then(|| syntax.parse(&Encoding::decode(original).1));
         let (seed, checks) = (setup.options.seed, setup.options.checks);
-        let task = Task { syntax: syntax.clone(), inputs: Vec::from_iter(original), corpus: Vec::new(), known: &known, plan, seed, checks, is_strict: true };
+        let task = Task {
+            syntax: syntax.clone(),
+            inputs: Vec::from_iter(original),
+            corpus: Vec::new(),
+            known: &known,
+            plan,
+            seed,
+            checks,
+            is_strict: true,
+        };
         let mut lab = Lab { oracle: self.oracle, base: self.base.clone(), observer: &mut observer };
         let (pattern, stop) = generalize(&task, &mut lab, &mut |_| Ok(()));
         stop.map_or(Ok(pattern), |stop| Err(stop.into()))

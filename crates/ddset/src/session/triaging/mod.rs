@@ -22,11 +22,11 @@ use crate::error::Error;
 use crate::input::Input;
 use crate::language::Language;
 use crate::pattern::Pattern;
-use ddset_pattern::syntax::Syntax;
 use crate::triage::findings::Findings;
 use crate::triage::ledger::{Ledger, Owner, Standing};
 use crate::triage::likeness::most_distinct_first;
 use crate::triage::listing::{Patterns, Triage};
+use ddset_pattern::syntax::Syntax;
 
 pub(super) fn run(
     setup: &Setup,

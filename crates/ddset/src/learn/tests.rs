@@ -1,0 +1,78 @@
+//! From tables of examples to patterns.
+
+use std::sync::Arc;
+
+use ddset_pattern::syntax::Syntax;
+
+use super::{Hypothesis, Learner, reasons};
+use crate::Language;
+use crate::examples::{Examples, Origin};
+
+/// The first of `failing` is the reduced input.
+fn learnt(language: &str, failing: &[&str], passing: &[&str]) -> (Examples, Hypothesis) {
+    let syntax = Arc::new(Syntax::new(Language::load(&[language]).unwrap().grammar));
+    let mut examples = Examples::new(syntax.clone());
+    for text in failing.iter().chain(passing) {
+        let origin = Origin { is_input: examples.all.is_empty(), ..Origin::default() };
+        examples.add(syntax.parse(text.as_bytes()), failing.contains(text), origin);
+    }
+    let learner = Learner { examples: &examples, is_strict: false, patience: 2, is_stopped: &|| false };
+    let hypothesis = learner.learn(0, &Hypothesis::default());
+    (examples, hypothesis)
+}
+
+#[track_caller]
+fn check(language: &str, failing: &[&str], passing: &[&str], expected: &str) {
+    let (examples, hypothesis) = learnt(language, failing, passing);
+    assert_eq!(hypothesis.text, expected);
+    assert_eq!(hypothesis.covered, examples.failing);
+}
+
+#[test]
+fn a_part_without_a_reason_goes() {
+    check("json", &["{\"a\": [true]}"], &["{\"a\": [1]}", "{}", "[]", "null"], "true");
+}
+
+#[test]
+fn a_part_with_a_reason_stays() {
+    check("expr", &["((1))", "2 * ((x + 1))"], &["(1)", "1", "((1) + 2)", "(1 + (2))", "(1 + 2)"], "((<expr>))");
+}
+
+#[test]
+fn equal_words_are_linked() {
+    let passing = ["a + b", "1 + 1", "a", "(1 + 2) * (1 + 2)"];
+    check("expr", &["a + a", "b * b", "c - (1 + c)"], &passing, "<$var1>\nand: <$var1>");
+}
+
+#[test]
+fn a_number_gets_its_bound() {
+    check("json", &["256", "[300]", "1000", "257"], &["255", "0", "[17]", "true", "100"], "<NUMBER ≥ 256>");
+}
+
+#[test]
+fn two_values_are_compared() {
+    let failing = ["[2, 1]", "[9, 3]", "[100, 99]", "[1, 0]", "[5, 4]", "[70, 7]"];
+    let passing =
+        ["[1, 2]", "[3, 9]", "[99, 100]", "[0, 1]", "[4, 4]", "[7, 70]", "[0, 0]", "[100, 100]", "[2, 2]", "[2]"];
+    let (examples, hypothesis) = learnt("json", &failing, &passing);
+    assert!(hypothesis.text.contains("if: value of <$NUMBER2> < value of <$NUMBER1>"), "{}", hypothesis.text);
+    assert_eq!(hypothesis.covered, examples.failing);
+}
+
+#[test]
+fn a_random_fill_is_left_unexplained_and_not_quoted() {
+    let odd = "[[\"qzx\", 81, \"wk\", [3, \"jv\"]], 7]";
+    let (examples, hypothesis) =
+        learnt("json", &["true", "[true]", odd], &["1", "[1]", "\"a\"", "[[\"b\", 2, \"c\", [3, \"d\"]], 4]"]);
+    assert_eq!(hypothesis.text, "true");
+    assert_eq!(examples.failing.difference(&hypothesis.covered).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn each_part_has_a_passing_example_as_its_reason() {
+    let (examples, hypothesis) = learnt("json", &["[true]"], &["true", "[1]", "[]", "{\"a\": true}"]);
+    let passing =
+        reasons(&examples, &hypothesis.clauses).into_iter().map(|(_, passes)| examples.all[passes].text().to_vec());
+    let passing: Vec<Vec<u8>> = passing.collect();
+    assert!(passing.contains(&b"true".to_vec()) && passing.contains(&b"[1]".to_vec()), "{}", hypothesis.text);
+}

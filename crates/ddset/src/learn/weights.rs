@@ -1,0 +1,51 @@
+//! How much each example counts. Experiments make many variants of one, which together say little more than it does.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+
+use crate::examples::{Example, Examples, Label};
+
+/// An example with as many words as the reduced input has this weight, and each further word takes a part of it away.
+const PLAIN: f64 = 3.0;
+const PER_WORD: f64 = 0.85;
+const LEAST: f64 = 0.6;
+/// A passing text of the user's own is the likeliest to be met again. A part of the reduced input is in many others.
+const TELLING: f64 = 4.0;
+
+/// The same for examples that differ only in how their names and literals are spelt.
+fn shape(examples: &Examples, example: &Example) -> u64 {
+    let mut hasher = std::hash::DefaultHasher::new();
+    example.fails.hash(&mut hasher);
+    for node in 0..example.nodes.len() {
+        let subtree = examples.subtree(example, node);
+        match subtree.label {
+            Label::Word { is_fixed: true, .. } => subtree.word.hash(&mut hasher),
+            Label::Word { rule, .. } => rule.hash(&mut hasher),
+            _ => {}
+        }
+    }
+    hasher.finish()
+}
+
+/// The weight of each example. The first is the reduced input.
+pub(super) fn weights(examples: &Examples) -> Vec<f64> {
+    let shapes: Vec<u64> = examples.all.iter().map(|example| shape(examples, example)).collect();
+    let mut counts: FxHashMap<u64, f64> = FxHashMap::default();
+    for &shape in &shapes {
+        *counts.entry(shape).or_default() += 1.0;
+    }
+    let words = |example: &Example| examples.subtree(example, 0).word_count as f64;
+    let mut weights = Vec::new();
+    for (example, shape) in examples.all.iter().zip(shapes) {
+        let further_words = words(example) - words(&examples.all[0]);
+        let is_users = example.origin.is_private && example.origin.parent.is_none();
+        let alone = if !example.fails && (is_users || further_words < 0.0) {
+            TELLING
+        } else {
+            (PLAIN * PER_WORD.powf(further_words)).clamp(LEAST, PLAIN)
+        };
+        weights.push(alone / counts[&shape].sqrt());
+    }
+    weights
+}
