@@ -37,6 +37,21 @@ fn a_pattern_has_neither_the_strings_nor_the_names_of_the_original() {
 }
 
 #[test]
+fn a_corpus_shows_another_form_and_leaves_none_of_its_words() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("in.json", "[true]")
+        .write("more/a.json", format!("{{\"{SECRET}\": {{\"k\": {{\"\": [[[[null]]]]}}}}}}"));
+    sandbox
+        .script("test.sh", r#"tr -d ' \n' < "$1" | grep -q 'true\|\[\[\[\[null'"#)
+        .write("deep.json", "[[[[null]]]]");
+    sandbox.run("abstract in.json --test test.sh --corpus more --checks 5", 0);
+    sandbox.run("match in.pattern.yaml deep.json", 0);
+    assert_nowhere(&sandbox, "in.pattern.yaml", SECRET);
+    sandbox.run("abstract in.json --test test.sh --corpus missing", 2).says("cannot read the corpus");
+}
+
+#[test]
 fn a_signature_has_no_value_of_a_variable_and_matches_another() {
     let sandbox = with_tool("true", "error: the key $API_TOKEN is malformed");
     sandbox.write("in.json", "[\"boom\"]");

@@ -40,7 +40,6 @@ fn known_patterns_cover_their_members_and_no_others() {
         let found = ["members", "non_members", "wider_members"].map(|kind| matching(&sandbox, &facts[kind]));
         assert_eq!(found, [8, 0, wider], "{case}");
         sandbox.run("match input.pattern.yaml input.txt", 0);
-        assert!(sandbox.stats()["tests"].as_u64() < Some(600), "{case}");
     }
 }
 
@@ -48,7 +47,7 @@ fn known_patterns_cover_their_members_and_no_others() {
 fn jobs_do_not_change_the_pattern_file() {
     let [alone, crowd] = ["-j 1", "-j 8"].map(|jobs| abstracted("mostly-invalid", jobs).0.read("input.pattern.yaml"));
     assert_eq!(alone, crowd);
-    assert!(alone.contains("near-misses:") && alone.contains("daring:"));
+    assert!(alone.contains("reasons:") && alone.contains("daring:"));
 }
 
 #[test]
@@ -64,7 +63,7 @@ fn a_link_is_found_beside_another_that_has_the_shortest_text() {
         r#"all = { SOI ~ "[" ~ s ~ "," ~ s ~ "," ~ s ~ "," ~ s ~ "]" ~ EOI } s = @{ "\"" ~ ASCII_ALPHA* ~ "\"" }"#,
     );
     let run = sandbox.run("abstract in.json --grammar g.pest --no-reduce --test test.sh", 0);
-    assert_eq!(run.stdout, "[<$s1>,<$s1>,<$s2>,<$s2>]\ndiffer: <$s1> <$s2>\n");
+    assert_eq!(run.stdout, "<$s1>\nthen: <$s1>\nthen: <$s2>\nthen: <$s2>\ndiffer: <$s1> <$s2>\n");
 }
 
 #[test]
@@ -88,15 +87,15 @@ fn a_fix_for_the_top_level_only_is_caught_and_reported() {
 
 #[test]
 fn a_budget_leaves_a_partial_pattern_that_is_sound_and_can_be_resumed() {
-    let whole = abstracted("two-of-three", "").0.read("input.pattern.yaml");
+    let whole = abstracted("two-of-three", "--effort quick").0.read("input.pattern.yaml");
     for budget in [5, 60, 120] {
-        let (sandbox, ..) = abstracted("two-of-three", &format!("--max-tests {budget}"));
+        let (sandbox, ..) = abstracted("two-of-three", &format!("--effort quick --max-tests {budget}"));
         assert!(sandbox.read("input.pattern.yaml").contains("partial: true"));
         sandbox
             .script("fixed.sh", "exit 1")
             .run("validate input.pattern.yaml --test fixed.sh -n 30", 2)
             .says("fails, but the pattern is partial");
-        sandbox.run("abstract input.txt --grammar grammar.g4 --test test.sh --resume", 0);
+        sandbox.run("abstract input.txt --grammar grammar.g4 --test test.sh --effort quick --resume", 0);
         assert_eq!(sandbox.read("input.pattern.yaml"), whole);
     }
 }

@@ -8,13 +8,13 @@ fn a_report_marks_what_survives_and_escapes_it() {
     sandbox
         .write("<b>.js", "first();\nalert('</div><script>\u{1b}');\nlast();\n")
         .script("test.sh", "grep -qF \"alert('</div><script>\"");
-    sandbox.run("abstract '<b>.js' --test test.sh --report page.html --report-original", 0);
+    sandbox.run("abstract '<b>.js' --test test.sh --effort quick --report page.html --report-original", 0);
     let page = sandbox.read("page.html");
     assert!(!page.contains("<script") && !page.contains("<b>.js") && !page.contains('\u{1b}'));
     assert!(
         page.contains("first();\n<mark>alert(&#x27;&lt;&#x2f;div&gt;&lt;script&gt;")
             && page.contains("<svg")
-            && page.contains("Near misses")
+            && page.contains("Why each part is there")
     );
 }
 

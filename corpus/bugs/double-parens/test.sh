@@ -1,3 +1,4 @@
 #!/bin/sh
 # A calculator that crashes on doubled parentheses. Exit 0 means that the crash is there.
-grep -q '((.*))' "$1"
+# The innermost pair is taken away until one is left that stands directly in another.
+exec awk '{ do { if (/\(\([^()]*\)\)/) found = 1 } while (sub(/\([^()]*\)/, "x")) } END { exit !found }' "$1"

@@ -5,8 +5,17 @@
 //! use ddset::{Conclusion, Language, Options, Session, Verdict};
 //!
 //! fn has_doubled_parentheses(input: &[u8]) -> Verdict {
-//!     let text = String::from_utf8_lossy(input);
-//!     if text.contains("((") && text.contains("))") { Verdict::Fail } else { Verdict::Pass }
+//!     let mut open = Vec::new();
+//!     for (at, &byte) in input.iter().enumerate() {
+//!         if byte == b'(' {
+//!             open.push(at);
+//!         } else if byte == b')' && open.pop().is_some_and(|start| input[..start].ends_with(b"(")) {
+//!             if input[at + 1..].starts_with(b")") {
+//!                 return Verdict::Fail;
+//!             }
+//!         }
+//!     }
+//!     Verdict::Pass
 //! }
 //!
 //! let language = Language::load(&["expr"])?;

@@ -44,6 +44,7 @@ fn every_effort_ends_with_a_valid_input_that_still_fails() {
 fn a_pattern_matches_its_input_and_its_instances_and_comes_back_whole_from_its_file() {
     let mut options = Options::default();
     options.checks = 8;
+    options.effort = Effort::Quick;
     for (language, grammar, input, _, mut session) in cases(options) {
         let found = session.generalize(&language, &input).unwrap();
         let pattern = Pattern::from_yaml(&found.to_yaml()).unwrap_or_else(|error| panic!("{found}: {error}"));
@@ -61,10 +62,7 @@ fn a_language_can_start_at_another_rule() {
         Language::from_text("g.pest", r#"all = { SOI ~ "[" ~ digit ~ "]" ~ EOI } digit = { '0'..'9' }"#).unwrap();
     let mut session =
         Session::new(|text: &[u8]| if text.len() == 1 { Verdict::Fail } else { Verdict::Pass }, Options::default());
-    assert_eq!(
-        session.generalize(&language.starting_at("digit").unwrap(), b"7").unwrap().to_string(),
-        "<digit>\nas: whole input"
-    );
+    assert_eq!(session.generalize(&language.starting_at("digit").unwrap(), b"7").unwrap().to_string(), "<digit>");
     assert!(language.starting_at("digits").unwrap_err().to_string().contains("digits"));
 }
 

@@ -98,6 +98,19 @@ impl Body {
             && !self.family.sets.iter().flatten().flatten().any(is_excepted)
     }
 
+    /// An example for each text that has stood in a hole with few texts.
+    pub fn choices(&self) -> Vec<&Example> {
+        let (stock, mut choices) = (self.stock(), Vec::new());
+        for (feature, examples) in &stock.features {
+            if let Feature::Form(site, _) = feature
+                && matches!(self.family.element(*site), Element::Hole(hole) if hole.is_choice(&self.syntax))
+            {
+                choices.push(&stock.examples[examples[0]]);
+            }
+        }
+        choices
+    }
+
     /// Why no instance can be made, if none can: the first line of the text with which that is so.
     pub fn obstacle(&self) -> Option<String> {
         if !self.stock().examples.is_empty() {

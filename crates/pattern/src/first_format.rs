@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use ddset_grammar::{ExprId, Grammar, NodeId, RuleId, Tree};
+use ddset_grammar::{ExprId, Grammar, MAX_INPUT_BYTES, NodeId, RuleId, Tree};
 use serde::Deserialize;
 
 use crate::body::Body;
@@ -12,7 +12,7 @@ use crate::breeding::CERTAIN;
 use crate::syntax::Syntax;
 use crate::syntax::parsed::Parsed;
 use crate::syntax::writing::{dedented, margin, replaced};
-use crate::template::bounds::Bounds;
+use crate::template::bounds::{Bounds, MAX_LENGTH, Quantity};
 use crate::template::printing::Printer;
 use crate::template::{Clause, Element, Family, Hole, Limit, Template};
 
@@ -118,7 +118,7 @@ impl Migration<'_> {
         let first = holes.iter().find(|other| other.link.is_some() && other.link == record.link).unwrap_or(record);
         let excepted = self.excepted(first)?;
         let limit = match first.bounds {
-            Some(bounds) => Limit::Bounds(bounds),
+            Some(bounds) => Limit::Bounds(Bounds { most: bounds.most.map(|most| most.max(bounds.least)), ..bounds }),
             None if excepted.is_empty() => Limit::None,
             None => Limit::Except(self.family.add_set(excepted)),
         };
@@ -158,6 +158,13 @@ pub fn migrate(
     context: Option<&HoleRecord>,
     holes: &[HoleRecord],
 ) -> Result<Body, String> {
+    let fills = context.into_iter().chain(holes).flat_map(|record| &record.failing);
+    let longest_link = holes.iter().filter(|record| record.link.is_some()).count().max(1);
+    let lengths = holes.iter().filter_map(|record| record.bounds).filter(|bounds| bounds.of == Quantity::Length);
+    let fills = fills.map(String::len).chain(lengths.map(|bounds| bounds.least.min(MAX_LENGTH) as usize));
+    if fills.map(|fill| input.len() + fill * longest_link).sum::<usize>() > MAX_INPUT_BYTES {
+        return Err(format!("its instances could be larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20));
+    }
     let mut migration = Migration { syntax: &syntax, parsed: syntax.parse(input), family: Family::default() };
     let top = context.map(|record| migration.node(record)).transpose()?;
     let range = top.map_or(0..input.len(), |(node, _)| migration.parsed.tree.span(node));

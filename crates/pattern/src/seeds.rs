@@ -11,7 +11,7 @@ use crate::stock::{Example, Feature, Maker, Part, Stock};
 use crate::syntax::Syntax;
 use crate::syntax::frames::{Filling, Frame, Frames, Root};
 use crate::syntax::writing::replaced;
-use crate::template::expansion::{Expander, TRIES, rule_of, rules_with};
+use crate::template::expansion::{Expander, MAX_JUDGED_BYTES, TRIES, rule_of, rules_with};
 use crate::template::{Clause, Element, Family, Limit, SetId};
 
 /// In how many places a clause is put, if it has no example.
@@ -140,15 +140,15 @@ pub(crate) fn sow(syntax: &Arc<Syntax>, family: &Family, stock: &mut Stock) {
                 stock.hidden.extend((0..family.sets[set].len()).map(|member| (set, member)));
             }
         }
-        stock.add(family, first);
+        stock.add(Maker { syntax, family }, first);
         for example in (1..PLACES).filter_map(|place| sower().of_clause(clause, place, TRIES)) {
-            stock.add(family, example);
+            stock.add(Maker { syntax, family }, example);
         }
     }
     for set in family.reached(family.fragments().map(|fragment| fragment.set)) {
         for member in 0..family.sets[set].len() {
             if let Some(example) = lacks(stock, set, member).then(|| sower().of_member(stock, set, member)).flatten() {
-                stock.add(family, example);
+                stock.add(Maker { syntax, family }, example);
                 stock.hidden.insert((set, member));
             }
         }
@@ -160,7 +160,7 @@ pub(crate) fn sow(syntax: &Arc<Syntax>, family: &Family, stock: &mut Stock) {
 pub(crate) fn is_plausible(syntax: &Syntax, family: &Family, set: SetId, member: usize) -> bool {
     let Some(template) = family.sets[set].get(member) else { return true };
     let is_simple = |element: &Element| match element {
-        Element::Text(text) => !text.contains(&b'\n'),
+        Element::Text(text) => !text.contains(&b'\n') && text.len() <= MAX_JUDGED_BYTES,
         Element::Hole(hole) => hole.limit == Limit::None,
         _ => false,
     };

@@ -43,7 +43,7 @@ pub struct Spot {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Feature {
     Member(SetId, usize),
-    /// In a hole with exceptions, the slot of the first word that the fill has of its own.
+    /// In a hole with exceptions or with few texts, the slot of the first word that the fill has of its own.
     Form(Site, Option<ExprId>),
     /// The slots of a fragment and of the construct that it stands in.
     Place(Option<ExprId>, Option<ExprId>),
@@ -94,7 +94,7 @@ impl Example {
         cores.chain(self.found.captures.iter().map(spot)).collect()
     }
 
-    pub fn features(&self, family: &Family) -> IndexSet<Feature> {
+    fn features(&self, syntax: &Syntax, family: &Family) -> IndexSet<Feature> {
         let (parsed, found) = (&self.parsed, &self.found);
         let place = |&core: &NodeId| {
             let outer = parsed.chain(parsed.outermost(core)).next().map_or(core, |(outer, _)| outer);
@@ -104,7 +104,10 @@ impl Example {
         let filled = found.captures.iter().filter(|capture| capture.node.is_none() && !capture.words.is_empty());
         let members = found.members.iter().map(|&(set, member)| Feature::Member(set, member));
         let form = |capture: &Capture| {
-            let Element::Hole(Hole { limit: Limit::Except(_), .. }) = family.element(capture.site) else { return None };
+            let Element::Hole(hole) = family.element(capture.site) else { return None };
+            if !matches!(hole.limit, Limit::Except(_)) && !hole.is_choice(syntax) {
+                return None;
+            }
             let (construct, _) = parsed.chain(capture.node?).last()?;
             let own = parsed.tree.children(construct).find(|&child| parsed.tree.size(child) == 1);
             Some(Feature::Form(
@@ -118,13 +121,13 @@ impl Example {
 }
 
 impl Stock {
-    pub fn add(&mut self, family: &Family, example: Example) {
+    pub fn add(&mut self, Maker { syntax, family }: Maker, example: Example) {
         for spot in example.spots(family) {
             if let Some(node) = spot.node {
                 self.texts.entry(spot.part).or_default().insert(example.parsed.lifted(node));
             }
         }
-        for feature in example.features(family) {
+        for feature in example.features(syntax, family) {
             self.features.entry(feature).or_default().push(self.examples.len());
         }
         self.examples.push(example);
@@ -167,7 +170,7 @@ impl<'a> Maker<'a> {
     pub fn stock(self, texts: impl Iterator<Item = Parsed>) -> Stock {
         let mut stock = Stock::default();
         for example in texts.filter_map(|text| self.example(text)) {
-            stock.add(self.family, example);
+            stock.add(self, example);
         }
         stock
     }
@@ -191,9 +194,13 @@ impl<'a> Maker<'a> {
                 return None;
             }
         }
-        // A name may be declared outside the match, and then that must follow too.
+        // A name may be declared or used outside the match or in a gap, and then that must follow too.
         if self.hole(spot).is_some() && parsed.words_of(node).len() == 1 {
-            let is_outside = |leaf: NodeId| !example.found.cores.iter().any(|&core| parsed.tree.contains(core, leaf));
+            let is_outside = |leaf: NodeId| {
+                let is_gap = |gap: &Capture| gap.node.is_none() && gap.words.contains(&parsed.words_of(leaf).start);
+                example.found.captures.iter().any(is_gap)
+                    || !example.found.cores.iter().any(|&core| parsed.tree.contains(core, leaf))
+            };
             let is_name = |word: &[u8]| {
                 word.first().is_some_and(u8::is_ascii_alphabetic) && word.iter().all(|&byte| is_word_byte(byte))
             };

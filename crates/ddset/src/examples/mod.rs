@@ -14,6 +14,9 @@ use ddset_pattern::syntax::parsed::Parsed;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Random fills are often as short as a shorter word, which gives nothing away.
+const LEAST_SECRET_BYTES: usize = 4;
+
 /// An index into [`Examples::all`].
 pub(crate) type ExampleId = usize;
 /// An index into [`Examples::subtrees`].
@@ -90,8 +93,10 @@ pub(crate) struct Examples {
     pub(crate) inputs: FixedBitSet,
     pub(crate) subtrees: Vec<Subtree>,
     pub(crate) by_label: FxHashMap<Label, Vec<SubtreeId>>,
-    /// Words that people have written, as against random ones.
+    /// The words of the language and of the reduced input, as against random ones.
     pub(crate) vocabulary: FxHashSet<Vec<u8>>,
+    /// The other names and literals of the user's texts. No pattern file may have them.
+    pub(crate) secrets: FxHashSet<Vec<u8>>,
     by_content: FxHashMap<sharing::Content, SubtreeId>,
     by_text: FxHashMap<Vec<u8>, ExampleId>,
 }
@@ -137,8 +142,8 @@ impl Examples {
         let grammar = &syntax.grammar;
         let words = grammar.all_rules().flat_map(|rule| grammar.words(rule));
         let vocabulary = words.map(|word| word.clone().into_bytes()).collect();
-        let (all, failing, passing, inputs, subtrees, by_label, by_content, by_text) = Default::default();
-        Self { syntax, all, failing, passing, inputs, subtrees, by_label, vocabulary, by_content, by_text }
+        let (all, failing, passing, inputs, subtrees, by_label, secrets, by_content, by_text) = Default::default();
+        Self { syntax, all, failing, passing, inputs, subtrees, by_label, vocabulary, secrets, by_content, by_text }
     }
 
     /// A text that is known already keeps its verdict, and becomes an input or public if `origin` says so.
@@ -154,12 +159,26 @@ impl Examples {
             self.passing.set(id, !fails);
         }
         let example = &mut self.all[id];
-        example.origin.is_private &= origin.is_private;
-        if origin.is_input && example.fails {
-            self.inputs.insert(id);
+        let has_secret = example.parsed.all_words().any(|word| self.secrets.contains(word));
+        example.origin.is_private = has_secret || example.origin.is_private && origin.is_private;
+        if id == 0 {
             self.vocabulary.extend(example.parsed.all_words().map(<[u8]>::to_vec));
         }
+        if origin.is_input && example.fails {
+            self.inputs.insert(id);
+        }
         id
+    }
+
+    /// Takes note of the names and literals in a text of the user's.
+    pub(crate) fn keep_secret(&mut self, parsed: &Parsed) {
+        for &leaf in parsed.tree.leaves() {
+            let word = parsed.tree.text_of(leaf).trim_ascii();
+            let is_fixed = parsed.tree.rule(leaf).is_some_and(|rule| self.syntax.grammar.constant(rule).is_some());
+            if !is_fixed && word.len() >= LEAST_SECRET_BYTES && !self.vocabulary.contains(word) {
+                self.secrets.insert(word.to_vec());
+            }
+        }
     }
 
     pub(crate) fn has(&self, text: &[u8]) -> bool {

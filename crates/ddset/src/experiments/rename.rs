@@ -1,4 +1,4 @@
-//! Changes one mention of a name or all: to a new name, to one in use, or to one that the language or the user knows.
+//! Changes one mention of a name or all: to a new name, to one in use, or to one that the language knows.
 
 use rand::RngExt;
 use rand::seq::IteratorRandom;
@@ -28,9 +28,6 @@ pub(super) fn to_known_word(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u
         std::iter::once(leaf).chain(parsed.tree.ancestors(leaf)).filter_map(|node| parsed.tree.rule(node)).take(3)
     {
         words.extend(grammar.words(rule).iter().map(String::as_bytes));
-    }
-    if words.is_empty() || rng.random_bool(0.3) {
-        words = scene.kit.parts(scene.rule(leaf)?)?.iter().map(Vec::as_slice).collect();
     }
     // The likest come first.
     let own = parsed.tree.text_of(leaf);

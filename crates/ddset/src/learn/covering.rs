@@ -217,21 +217,25 @@ pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit
     Some(best)
 }
 
-/// Merges alternatives that are alike, and drops those that do not pay for themselves.
-pub(super) fn prune(scorer: &Scorer, fit: &mut Fit) {
-    while joining::merged_alternatives(scorer.matcher, &fit.clause)
-        .into_iter()
-        .any(|merged| fit.improve(scorer.wider(merged, &fit.covered)))
-    {}
-    for path in fit.clause.paths().into_iter().rev() {
-        let mut index = 0;
-        while matches!(fit.clause.at(&path).kind, Kind::OneOf) && index < fit.clause.at(&path).parts.len() {
-            let term = fit.clause.at(&path);
+/// The clauses with one alternative less, or with one for two that are alike.
+pub(super) fn with_fewer_alternatives(scorer: &Scorer, fit: &Fit) -> Vec<Fit> {
+    let merged = joining::merged_alternatives(scorer.matcher, &fit.clause);
+    let mut all: Vec<Fit> = merged.into_iter().map(|merged| scorer.wider(merged, &fit.covered)).collect();
+    for path in fit.clause.paths() {
+        let term = fit.clause.at(&path);
+        for index in (0..term.parts.len()).filter(|_| matches!(term.kind, Kind::OneOf)) {
             let parts = [&term.parts[..index], &term.parts[index + 1..]].concat();
             let fewer = if let [only] = &parts[..] { only.clone() } else { term.with_parts(parts) };
-            if !fit.improve(scorer.narrower(fit.clause.with(&path, fewer), &fit.covered)) {
-                index += 1;
+            all.push(scorer.narrower(fit.clause.with(&path, fewer), &fit.covered));
+        }
+        // Wrappers are alternatives too.
+        if let Kind::Deep(Depth::Only(wrappers)) = &term.kind {
+            for index in 0..wrappers.len() {
+                let rest = [&wrappers[..index], &wrappers[index + 1..]].concat();
+                let fewer = term.at_depth(&term.parts[0], Depth::Only(rest));
+                all.push(scorer.narrower(fit.clause.with(&path, fewer), &fit.covered));
             }
         }
     }
+    all
 }

@@ -32,7 +32,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::clause::Clause;
 use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles};
-use self::score::{Fit, Scorer, WRONGLY_MATCHED, WRONGLY_MATCHED_AT_FIRST};
+use self::score::{AT_FIRST, FINAL, Fit, Prices, Scorer};
 use self::term::{Kind, Term};
 use crate::examples::{ExampleId, Examples};
 
@@ -75,7 +75,7 @@ impl Hypothesis {
             let mut hypothesis = Self { clauses: clauses.to_vec(), text, family, ..Self::default() };
             hypothesis.update(examples);
             let is_faithful = hypothesis.covered == own;
-            written.push((score::score(matcher, length, &hypothesis.covered, WRONGLY_MATCHED), hypothesis));
+            written.push((score::score(matcher, length, &hypothesis.covered, FINAL), hypothesis));
             if is_faithful {
                 break;
             }
@@ -117,7 +117,7 @@ enum Start {
 struct Draft<'a> {
     matcher: &'a Matcher<'a>,
     must_stop: &'a dyn Fn() -> bool,
-    wrongly_matched: f64,
+    prices: Prices,
     is_bold: bool,
     fits: Vec<Fit>,
 }
@@ -137,7 +137,7 @@ impl Learner<'_> {
             let mut draft = Draft {
                 matcher: &matcher,
                 must_stop: &must_stop,
-                wrongly_matched: WRONGLY_MATCHED_AT_FIRST,
+                prices: AT_FIRST,
                 is_bold: start == Start::Bold,
                 fits: Vec::new(),
             };
@@ -146,12 +146,14 @@ impl Learner<'_> {
                 Start::Earlier => draft.resume(&earlier.clauses),
                 _ => draft.fits.extend(covering::new_clause(&draft.scorer(None), seed, true, start == Start::Bold)),
             }
-            for wrongly_matched in [WRONGLY_MATCHED_AT_FIRST, WRONGLY_MATCHED] {
+            draft.cover(self.is_strict);
+            draft.join();
+            for prices in [AT_FIRST, FINAL] {
+                end.set(end.get().max(matcher.work.get() + self.patience * MAX_WORK / 4));
+                draft.prices = prices;
+                draft.polish();
                 draft.cover(self.is_strict);
                 draft.join();
-                draft.wrongly_matched = wrongly_matched;
-                end.set(end.get().max(matcher.work.get() + self.patience * MAX_WORK / 4));
-                draft.polish();
             }
             found.extend([draft.clauses(), draft.clauses().iter().map(Clause::anywhere).collect()]);
         }
@@ -172,7 +174,7 @@ impl<'a> Draft<'a> {
     /// For changes of the clause with this index, or for a further clause.
     fn scorer(&self, index: Option<usize>) -> Scorer<'a> {
         let others = self.fits.iter().enumerate().filter(|(other, _)| Some(*other) != index).map(|(_, fit)| fit);
-        let mut scorer = Scorer::new(self.matcher, others, self.wrongly_matched, self.must_stop);
+        let mut scorer = Scorer::new(self.matcher, others, self.prices, self.must_stop);
         scorer.is_bold = self.is_bold && self.fits.is_empty();
         scorer.anchors = self.fits.first().map(|first| first.clause.words()).unwrap_or_default();
         let is_specific = |term: &&Term| {
@@ -257,7 +259,7 @@ impl<'a> Draft<'a> {
                 clauses.into_iter().zip(&self.fits).map(|(clause, old)| scorer.wider(clause, &old.covered)).collect()
             };
             let is_better = |fits: &Vec<Fit>| {
-                Scorer::new(self.matcher, fits, self.wrongly_matched, self.must_stop).without() < scorer.without()
+                Scorer::new(self.matcher, fits, self.prices, self.must_stop).without() < scorer.without()
             };
             let Some(fits) = joining::joins(self.matcher, &self.clauses()).into_iter().map(fits_of).find(is_better)
             else {
@@ -267,18 +269,35 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Improves each clause, and drops those that do not pay for themselves.
+    /// Improves each clause, and drops the clauses and alternatives that do not pay for themselves.
     fn polish(&mut self) {
         for index in (0..self.fits.len()).rev() {
             let (scorer, mut fit) = self.rescored(index);
-            covering::prune(&scorer, &mut fit);
-            if fit.score < scorer.without() || self.fits.len() == 1 {
-                widening::improve(&scorer, &mut fit);
+            widening::improve(&scorer, &mut fit);
+            self.fits[index] = fit;
+        }
+        // What pays least goes first, since each removal makes the rest cheaper.
+        loop {
+            let mut best: Option<(f64, usize, Option<Fit>)> = None;
+            for index in 0..self.fits.len() {
+                let (scorer, fit) = self.rescored(index);
+                let whole = (self.fits.len() > 1).then(|| (scorer.without(), None));
+                let parts = covering::with_fewer_alternatives(&scorer, &fit)
+                    .into_iter()
+                    .map(|fewer| (fewer.score, Some(fewer)));
+                for (score, fewer) in parts.chain(whole).filter(|(score, _)| *score < fit.score) {
+                    let length =
+                        fit.clause.length().saturating_sub(fewer.as_ref().map_or(0, |fewer| fewer.clause.length()));
+                    let gain = (fit.score - score) / length.max(1) as f64;
+                    if best.as_ref().is_none_or(|(known, ..)| gain > *known) {
+                        best = Some((gain, index, fewer));
+                    }
+                }
             }
-            if fit.score < scorer.without() || self.fits.len() == 1 {
-                self.fits[index] = fit;
-            } else {
-                self.fits.remove(index);
+            match best {
+                Some((_, index, Some(fewer))) => self.fits[index] = fewer,
+                Some((_, index, None)) => _ = self.fits.remove(index),
+                None => return,
             }
         }
     }

@@ -123,7 +123,9 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         narrower.extend(only_forms(scorer, &rows, &term).filter(|_| term.link.is_none()));
         let is_spelt = matches!(term.label, Label::Word { .. }) || !scorer.examples.syntax.skips_spaces;
         if is_spelt && term.parts.is_empty() {
-            narrower.extend(spelling::limits(&rows).into_iter().map(|limit| term.turned_into(limit, Vec::new())));
+            narrower.extend(
+                spelling::limits(scorer.examples, &rows).into_iter().map(|limit| term.turned_into(limit, Vec::new())),
+            );
         }
     }
     let wide = fit.clone();

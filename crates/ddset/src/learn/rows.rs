@@ -20,7 +20,7 @@ pub(super) struct Row<'a> {
 /// The examples that only this clause matches. `marked` is the clause with marks on the terms of interest.
 pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
-    for (fails, price) in [(true, UNEXPLAINED), (false, -scorer.wrongly_matched)] {
+    for (fails, price) in [(true, UNEXPLAINED), (false, -scorer.prices.wrongly_matched)] {
         let own = fit.covered.difference(&scorer.others).filter(|&id| scorer.examples.all[id].fails == fails);
         let ids: Vec<ExampleId> = own.collect();
         let stride = ids.len().div_ceil(MAX_ROWS).max(1);

@@ -10,26 +10,34 @@ use crate::examples::Examples;
 
 /// One failing example pays for a short form, and not for a whole text.
 pub(super) const UNEXPLAINED: f64 = 50.0;
-/// One passing example pays for a short exception, and not for a random fill.
-pub(super) const WRONGLY_MATCHED: f64 = 35.0;
-/// The price of that while clauses are still being added. Otherwise the first would grow until it had all failing examples.
-pub(super) const WRONGLY_MATCHED_AT_FIRST: f64 = 150.0;
 /// A pattern must describe the inputs that it is made from, at nearly any length.
 const UNEXPLAINED_INPUT: f64 = 3000.0;
-/// A pattern of this length costs twice its length, and a longer one soon far more. Nobody reads a long pattern, and it
-/// says more about the examples than about the bug.
-const LONG: f64 = 320.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Prices {
+    /// For a passing example.
+    pub(super) wrongly_matched: f64,
+    /// A pattern of this length costs twice its length, and a longer one soon far more. Nobody reads a long pattern, and
+    /// it says more about the examples than about the bug.
+    long: f64,
+}
+
+/// One passing example pays for a short exception, and not for a random fill.
+pub(super) const FINAL: Prices = Prices { wrongly_matched: 40.0, long: 380.0 };
+/// While alternatives are being added, several may be needed before they pay together. And the first clause must not grow
+/// until it has all failing examples.
+pub(super) const AT_FIRST: Prices = Prices { wrongly_matched: 150.0, long: 900.0 };
 
 /// One example may fail by chance for another reason.
 const LEAST_GAINS: usize = 2;
 
-pub(super) fn score(matcher: &Matcher, length: usize, covered: &FixedBitSet, wrongly_matched: f64) -> f64 {
+pub(super) fn score(matcher: &Matcher, length: usize, covered: &FixedBitSet, prices: Prices) -> f64 {
     let Examples { failing, passing, inputs, .. } = matcher.examples;
     let (length, weight) = (length as f64, |id: usize| matcher.weights[id]);
-    length * (1.0 + (length / LONG).powi(3))
+    length * (1.0 + (length / prices.long).powi(3))
         + UNEXPLAINED * failing.difference(covered).map(weight).sum::<f64>()
         + UNEXPLAINED_INPUT * inputs.difference_count(covered) as f64
-        + wrongly_matched * passing.intersection(covered).map(weight).sum::<f64>()
+        + prices.wrongly_matched * passing.intersection(covered).map(weight).sum::<f64>()
 }
 
 /// A clause, with the examples that it matches and the score of the pattern that it is a part of.
@@ -55,8 +63,7 @@ pub(super) struct Scorer<'a> {
     pub(super) known: Vec<Term>,
     /// It claims any depth wherever no passing example speaks against that.
     pub(super) is_bold: bool,
-    /// The price of a passing example.
-    pub(super) wrongly_matched: f64,
+    pub(super) prices: Prices,
     /// Says that the search must end with what it has.
     pub(super) must_stop: &'a dyn Fn() -> bool,
 }
@@ -65,7 +72,7 @@ impl<'a> Scorer<'a> {
     pub(super) fn new<'f>(
         matcher: &'a Matcher<'a>,
         others: impl IntoIterator<Item = &'f Fit>,
-        wrongly_matched: f64,
+        prices: Prices,
         must_stop: &'a dyn Fn() -> bool,
     ) -> Self {
         let examples = matcher.examples;
@@ -78,7 +85,7 @@ impl<'a> Scorer<'a> {
             known: Vec::new(),
             is_bold: false,
             written: FxHashSet::default(),
-            wrongly_matched,
+            prices,
             must_stop,
         };
         for other in others {
@@ -91,12 +98,12 @@ impl<'a> Scorer<'a> {
     /// The score with a further clause, which matches `covered`.
     fn score(&self, clause: &Clause, covered: &FixedBitSet) -> f64 {
         let length = clause.length_beside(&mut self.written.clone());
-        score(self.matcher, length + self.others_length, &(covered | &self.others), self.wrongly_matched)
+        score(self.matcher, length + self.others_length, &(covered | &self.others), self.prices)
     }
 
     /// The score of the other clauses alone.
     pub(super) fn without(&self) -> f64 {
-        score(self.matcher, self.others_length, &self.others, self.wrongly_matched)
+        score(self.matcher, self.others_length, &self.others, self.prices)
     }
 
     /// For a clause that is known to match all of `known`.

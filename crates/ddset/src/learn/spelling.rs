@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::rows::Row;
 use super::term::Kind;
+use crate::examples::Examples;
 
 /// The pieces of so many of the shortest failing words are tried.
 const MODELS: usize = 4;
@@ -108,9 +109,10 @@ fn classes(fills: &[Fill], found: &mut IndexMap<String, Test>) {
 }
 
 /// The best expression, or the best two or three of which any suffices.
-fn like(fills: &[Fill]) -> Option<Like> {
+fn like(examples: &Examples, fills: &[Fill]) -> Option<Like> {
     let mut models: Vec<&str> =
         fills.iter().filter(|(_, loss)| *loss > 0.0).filter_map(|(text, _)| text.to_str().ok()).collect();
+    models.retain(|word| !examples.secrets.contains(word.as_bytes()));
     models.sort_by_key(|word| (word.len(), *word));
     models.dedup();
     let mut found = IndexMap::new();
@@ -135,7 +137,7 @@ fn like(fills: &[Fill]) -> Option<Like> {
 }
 
 /// The limits that would keep most failing rows and lose most passing ones.
-pub(super) fn limits(rows: &[Row]) -> Vec<Kind> {
+pub(super) fn limits(examples: &Examples, rows: &[Row]) -> Vec<Kind> {
     let fills: Vec<Fill> =
         rows.iter().filter_map(|row| Some((row.example.text_of(row.way.marked().next()?), row.loss))).collect();
     // A limit that few words speak for or against fits them by chance.
@@ -149,5 +151,5 @@ pub(super) fn limits(rows: &[Row]) -> Vec<Kind> {
     };
     let ranges = [Quantity::Value, Quantity::Length].into_iter().filter_map(|of| bounds(&fills, of));
     let ranges = ranges.filter(|bounds| is_telling(&|text| bounds.admit(text))).map(Kind::Bounded);
-    ranges.chain(like(&fills).filter(|like| is_telling(&|text| like.admits(text))).map(Kind::Like)).collect()
+    ranges.chain(like(examples, &fills).filter(|like| is_telling(&|text| like.admits(text))).map(Kind::Like)).collect()
 }

@@ -13,10 +13,12 @@ use crate::examples::{ExampleId, Examples, Label};
 // The lengths of parts. They are near the bytes that each takes in print, but what says more is never the shorter.
 pub(super) const HOLE: usize = 9;
 const KEYWORD: usize = 7;
-/// A word that the input or the language has.
+/// A word that the reduced input or the language has.
 const KNOWN_WORD: usize = 22;
 /// Any other word may be a random fill. One example does not pay for it.
 const RANDOM_WORD: usize = 60;
+/// Nothing pays for a word of the user's that the reduced input lacks.
+const SECRET_WORD: usize = 10_000;
 /// A place in a list where no further item may stand.
 const CLOSED_GAP: usize = 3;
 /// What it takes to write a set, a depth or a limit, beside its content.
@@ -57,10 +59,10 @@ pub(super) enum Kind {
     Hole,
     Bounded(Bounds),
     Like(Like),
-    /// A leaf, and whether its text is more than a random fill.
+    /// A leaf, and its length if it is a name or a literal.
     Word {
         text: Vec<u8>,
-        is_known: bool,
+        length: usize,
     },
     /// A node whose children the parts match, one each.
     Shape,
@@ -157,7 +159,7 @@ impl Term {
             }
             Kind::Like(like) => HOLE + NOTATION + 2 * like.source.len(),
             Kind::Word { .. } if matches!(data.label, Label::Word { is_fixed: true, .. }) => KEYWORD,
-            Kind::Word { text, is_known } => text.len() / 2 + if *is_known { KNOWN_WORD } else { RANDOM_WORD },
+            Kind::Word { length, .. } => *length,
             Kind::Shape => 1,
             Kind::List(open) => CLOSED_GAP * open.iter().filter(|is_open| !**is_open).count(),
             Kind::OneOf => NOTATION + 3 * data.parts.len(),
@@ -215,7 +217,7 @@ impl Term {
         let parts: Vec<Self> = example.children(node).map(|child| Self::exact(examples, id, child, link_of)).collect();
         let kind = match subtree.label {
             Label::Word { .. } => {
-                Kind::Word { text: subtree.word.clone(), is_known: examples.vocabulary.contains(&subtree.word) }
+                Kind::Word { text: subtree.word.clone(), length: length_of_word(examples, &subtree.word) }
             }
             Label::List { .. } => Kind::List(vec![is_full(examples, subtree.label, parts.len()); parts.len() + 1]),
             _ => Kind::Shape,
@@ -315,6 +317,16 @@ impl Term {
             }
         }
         found
+    }
+}
+
+fn length_of_word(examples: &Examples, word: &[u8]) -> usize {
+    if examples.secrets.contains(word) {
+        SECRET_WORD
+    } else if examples.vocabulary.contains(word) {
+        KNOWN_WORD + word.len() / 2
+    } else {
+        RANDOM_WORD + word.len() / 2
     }
 }
 

@@ -41,7 +41,12 @@ fn a_part_with_a_reason_stays() {
 #[test]
 fn equal_words_are_linked() {
     let passing = ["a + b", "1 + 1", "a", "(1 + 2) * (1 + 2)"];
-    check("expr", &["a + a", "b * b", "c - (1 + c)"], &passing, "<$var1>\nand: <$var1>");
+    check(
+        "expr",
+        &["a + a", "b * b", "c - (1 + c)", "(a) + 2 * a", "(1 + x) / (x)"],
+        &passing,
+        "<$var1>\nand: <$var1>",
+    );
 }
 
 #[test]

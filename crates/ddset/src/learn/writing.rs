@@ -70,7 +70,11 @@ impl Writer<'_> {
         let mut written = template::Clause { fragments: Vec::new(), conditions };
         for fragment in &clause.fragments {
             let set = self.set_of(&fragment.term);
-            let mut new = self.family.fragment(set, fragment.term.label.rule().filter(|_| !fragment.is_whole));
+            // A text without words can only be found as the whole input.
+            let (example, node) = fragment.term.model;
+            let is_whole = fragment.is_whole
+                || self.examples.subtree(&self.examples.all[example], node).word_count == 0 && node == 0;
+            let mut new = self.family.fragment(set, fragment.term.label.rule().filter(|_| !is_whole));
             (new.is_later, new.at_least) = (fragment.is_later, fragment.at_least);
             self.family.sets[new.not_in] = self.parents(&fragment.not_in, None);
             self.family.sets[new.not_inside] = self.parents(&fragment.not_inside, None);

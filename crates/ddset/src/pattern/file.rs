@@ -182,6 +182,18 @@ fn definition(language: serde_yaml::Value) -> Result<Definition, String> {
     }
 }
 
+/// In format 2, a line that starts with one of these words is text of the language.
+fn with_new_directives_quoted(pattern: &str) -> String {
+    let mut quoted = String::new();
+    for line in pattern.split_inclusive('\n') {
+        match ["if:", "then:", "at least:"].iter().any(|word| line.starts_with(word)) {
+            true => quoted += &format!("<`{}`>{}", &line[..1], &line[1..]),
+            false => quoted += line,
+        }
+    }
+    quoted
+}
+
 pub(super) fn expect_plain_name(name: &str) -> Result<(), String> {
     if Path::new(name).file_name().is_none_or(|base| base != name) || name.contains('\0') {
         return Err(format!("the input's name, {name:?}, is no plain file name"));
@@ -218,7 +230,8 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
     let all = |texts: Vec<String>| texts.into_iter().map(bytes).collect::<Result<Vec<_>, _>>();
     let slip =
         |(offset, why): (usize, String)| pointing_at(name, text, offset_in_file(text, &file.pattern, offset), &why);
-    let mut body = Body::read(syntax, &file.pattern, all(file.examples)?).map_err(slip)?;
+    let notation = if file.format < FORMAT { with_new_directives_quoted(&file.pattern) } else { file.pattern.clone() };
+    let mut body = Body::read(syntax, &notation, all(file.examples)?).map_err(slip)?;
     body.daring = file.daring;
     let mut originals = file.originals;
     for hash in file.verbatim {

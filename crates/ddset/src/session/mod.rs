@@ -174,6 +174,7 @@ impl Session {
     }
 
     fn validation(&mut self, pattern: &Pattern, check: &Check, to_reduce: usize) -> Result<Outcome<Validation>, Error> {
+        pattern.expect_instances()?;
         let seed = self.setup.options.seed;
         let mut terms = Terms { count: check.count, seed, rejection_is_fix: check.rejection_is_fix, baseline: None };
         if let Some(before) = &check.before {

@@ -104,6 +104,11 @@ fn untried_forms(pattern: &Pattern, terms: &Terms, record: &Record) -> Option<Do
         let seen: Vec<Form> = pattern.body.examples.iter().flat_map(|example| forms_in(pattern, example)).collect();
         open.retain(|form| seen.contains(form));
     }
+    for choice in pattern.body.choices().into_iter().filter(|_| terms.baseline.is_none() && record.room == 0) {
+        if open.is_empty() && !record.runs.contains_key(&pattern.encoded(choice.text())) {
+            open.clone_from(&choice.found.members);
+        }
+    }
     let is_count_too_small = terms.count.is_some() && (record.room == 0 || terms.baseline.is_some());
     (!open.is_empty()).then(|| Doubt::Untried { forms: spelt(pattern, &open), is_count_too_small })
 }

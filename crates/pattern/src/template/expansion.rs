@@ -17,6 +17,8 @@ pub const TRIES: usize = 12;
 /// Sets that name each other could go on for ever, or double the text at each level.
 const MAX_DEPTH: usize = 16;
 const MAX_ELEMENTS: usize = 100_000;
+/// Asking each rule about a longer text would be slow.
+pub const MAX_JUDGED_BYTES: usize = 2000;
 /// A random fill is at most about so many bytes longer than the shortest.
 const MAX_SLACK: usize = 24;
 /// The fillers of holes without links are numbered from here, so that they differ from those of links.
@@ -158,7 +160,7 @@ pub fn rule_of(syntax: &Syntax, family: &Family, set: SetId) -> Option<RuleId> {
         return Some(rule);
     }
     (0..TRIES).find_map(|attempt| {
-        let text = Expander::new(syntax, family, attempt).set(set)?;
+        let text = Expander::new(syntax, family, attempt).set(set).filter(|text| text.len() <= MAX_JUDGED_BYTES)?;
         let rules: Vec<RuleId> = rules_with(syntax, &text).collect();
         let is_innermost = |&rule: &RuleId| {
             grammar.is_token(rule)

@@ -58,6 +58,7 @@ pub(super) struct Matcher<'a> {
     everywhere: FxHashMap<SetId, Rc<[(NodeId, Way)]>>,
     marked: FxHashMap<SetId, Rc<FxHashMap<usize, usize>>>,
     crumbs: Vec<Crumb>,
+    word_counts: OnceCell<FxHashMap<&'a [u8], usize>>,
     names: OnceCell<ddset_grammar::Bindings>,
 }
 
@@ -93,8 +94,8 @@ struct Advance {
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(family: &'a Family, syntax: &'a Syntax, parsed: &'a Parsed) -> Self {
-        let (known, everywhere, marked, crumbs, names) = Default::default();
-        Self { family, syntax, parsed, known, everywhere, marked, crumbs, names }
+        let (known, everywhere, marked, crumbs, word_counts, names) = Default::default();
+        Self { family, syntax, parsed, known, everywhere, marked, crumbs, word_counts, names }
     }
 
     /// The ways in which a set matches the outermost node of some words. They differ in their bindings.
@@ -183,7 +184,11 @@ impl<'a> Matcher<'a> {
                 Some(_) => true,
                 None => end == words.end,
             };
-            let places = self.places(element, at, node, &fits);
+            let mut places = self.places(element, at, node, &fits);
+            // Each fill of a link is a search of its own, so those that cannot come again are ruled out at once.
+            if matches!(element, Element::Hole(Hole { link: Some(_), .. })) && template[index + 1..].contains(element) {
+                places.retain(|place| place.is_none_or(|node| self.may_recur(node)));
+            }
             if let Element::Gap(label) = element {
                 // The gap goes on item by item, so that each position is visited once.
                 for end in self.gap_steps(label.as_deref(), at, node) {
@@ -202,6 +207,18 @@ impl<'a> Matcher<'a> {
         if ways.len() == ways_before && crumbs_before.1 == self.known.len() + self.everywhere.len() {
             self.crumbs.truncate(crumbs_before.0);
         }
+    }
+
+    /// Whether each word of a node is in the input more than once.
+    fn may_recur(&self, node: NodeId) -> bool {
+        let counts = self.word_counts.get_or_init(|| {
+            let mut counts = FxHashMap::default();
+            for word in self.parsed.all_words() {
+                *counts.entry(word).or_default() += 1;
+            }
+            counts
+        });
+        self.parsed.words_of(node).all(|position| counts[self.parsed.word(position)] > 1)
     }
 
     fn captured(

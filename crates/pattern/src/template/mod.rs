@@ -27,6 +27,7 @@ use regex::bytes::Regex;
 
 use self::bounds::Bounds;
 use self::conditions::Condition;
+use crate::syntax::Syntax;
 
 /// An index into [`Family::sets`].
 pub type SetId = usize;
@@ -126,6 +127,13 @@ impl Element {
             Self::Set(set) | Self::Deep(set, _) | Self::Hole(Hole { limit: Limit::Except(set), .. }) => Some(*set),
             _ => None,
         }
+    }
+}
+
+impl Hole {
+    /// Whether it stands for a few fixed texts, as a set would, such as the operators.
+    pub fn is_choice(&self, syntax: &Syntax) -> bool {
+        self.rule.is_some_and(|rule| syntax.finite_texts(rule).is_some())
     }
 }
 

@@ -90,3 +90,11 @@ pub(super) fn starts_an_entry(line: &str) -> bool {
 pub(super) fn opens_with_gap(text: &str) -> bool {
     text.trim_end().strip_suffix(GAP).is_some_and(|before| before.trim_end().ends_with(['(', '[', '{']))
 }
+
+/// The directive that a line starts with but for capitals or odd spaces, as when it was pasted from a web page.
+pub(super) fn misspelt_directive(line: &str) -> Option<&'static str> {
+    let (head, rest) = line.split_once(':').filter(|_| !line.starts_with([' ', '\t']))?;
+    let plain = head.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let has_odd_space = rest.starts_with(|c: char| c.is_whitespace() && !c.is_ascii());
+    DIRECTIVES.into_iter().find(|word| *word == plain && (*word != head || has_odd_space))
+}

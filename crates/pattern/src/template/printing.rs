@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use super::conditions::{Condition, Measure, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, name_at, opens_notation, opens_with_gap, quoted,
-    starts_an_entry,
+    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, misspelt_directive, name_at, opens_notation,
+    opens_with_gap, quoted, starts_an_entry,
 };
 use super::{Element, Family, Fragment, Hole, Limit, SetId, Template};
 use crate::syntax::Syntax;
@@ -217,7 +217,11 @@ impl<'a> Printer<'a> {
                     '|' => before.rsplit('\n').next().is_some_and(|line| line.trim().is_empty()),
                     '\n' | '\t' => false,
                     '\r' => !after.starts_with('\n'),
-                    _ => c.is_control() || (before.is_empty() || before.ends_with('\n')) && starts_an_entry(rest),
+                    _ => {
+                        c.is_control()
+                            || (before.is_empty() || before.ends_with('\n'))
+                                && (starts_an_entry(rest) || misspelt_directive(rest).is_some())
+                    }
                 };
                 let length = if rest.starts_with(GAP) { GAP.len() } else { c.len_utf8() };
                 match c {

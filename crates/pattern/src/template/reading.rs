@@ -6,8 +6,8 @@ use super::bounds::{Bounds, Quantity};
 use super::conditions::{Condition, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, name_at, opens_notation, opens_with_gap, starts_an_entry,
-    unquoted,
+    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, misspelt_directive, name_at, opens_notation, opens_with_gap,
+    starts_an_entry, unquoted,
 };
 use super::{Clause, Element, Family, Fragment, Hole, Like, Limit, SetId, Template};
 use crate::syntax::{Syntax, lists};
@@ -319,6 +319,13 @@ fn condition(entry: &Entry, family: &Family, clause: usize) -> Result<Condition<
 }
 
 pub fn read(syntax: &Syntax, text: &str) -> Result<Reading, Slip> {
+    let mut offset = 0;
+    for line in text.split_inclusive('\n') {
+        if let Some(word) = misspelt_directive(line) {
+            return Err((offset, format!("write `{word}:` in small letters with plain spaces, or quote it as text")));
+        }
+        offset += line.len();
+    }
     let (entries, mut origins) = (entries(text), Vec::new());
     if let Some(entry) = entries.get(MAX_ENTRIES) {
         return Err((entry.offset(0), format!("the pattern has more than the limit of {MAX_ENTRIES} templates")));
@@ -404,8 +411,13 @@ pub fn read(syntax: &Syntax, text: &str) -> Result<Reading, Slip> {
     }
     for (clause, index, offset) in open {
         let rule = rule_of(syntax, &family, family.clauses[clause].fragments[index].set);
-        let no_rule =
-            || (offset, "no rule of the grammar has a text like this; if one should, name it with `as:`".to_owned());
+        let no_rule = || {
+            (
+                offset,
+                "no rule of the grammar has a text like this; if one should, or if it is very long, name it with `as:`"
+                    .to_owned(),
+            )
+        };
         family.clauses[clause].fragments[index].rule = Some(rule.ok_or_else(no_rule)?);
     }
     Ok(Reading { family, origins })

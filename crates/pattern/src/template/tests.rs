@@ -154,3 +154,10 @@ fn a_match_is_found_behind_any_number_of_misses() {
     let others = format!("[{}1]", "1, ".repeat(5000));
     check("json", "<$NUMBER1>\nthen: <$NUMBER2>\ndiffer: <$NUMBER1> <$NUMBER2>", &[&input], &[&others]);
 }
+
+#[test]
+fn a_directive_with_capitals_or_odd_spaces_is_refused() {
+    for pattern in ["a\nOr: b", "a\nor:\u{a0}b", "a\nnot\u{a0}in: f(<_>)"] {
+        assert_eq!(read(&syntax("javascript"), pattern).err().unwrap().0, 2, "{pattern}");
+    }
+}
