@@ -5,12 +5,14 @@
 //! use ddset::{Conclusion, Language, Options, Session, Verdict};
 //!
 //! fn has_doubled_parentheses(input: &[u8]) -> Verdict {
+//!     let text = String::from_utf8_lossy(input).replace(' ', "");
 //!     let mut open = Vec::new();
-//!     for (at, &byte) in input.iter().enumerate() {
-//!         if byte == b'(' {
+//!     for (at, c) in text.char_indices() {
+//!         if c == '(' {
 //!             open.push(at);
-//!         } else if byte == b')' && open.pop().is_some_and(|start| input[..start].ends_with(b"(")) {
-//!             if input[at + 1..].starts_with(b")") {
+//!         } else if c == ')' {
+//!             let follows_another = open.pop().is_some_and(|start| text[..start].ends_with('('));
+//!             if follows_another && text[at..].starts_with("))") {
 //!                 return Verdict::Fail;
 //!             }
 //!         }

@@ -72,7 +72,8 @@ fn no_build_that_is_unchanged_partly_fixed_broken_or_flaky_is_called_fixed() {
                 conclusion(move |_| broken, pattern, &check, seed)
             }
             3 => {
-                let rejects_most = |input: &[u8]| if input.len() % 3 == 0 { Verdict::Pass } else { Verdict::Invalid };
+                let rejects_most =
+                    |input: &[u8]| if input.len().is_multiple_of(3) { Verdict::Pass } else { Verdict::Invalid };
                 conclusion(rejects_most, pattern, &check, seed)
             }
             _ => {

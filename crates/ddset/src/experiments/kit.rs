@@ -14,13 +14,15 @@ use rustc_hash::FxHashMap;
 /// A longer part of the user's text would cost a reduction whenever it surprised.
 const MAX_PART_BYTES: usize = 120;
 
+type Cache<K, V> = RefCell<FxHashMap<K, Rc<[V]>>>;
+
 pub(crate) struct Kit {
     pub(crate) syntax: Arc<Syntax>,
     pub(super) frames: Frames,
     /// The different short texts that each rule has in the user's inputs and corpus, the shortest first.
     parts: FxHashMap<RuleId, IndexSet<Vec<u8>>>,
-    forms: RefCell<FxHashMap<ExprId, Rc<[Form]>>>,
-    between: RefCell<FxHashMap<(ExprId, RuleId), Rc<[Frame]>>>,
+    forms: Cache<ExprId, Form>,
+    between: Cache<(ExprId, RuleId), Frame>,
     ways_from_start: OnceCell<IndexMap<RuleId, Frame>>,
 }
 

@@ -1,12 +1,12 @@
 //! Changes one mention of a name or all: to a new name, to one in use, or to one that the language knows.
 
+use ddset_pattern::syntax::frames::Filling;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::Scene;
 use super::scene::early;
-use ddset_pattern::syntax::frames::Filling;
 
 pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let leaf = scene.pick(rng, |node| scene.is_word(node))?;

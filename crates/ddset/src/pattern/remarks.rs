@@ -28,7 +28,7 @@ impl Pattern {
         if evidence.nearby_failing > 0 {
             remarks.push(format!(
                 "Of {} made without the pattern, {} surprised it.",
-                counted(evidence.nearby_failing, "failing input"),
+                counted(evidence.nearby_failing, "failing variation"),
                 evidence.nearby_failing.saturating_sub(evidence.nearby_matched)
             ));
         }

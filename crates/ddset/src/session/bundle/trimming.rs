@@ -90,7 +90,8 @@ pub(super) fn drop_needless_files(trial: &mut Trial, draft: &mut Draft) -> Resul
             fewer.files.retain(|entry| !entry.path.ancestors().any(|path| gone.contains(path)));
             fewer
         };
-        *draft = keeping(&fewest(trial, &paths, usize::MAX, keeping)?);
+        let needed = fewest(trial, &paths, usize::MAX, keeping)?;
+        *draft = keeping(&needed);
         for entry in std::mem::take(&mut draft.files) {
             draft.files.extend(if is_on_level(&entry) { opened(&entry)? } else { vec![entry] });
         }
