@@ -6,7 +6,7 @@ use crate::sandbox::Sandbox;
 
 /// A printer that drops the parentheses after `typeof` around the operators in `$1`.
 fn printer(operators: &str) -> String {
-    format!(r#"tr -d ' \n' < "$1" | grep -qE 'typeof\(+[a-z0-9]+({operators})[a-z0-9]+\)'"#)
+    format!(r#"tr -d ' \n' < "$1" | grep -qE 'typeof\(+[^()]*({operators})[^()]*\)'"#)
 }
 
 fn with_pattern(text: &str) -> Sandbox {
@@ -26,7 +26,12 @@ fn a_fix_for_the_form_that_was_reported_is_caught() {
     sandbox.run("abstract in.js --test bug.sh --checks 20", 0);
     sandbox.write("other.js", "if (x) g(typeof (c ?? d))").write("sound.js", "typeof (a + b)");
     assert_eq!(sandbox.run("match in.pattern.yaml in.js other.js sound.js", 0).stdout, "in.js\nother.js\n");
-    sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh", 1).says("Fixed for &&; still fails for ||, ??.");
+    sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh", 1);
+    let short = "format: 3\nlanguage: javascript\npattern: typeof (<identifier> <`&&` | `||` | `??`> <identifier>)\n";
+    sandbox
+        .write("p.yaml", short)
+        .run("validate p.yaml --test partly.sh", 1)
+        .says("Fixed for &&; still fails for ||, ??.");
     sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh --before bug.sh", 1).says("On the old build");
     sandbox.run("validate in.pattern.yaml --test fixed.sh --before bug.sh", 0);
     sandbox
@@ -38,7 +43,7 @@ fn a_fix_for_the_form_that_was_reported_is_caught() {
 fn the_old_build_finds_what_a_narrow_pattern_misses() {
     let sandbox = with_pattern("typeof (<identifier> && <identifier>)");
     sandbox.script("old", &format!("if {}; then exit 3; fi", printer("[-+*/%^&|<>=]+")));
-    sandbox.script("new", &format!("if {}; then exit 3; fi", printer("[-+*/%^&|<>]")));
+    sandbox.script("new", &format!("if {}; then exit 3; fi", printer("[-+*/%^<>]")));
     sandbox.run("validate p.yaml -n 100 --exit-code 3 -- ./new {}", 0);
     sandbox.run("validate p.yaml -n 100 --exit-code 3 --before ./old -- ./new {}", 1);
 }

@@ -33,9 +33,9 @@ pub struct HoleRecord {
     #[serde(default)]
     except: Vec<String>,
     bounds: Option<Bounds>,
-    /// What fills were better without. Today the failing ones say that.
-    #[serde(default, rename = "avoid")]
-    _avoid: Vec<String>,
+    /// What a new fill had to do without to be valid.
+    #[serde(default)]
+    avoid: Vec<String>,
     daring: Option<u32>,
     #[serde(default)]
     failing: Vec<String>,
@@ -194,7 +194,9 @@ pub fn migrate(
     let mut body = Body::read(syntax.clone(), &text, migration.examples(context, holes)).map_err(|(_, why)| why)?;
     for record in holes {
         let kind = if record.repetition.is_some() { "gaps" } else { &record.rule };
-        if let Some(daring) = record.daring.filter(|&daring| daring < CERTAIN) {
+        // New fills cannot be told what to avoid, so there only those are used that were seen to fail.
+        let daring = if record.avoid.is_empty() { record.daring } else { Some(0) };
+        if let Some(daring) = daring.filter(|&daring| daring < CERTAIN) {
             let known = body.daring.entry(kind.to_owned()).or_insert(daring);
             *known = daring.min(*known);
         }

@@ -40,7 +40,8 @@ fn a_part_with_a_reason_stays() {
 
 #[test]
 fn equal_words_are_linked() {
-    let passing = ["a + b", "1 + 1", "a", "(1 + 2) * (1 + 2)"];
+    let passing =
+        ["a + b", "1 + 1", "a", "(1 + 2) * (1 + 2)", "b * c", "(a) + 2 * b", "1 + x", "(1 + x) / (y)", "c - (1 + a)"];
     check(
         "expr",
         &["a + a", "b * b", "c - (1 + c)", "(a) + 2 * a", "(1 + x) / (x)"],

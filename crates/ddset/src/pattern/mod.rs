@@ -77,7 +77,7 @@ impl Pattern {
         names
     }
 
-    /// Inputs that passed on the build with the bug. Files of earlier formats have only their near misses for that.
+    /// Inputs that passed on the build with the bug. Files of earlier formats have only their reasons for that.
     pub(crate) fn controls(&self) -> Vec<Control> {
         let mut controls = self.findings.controls.clone();
         if controls.is_empty() {
