@@ -42,12 +42,11 @@ fn a_part_with_a_reason_stays() {
 fn equal_words_are_linked() {
     let passing =
         ["a + b", "1 + 1", "a", "(1 + 2) * (1 + 2)", "b * c", "(a) + 2 * b", "1 + x", "(1 + x) / (y)", "c - (1 + a)"];
-    check(
-        "expr",
-        &["a + a", "b * b", "c - (1 + c)", "(a) + 2 * a", "(1 + x) / (x)"],
-        &passing,
-        "<$var1>\nand: <$var1>",
-    );
+    let (examples, hypothesis) =
+        learnt("expr", &["a + a", "b * b", "c - (1 + c)", "(a) + 2 * a", "(1 + x) / (x)"], &passing);
+    let matches =
+        |text: &str| hypothesis.family.find(&examples.syntax, &examples.syntax.parse(text.as_bytes())).is_some();
+    assert!(matches("2 * (q - 1) / q") && !matches("2 * (q - 1) / r") && !matches("3 - 3"), "{}", hypothesis.text);
 }
 
 #[test]

@@ -62,6 +62,9 @@ impl Search<'_, '_> {
             for (Proposal { parsed, kind, style, origin }, verdict) in batch.into_iter().zip(verdicts) {
                 let is_valid = matches!(verdict, Verdict::Fail | Verdict::Pass);
                 self.schedule.note_run(kind, style, is_valid);
+                if verdict == Verdict::Fail && self.may_be_another_bug(&parsed) {
+                    continue;
+                }
                 kinds.extend(is_valid.then(|| (self.examples.add(parsed, verdict == Verdict::Fail, origin), kind)));
             }
         }
@@ -89,6 +92,11 @@ impl Search<'_, '_> {
             self.learn(1);
         }
         !surprises.is_empty() || is_first || has_reduced
+    }
+
+    /// Where the test fails for several bugs, a failure counts only if the pattern has foretold it.
+    fn may_be_another_bug(&self, parsed: &Parsed) -> bool {
+        self.task.is_strict && self.hypothesis.family.find(&self.task.syntax, parsed).is_none()
     }
 
     fn is_wrong(&self, id: ExampleId) -> bool {

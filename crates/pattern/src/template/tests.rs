@@ -144,8 +144,8 @@ fn names_go_by_their_definitions() {
         "let <$identifier1>;\nand: delete <$identifier2>\nif: <$identifier2> names the same as <$identifier1>";
     check("javascript", pattern, &["let a; { delete a }"], &["let a; a => delete a", "{ let a; } delete a"]);
     let pattern =
-        "let <$identifier1>;\nand: class <$identifier2> {}\nif: <$identifier1> in the same scope as <$identifier2>";
-    check("javascript", pattern, &["let a; class b {}"], &["let a; { class b {} }"]);
+        "let <$identifier1>;\nand: let <$identifier2> = 1;\nif: <$identifier1> in the same scope as <$identifier2>";
+    check("javascript", pattern, &["let a; let b = 1;"], &["let a; { let b = 1; }"]);
 }
 
 #[test]
