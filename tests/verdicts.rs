@@ -68,7 +68,9 @@ fn a_pattern_and_the_next_command_keep_the_limits() {
 #[test]
 fn a_flaky_test_is_noticed_without_a_reduction() {
     let sandbox = doubled();
-    sandbox.script("flaky.sh", &format!(r#"grep -q '((.*))' "$1" || exit 1; {COUNTS_RUNS}; [ $((run % 10)) != 4 ]"#));
+    let test = crate::sandbox::repository("corpus/bugs/double-parens/test.sh");
+    sandbox
+        .script("flaky.sh", &format!(r#"'{}' "$1" || exit 1; {COUNTS_RUNS}; [ $((run % 10)) != 4 ]"#, test.display()));
     let run = sandbox.run(&format!("{ABSTRACT} --test flaky.sh"), 0);
     assert_eq!(run.says("flaky").stdout.lines().next(), Some("((<expr>))"));
 }
