@@ -19,24 +19,22 @@ fn with_pattern(text: &str) -> Sandbox {
 fn a_fix_for_the_form_that_was_reported_is_caught() {
     let sandbox = Sandbox::new();
     sandbox.write("in.js", "function f(a, b) { return typeof (a && b); }\n");
-    sandbox
-        .script("bug.sh", &printer(r"&&|\|\||\?\?"))
-        .script("partly.sh", &printer(r"\|\||\?\?"))
-        .script("fixed.sh", "exit 1");
+    sandbox.script("bug.sh", &printer(r"&&|\|\||\?\?")).script("partly.sh", &printer(r"\|\||\?\?"));
     sandbox.run("abstract in.js --test bug.sh --checks 20", 0);
     sandbox.write("other.js", "if (x) g(typeof (c ?? d))").write("sound.js", "typeof (a + b)");
     assert_eq!(sandbox.run("match in.pattern.yaml in.js other.js sound.js", 0).stdout, "in.js\nother.js\n");
     sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh", 1);
-    let short = "format: 3\nlanguage: javascript\npattern: typeof (<identifier> <`&&` | `||` | `??`> <identifier>)\n";
-    sandbox
-        .write("p.yaml", short)
-        .run("validate p.yaml --test partly.sh", 1)
-        .says("Fixed for &&; still fails for ||, ??.");
-    sandbox.run("validate in.pattern.yaml -n 40 --test partly.sh --before bug.sh", 1).says("On the old build");
-    sandbox.run("validate in.pattern.yaml --test fixed.sh --before bug.sh", 0);
-    sandbox
-        .run("validate in.pattern.yaml -n 40 --test fixed.sh --before fixed.sh", 2)
-        .says("no instance fails on the old");
+}
+
+#[test]
+fn the_forms_that_a_fix_leaves_are_named() {
+    let sandbox = with_pattern("typeof (<identifier> <`&&` | `||` | `??`> <identifier>)");
+    sandbox.script("bug.sh", &printer(r"&&|\|\||\?\?")).script("partly.sh", &printer(r"\|\||\?\?"));
+    sandbox.script("fixed.sh", "exit 1");
+    sandbox.run("validate p.yaml -n 40 --test partly.sh", 1).says("Fixed for &&; still fails for ||, ??.");
+    sandbox.run("validate p.yaml -n 40 --test partly.sh --before bug.sh", 1).says("On the old build");
+    sandbox.run("validate p.yaml --test fixed.sh --before bug.sh", 0);
+    sandbox.run("validate p.yaml -n 40 --test fixed.sh --before fixed.sh", 2).says("no instance fails on the old");
 }
 
 #[test]
