@@ -40,10 +40,12 @@ pub(crate) struct Task<'a> {
 }
 
 /// When the search ends: after so many texts, or so many rounds in a row without a surprise.
-fn limits(effort: Effort) -> (usize, usize) {
-    match effort {
+fn limits(task: &Task) -> (usize, usize) {
+    match task.plan.effort {
         Effort::Quick => (250, 1),
         Effort::Thorough => (5000, 12),
+        // A strict search learns no further forms, so more rounds would only cost runs for each bug of a triage.
+        _ if task.is_strict => (250, 1),
         _ => (1100, 4),
     }
 }
@@ -82,7 +84,7 @@ pub(crate) fn generalize(task: &Task, lab: &mut Lab, keep: Keep) -> (Pattern, Op
 
 impl Search<'_, '_> {
     fn run(&mut self, keep: Keep) -> Pattern {
-        let (most_texts, most_quiet_rounds) = limits(self.task.plan.effort);
+        let (most_texts, most_quiet_rounds) = limits(self.task);
         let mut quiet_rounds = 0;
         while self.bench.asked < most_texts && quiet_rounds < most_quiet_rounds && self.bench.stop.is_none() {
             let has_surprise = self.round();
