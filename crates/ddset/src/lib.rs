@@ -30,15 +30,18 @@
 //! # Ok::<(), ddset::Error>(())
 //! ```
 
+mod bundle;
 mod complaints;
 mod environment;
 mod error;
+mod events;
 mod examples;
 mod experiments;
 mod input;
 mod lab;
 mod language;
 mod learn;
+mod missing;
 mod model;
 mod pattern;
 mod random;
@@ -53,13 +56,13 @@ pub use ddset_oracle::{Counts, Verdict};
 pub use ddset_reducer::{Algorithm, DdminOptions, Effort, Unit, ddmin};
 
 pub use crate::error::Error;
+pub use crate::events::{Canceller, Event};
 pub use crate::input::Input;
 pub use crate::language::Language;
 pub use crate::model::Model;
 pub use crate::pattern::Pattern;
 pub use crate::pattern::evidence::Evidence;
 pub use crate::session::check::Check;
-pub use crate::session::events::{Canceller, Event};
 pub use crate::session::options::{Files, Options};
 pub use crate::session::outcome::{Outcome, Reason};
 pub use crate::session::test::Test;

@@ -10,7 +10,9 @@ use rand_chacha::ChaCha8Rng;
 use crate::stock::{Example, Feature, Maker, Part, Stock};
 use crate::syntax::Syntax;
 use crate::syntax::frames::{Filling, Frame, Frames, Root};
+use crate::syntax::spelling::sample;
 use crate::syntax::writing::replaced;
+use crate::template::comments::{Comment, Side};
 use crate::template::expansion::{Expander, MAX_JUDGED_BYTES, TRIES, rule_of, rules_with};
 use crate::template::{Clause, Element, Family, Limit, SetId};
 
@@ -51,6 +53,14 @@ impl<'a> Sower<'a> {
         let (syntax, mut expander, mut pieces) = (self.maker.syntax, self.expander(attempt), Vec::new());
         for fragment in &clause.fragments {
             let (mut text, mut rule) = (expander.set(fragment.set)?, fragment.rule);
+            for Comment { side, like } in &fragment.comments {
+                let comment = sample(&like.as_ref()?.source, &mut ChaCha8Rng::seed_from_u64(attempt as u64))?;
+                text = if *side == Side::Before {
+                    [&comment[..], b"\n", &text].concat()
+                } else {
+                    [&text[..], b" ", &comment, b"\n"].concat()
+                };
+            }
             if !self.maker.family.sets[fragment.inside].is_empty() {
                 expander.core = text;
                 text = expander.set(fragment.inside)?;

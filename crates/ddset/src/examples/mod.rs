@@ -8,6 +8,7 @@ mod sharing;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use ddset_grammar::{Bindings, ExprId, NodeId, RuleId};
 use ddset_pattern::syntax::Syntax;
 use ddset_pattern::syntax::parsed::Parsed;
@@ -70,10 +71,15 @@ pub(crate) enum Label {
     Group,
 }
 
+/// Where a construct stands: its slot, and the build of the construct that owns it.
+pub(crate) type Position = (Option<ExprId>, u64);
+
 pub(crate) struct Subtree {
     pub(crate) label: Label,
     pub(crate) slot: Option<ExprId>,
     pub(crate) children: Vec<SubtreeId>,
+    /// A hash of the slots of its children, which tells the forms of one alternative apart.
+    pub(crate) build: u64,
     /// That of a leaf. Keywords are in lower case.
     pub(crate) word: Vec<u8>,
     pub(crate) word_count: usize,
@@ -170,7 +176,7 @@ impl Examples {
         id
     }
 
-    /// Takes note of the names and literals in a text of the user's.
+    /// Takes note of the names, literals and comments in a text of the user's.
     pub(crate) fn keep_secret(&mut self, parsed: &Parsed) {
         for &leaf in parsed.tree.leaves() {
             let word = parsed.tree.text_of(leaf).trim_ascii();
@@ -179,6 +185,8 @@ impl Examples {
                 self.secrets.insert(word.to_vec());
             }
         }
+        let comments = parsed.tree.comments().iter().map(|comment| parsed.text()[comment.clone()].trim_ascii());
+        self.secrets.extend(comments.filter(|comment| !self.all[0].text().contains_str(comment)).map(<[u8]>::to_vec));
     }
 
     pub(crate) fn has(&self, text: &[u8]) -> bool {
@@ -192,6 +200,13 @@ impl Examples {
 
     pub(crate) fn subtree(&self, example: &Example, node: usize) -> &Subtree {
         &self.subtrees[example.nodes[node].subtree]
+    }
+
+    pub(crate) fn position(&self, example: &Example, node: usize) -> Position {
+        (
+            self.subtree(example, node).slot,
+            example.nodes[node].owner.map_or(0, |owner| self.subtree(example, owner).build),
+        )
     }
 
     /// The examples in `set`, the shortest first.

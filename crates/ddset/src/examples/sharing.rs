@@ -1,8 +1,11 @@
 //! Adds the tree of an example to the subtrees that all examples share.
 
+use std::hash::BuildHasher;
+
 use ddset_grammar::{ExprId, Kind, NodeId, Tree};
 use ddset_pattern::syntax::lists;
 use ddset_pattern::syntax::parsed::Parsed;
+use rustc_hash::FxBuildHasher;
 
 use super::{ExampleId, Examples, Label, Node, Subtree, SubtreeId};
 
@@ -128,8 +131,20 @@ impl Adder<'_> {
                 subtrees[below].owners.push(id);
             }
         }
+        let build = FxBuildHasher.hash_one(children.iter().map(|&child| subtrees[child].slot).collect::<Vec<_>>());
         let (parents, owners, examples) = Default::default();
-        subtrees.push(Subtree { label, slot, children, word, word_count, parents, owners, examples, first_node });
+        subtrees.push(Subtree {
+            label,
+            slot,
+            children,
+            build,
+            word,
+            word_count,
+            parents,
+            owners,
+            examples,
+            first_node,
+        });
         id
     }
 }

@@ -4,10 +4,10 @@ use ddset_grammar::NodeId;
 use ddset_pattern::syntax::lists::openings;
 use ddset_pattern::template::bounds::Quantity;
 use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
+use super::scene::{Scene, Texts, drawn};
 
 /// Amounts that are compared with each other stay below this, so that they are often equal or one apart.
 const MAX_COMPARED: u64 = 12;
@@ -38,24 +38,24 @@ fn middles(scene: &Scene, leaf: NodeId) -> Vec<u64> {
     open.map(|pair| pair[0].0.midpoint(pair[1].0)).collect()
 }
 
-pub(super) fn one(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let tree = &scene.parsed.tree;
-    let is_number = |node| quantity(tree.text_of(node)) == Quantity::Value;
-    let wants_number = rng.random_bool(0.7);
-    let leaf = scene.pick(rng, |node| scene.is_word(node) && is_number(node) == wants_number)?;
-    let (word, of) = (tree.text_of(leaf), quantity(tree.text_of(leaf)));
-    if let Some(&middle) = middles(scene, leaf).choose(rng) {
-        return Some(scene.with(leaf, &spelt(word, middle)?));
+pub(super) fn one(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let Some((leaf, _)) = scene.word() else { return Vec::new() };
+    let word = scene.parsed.tree.text_of(leaf);
+    let (of, mut amounts) = (quantity(word), middles(scene, leaf));
+    if let Some(own) = of.of(word).filter(|_| amounts.is_empty()) {
+        // Most words have no limit on their length, which a few runs show.
+        let step = 1 << (rng.random_range(0..=of.reach()) / 3 * 3);
+        amounts = vec![own.saturating_add(step), own.saturating_sub(step), own.saturating_add(1 << of.reach())];
     }
-    // Most words have no limit on their length, which a few runs show.
-    let step = 1 << (rng.random_range(0..=of.reach()) / 3 * 3);
-    let own = of.of(word)?;
-    let amount = *[own.saturating_add(step), own.saturating_sub(step), own / 2, own.saturating_mul(2)].choose(rng)?;
-    Some(scene.with(leaf, &spelt(word, amount)?))
+    amounts.into_iter().filter_map(|amount| Some(scene.with(leaf, &spelt(word, amount)?))).collect()
 }
 
 /// Gives all words small amounts at once, or gives a list more items, which shows how amounts relate.
-pub(super) fn all(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
+pub(super) fn all(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    drawn(|| with_small_amounts(scene, rng))
+}
+
+fn with_small_amounts(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let (syntax, parsed, tree) = (scene.syntax(), scene.parsed, &scene.parsed.tree);
     let most = rng.random_range(2..=MAX_COMPARED);
     let mut changes = Vec::new();

@@ -2,12 +2,16 @@
 
 use ddset_pattern::template::expansion::Expander;
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
+use super::scene::{Scene, Texts, drawn};
 
-pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
+pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    drawn(|| written_out(scene, rng))
+}
+
+fn written_out(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let (syntax, clause) = (scene.syntax(), scene.family.clauses.choose(rng)?);
     let mut expander = Expander::new(syntax, scene.family, rng.random_range(1..usize::MAX));
     let plain = |rule, number| scene.kit.frames.filler(rule, scene.filling, number);
@@ -21,13 +25,12 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
             text.push(b'\n');
         }
         if keeps_example {
-            let is_free = |node| {
-                changes.iter().all(|&(taken, _)| {
-                    !scene.parsed.tree.contains(taken, node) && !scene.parsed.tree.contains(node, taken)
-                })
+            let tree = &scene.parsed.tree;
+            let is_free = |&node: &_| {
+                changes.iter().all(|&(taken, _)| !tree.contains(taken, node) && !tree.contains(node, taken))
             };
-            changes
-                .push((scene.pick(rng, |node| scene.parsed.tree.rule(node) == fragment.rule && is_free(node))?, text));
+            let place = tree.nodes().filter(|&node| tree.rule(node) == fragment.rule).filter(is_free).choose(rng)?;
+            changes.push((place, text));
         } else {
             let frame = fragment.rule.and_then(|rule| scene.kit.ways_from_start().get(&rule));
             texts.push(frame.map_or(text.clone(), |frame| frame.put(syntax, b"", 0..0, &text, scene.filling).text));

@@ -5,17 +5,16 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
+use super::scene::{Scene, Texts, drawn};
 
 /// A fill is at most about so many bytes longer than the shortest. A longer one is less often valid, and says less.
 const MAX_SLACK: usize = 14;
 
-pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let hole = scene.roles.free.choose(rng).filter(|_| rng.random_bool(0.6));
-    let (node, rule) = hole.and_then(|&hole| Some((hole, scene.rule(hole)?))).or_else(|| scene.construct(rng))?;
-    let slack = rng.random_range(0..=MAX_SLACK);
-    let text = scene.syntax().grammar.random(rule, slack, rng, &At(&scene.parsed.tree, node))?;
-    Some(scene.with_one_or_all(node, text.as_bytes(), rng))
+pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let Some(&(node, rule)) = scene.constructs().choose(rng) else { return Vec::new() };
+    let (grammar, at) = (&scene.syntax().grammar, At(&scene.parsed.tree, node));
+    let fills = drawn(|| Some(grammar.random(rule, rng.random_range(0..=MAX_SLACK), rng, &at)?.into_bytes()));
+    scene.with_one_and_all(node, fills)
 }
 
 #[cfg(test)]

@@ -1,31 +1,36 @@
 //! Uses the user's own text, which is valid and typical: its parts go into the example, and a fragment goes into it.
 
 use ddset_pattern::syntax::writing::replaced;
-use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
-use super::scene::early;
+use super::scene::{Scene, Texts, drawn, in_turns};
 
 /// A failure in a larger text would take many runs to reduce.
 const MAX_HOST_BYTES: usize = 3000;
+/// So many parts of each rule are listed at a time.
+const PARTS: usize = 16;
 
-pub(super) fn borrowed(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (node, rule) = scene.construct(rng)?;
-    let parts = scene.kit.parts(rule)?;
-    Some(scene.with_one_or_all(node, parts.get_index(early(parts.len(), rng))?, rng))
+pub(super) fn borrowed(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let mut lists = Vec::new();
+    for (node, rule) in scene.constructs().into_iter().rev() {
+        let mut parts = scene.kit.parts(rule).into_iter().flatten().cloned().sample(rng, PARTS);
+        parts.sort_by_key(Vec::len);
+        lists.push(scene.with_one_and_all(node, parts));
+    }
+    in_turns(lists)
 }
 
 /// The host is a text of the user's that passes, such as a step of the reduction that went too far.
-pub(super) fn grafted(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
+pub(super) fn grafted(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let hosts = scene.examples.all.iter().filter(|example| example.origin.is_private && !example.fails);
-    let host = &hosts.filter(|example| example.text().len() <= MAX_HOST_BYTES).choose(rng)?.parsed;
-    let core = if rng.random_bool(0.7) { *scene.roles.cores.choose(rng)? } else { scene.construct(rng)?.0 };
-    let chain: Vec<_> = scene.parsed.chain(scene.parsed.outermost(core)).collect();
-    let &(_, rule) = chain.choose(rng)?;
-    let place = host.tree.nodes().filter(|&node| host.tree.rule(node) == Some(rule)).choose(rng)?;
-    Some(replaced(scene.syntax(), host.text(), [(host.extent(place), &scene.parsed.lifted(core)[..])]).0)
+    let hosts: Vec<_> = hosts.filter(|example| example.text().len() <= MAX_HOST_BYTES).collect();
+    let constructs = scene.constructs();
+    drawn(|| {
+        let (host, &(core, rule)) = (&hosts.choose(rng)?.parsed, constructs.choose(rng)?);
+        let place = host.tree.nodes().filter(|&node| host.tree.rule(node) == Some(rule)).choose(rng)?;
+        Some(replaced(scene.syntax(), host.text(), [(host.extent(place), &scene.parsed.lifted(core)[..])]).0)
+    })
 }
 
 #[cfg(test)]

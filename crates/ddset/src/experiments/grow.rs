@@ -1,37 +1,40 @@
 //! Adds an item to a list, or an optional part: `f(a)` gives `f(a, b)`, `f(a, a)` and `f(...b, a)`.
 
-use ddset_pattern::syntax::lists::openings;
-use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use ddset_pattern::syntax::lists::{Opening, openings};
+use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
-use super::scene::early;
+use super::scene::{Scene, Texts, in_turns};
 
-pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
+/// A long list grows in so many places at a time.
+const MAX_OPENINGS: usize = 12;
+
+fn items(scene: &Scene, opening: &Opening, rng: &mut ChaCha8Rng) -> Texts {
     let (syntax, parsed) = (scene.syntax(), scene.parsed);
-    let room = |construct| {
-        let own = parsed.tree.subtree(construct).filter(move |&list| {
-            parsed.is_list(list) && parsed.owner(list).is_some_and(|(owner, _)| owner == construct)
-        });
-        own.flat_map(|list| openings(syntax, parsed, list))
-    };
-    let (construct, _) = scene.construct(rng)?;
-    let opening = room(construct).choose(rng)?;
-    let item = match rng.random_range(0..5) {
-        0 => opening.random_item(syntax, parsed, rng)?,
-        1 => parsed.lifted(parsed.tree.children(opening.list).choose(rng)?),
-        2 => {
-            // An item that is no more than another rule has that one's forms.
-            let forms = scene.kit.forms(opening.inner_root(syntax)?);
-            forms.choose(rng)?.text(scene.filling).to_vec()
-        }
-        _ => {
-            let forms = scene.kit.forms(opening.root);
-            forms.get(early(forms.len(), rng))?.text(scene.filling).to_vec()
-        }
-    };
-    opening.text_with(syntax, parsed, &item)
+    let mut items = Vec::from_iter(opening.plain_item(&scene.kit.frames, scene.filling));
+    items.extend(parsed.tree.children(opening.list).choose(rng).map(|item| parsed.lifted(item)));
+    // An item that is no more than another rule has that one's forms.
+    for root in std::iter::once(opening.root).chain(opening.inner_root(syntax)) {
+        let mut forms: Texts = scene.kit.forms(root).iter().map(|form| form.text(scene.filling).to_vec()).collect();
+        forms.shuffle(rng);
+        items.extend(forms);
+    }
+    items
+}
+
+pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (syntax, parsed) = (scene.syntax(), scene.parsed);
+    let is_own = |&list: &_| parsed.owner(list).is_some_and(|(owner, _)| parsed.outermost(owner) == scene.node);
+    let lists = parsed.tree.subtree(scene.node).filter(|&list| parsed.is_list(list)).filter(is_own);
+    let mut places = lists.flat_map(|list| openings(syntax, parsed, list)).sample(rng, MAX_OPENINGS);
+    places.shuffle(rng);
+    let mut lists = Vec::new();
+    for opening in places {
+        lists.push(
+            items(scene, &opening, rng).iter().filter_map(|item| opening.text_with(syntax, parsed, item)).collect(),
+        );
+    }
+    in_turns(lists)
 }
 
 #[cfg(test)]

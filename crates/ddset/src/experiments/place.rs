@@ -2,42 +2,66 @@
 
 use ddset_grammar::NodeId;
 use ddset_pattern::syntax::frames::Root;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
-use super::scene::early;
+use super::scene::{Scene, Texts, in_turns, varied};
 
-/// The text with some frame around `kept` in the place of `outer`.
-fn framed(scene: &Scene, outer: NodeId, kept: NodeId, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
+/// A parent with fewer other forms is no more than brackets or a list, and the one above it is changed too.
+const FEW_FRAMES: usize = 12;
+/// Frames of several steps are mostly plain ones inside each other. So many are listed at a time.
+const DEEPER_FRAMES: usize = 16;
+/// A fragment is moved within so many of the constructs around it.
+const MAX_LEVELS: usize = 6;
+
+/// The texts with a frame around the site in the place of `outer`, the plainest first. Also says how many have one step.
+fn framed(scene: &Scene, outer: NodeId, rng: &mut ChaCha8Rng) -> Option<(Texts, usize)> {
     let (syntax, parsed) = (scene.syntax(), scene.parsed);
-    let frames = scene.kit.between(Root::at(syntax, parsed, outer)?, parsed.tree.rule(kept)?);
-    let frame = frames.get(early(frames.len(), rng))?;
-    Some(frame.put(syntax, parsed.text(), parsed.extent(outer), &parsed.lifted(kept), scene.filling).text)
+    let (&(outer, _), &(kept, rule)) = (scene.constructs_at(outer).first()?, scene.constructs().last()?);
+    let frames = scene.kit.between(Root::at(syntax, parsed, outer)?, rule);
+    let mut frames = varied(frames.iter().collect(), |frame| frame.outline(), rng);
+    frames.sort_by_key(|frame| frame.depth() + usize::from(frame.is_rare()));
+    let kept = parsed.lifted(kept);
+    let texts =
+        frames.iter().map(|frame| frame.put(syntax, parsed.text(), parsed.extent(outer), &kept, scene.filling).text);
+    Some((texts.collect(), frames.iter().filter(|frame| frame.depth() == 1).count()))
 }
 
-/// The constructs around a node that have more words, the nearest first.
-fn around<'a>(scene: &'a Scene, node: NodeId) -> impl Iterator<Item = NodeId> + 'a {
-    let parsed = scene.parsed;
-    parsed.tree.ancestors(parsed.outermost(node)).filter(|&above| scene.rule(above).is_some())
+/// The constructs around the site that have more words, the nearest first.
+fn around(scene: &Scene) -> Vec<NodeId> {
+    let rules = scene.parsed.tree.ancestors(scene.node).filter(|&above| scene.rule(above).is_some());
+    let mut around: Vec<NodeId> =
+        rules.take(MAX_LEVELS * MAX_LEVELS).map(|above| scene.parsed.outermost(above)).collect();
+    around.dedup();
+    around.truncate(MAX_LEVELS);
+    around
 }
 
-pub(super) fn wrapped(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (node, _) = scene.construct(rng)?;
-    framed(scene, node, node, rng)
+pub(super) fn wrapped(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (mut texts, plain) = framed(scene, scene.node, rng).unwrap_or_default();
+    texts.truncate(plain + DEEPER_FRAMES);
+    texts
 }
 
-pub(super) fn under_another_parent(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (kept, _) = scene.construct(rng)?;
-    // The nearest rules may have no other place for it.
-    let parents: Vec<NodeId> = around(scene, kept).take(4).collect();
-    framed(scene, *parents.choose(rng)?, kept, rng)
+pub(super) fn under_another_parent(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let mut lists = Vec::new();
+    for parent in around(scene) {
+        let (mut texts, plain) = framed(scene, parent, rng).unwrap_or_default();
+        texts.truncate(plain + DEEPER_FRAMES);
+        lists.push(texts);
+        if plain >= FEW_FRAMES {
+            break;
+        }
+    }
+    in_turns(lists)
 }
 
 /// A whole fragment goes to any place that the grammar has for it.
-pub(super) fn moved(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let core = *scene.roles.cores.choose(rng)?;
-    framed(scene, around(scene, core).chain([core]).choose(rng)?, core, rng)
+pub(super) fn moved(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let outer = around(scene).into_iter().chain([scene.node]);
+    let mut texts: Texts = outer.flat_map(|outer| framed(scene, outer, rng).unwrap_or_default().0).collect();
+    texts.shuffle(rng);
+    texts
 }
 
 #[cfg(test)]

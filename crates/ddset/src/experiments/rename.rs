@@ -1,38 +1,34 @@
 //! Changes one mention of a name or all: to a new name, to one in use, or to one that the language knows.
 
 use ddset_pattern::syntax::frames::Filling;
-use rand::RngExt;
-use rand::seq::IteratorRandom;
+use indexmap::IndexSet;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
-use super::scene::early;
+use super::scene::{Scene, Texts};
 
-pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let leaf = scene.pick(rng, |node| scene.is_word(node))?;
-    let rule = scene.rule(leaf)?;
-    let name = if rng.random_bool(0.4) {
-        scene.parsed.lifted(scene.pick(rng, |other| scene.rule(other) == Some(rule))?)
-    } else {
-        scene.kit.frames.filler(rule, Filling::Names, rng.random_range(0..2))?.into_bytes()
-    };
-    Some(scene.with_one_or_all(leaf, &name, rng))
+/// The words of so many rules above a word are tried in its place.
+const RULES_ABOVE: usize = 3;
+
+pub(super) fn propose(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
+    let Some((leaf, rule)) = scene.word() else { return Vec::new() };
+    let mut names = IndexSet::new();
+    names.extend(scene.kit.frames.filler(rule, Filling::Names, 0).map(String::into_bytes));
+    let in_use = scene.parsed.tree.nodes().filter(|&other| scene.rule(other) == Some(rule));
+    names.extend(in_use.map(|other| scene.parsed.lifted(other)));
+    scene.with_one_and_all(leaf, names)
 }
 
 /// A word that the pattern needs as it is may be one of several that the subject knows, as `max` is beside `min`.
-pub(super) fn to_known_word(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (parsed, grammar) = (scene.parsed, &scene.syntax().grammar);
-    let leaf = scene.roles.needed.iter().copied().filter(|&node| scene.is_word(node)).choose(rng)?;
-    let mut words: Vec<&[u8]> = Vec::new();
-    for rule in
-        std::iter::once(leaf).chain(parsed.tree.ancestors(leaf)).filter_map(|node| parsed.tree.rule(node)).take(3)
-    {
-        words.extend(grammar.words(rule).iter().map(String::as_bytes));
-    }
-    // The likest come first.
-    let own = parsed.tree.text_of(leaf);
-    words.sort_by_key(|word| word.len().abs_diff(own.len()) + usize::from(word.first() != own.first()));
-    Some(scene.with_all(leaf, words.get(early(words.len(), rng))?))
+pub(super) fn to_known_word(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
+    let (tree, grammar) = (&scene.parsed.tree, &scene.syntax().grammar);
+    let Some((leaf, _)) = scene.word() else { return Vec::new() };
+    let rules = std::iter::once(leaf).chain(tree.ancestors(leaf)).filter_map(|node| tree.rule(node)).take(RULES_ABOVE);
+    let mut words: Vec<&[u8]> = rules.flat_map(|rule| grammar.words(rule)).map(String::as_bytes).collect();
+    // A language file lists related words together.
+    let own = words.iter().position(|word| word.eq_ignore_ascii_case(tree.text_of(leaf))).unwrap_or(0);
+    let mut numbered: Vec<(usize, &[u8])> = words.drain(..).enumerate().collect();
+    numbered.sort_by_key(|(number, _)| number.abs_diff(own));
+    numbered.into_iter().map(|(_, word)| scene.with_all(leaf, word)).collect()
 }
 
 #[cfg(test)]

@@ -1,24 +1,27 @@
 //! Exchanges two parts or two operators, or copies one part over another: `(a || 1) ?? c` gives `(a ?? 1) || c`.
 
-use rand::RngExt;
+use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
+use super::scene::{Scene, Texts};
 
-pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (parsed, tree) = (scene.parsed, &scene.parsed.tree);
-    let one = scene
-        .pick(rng, |node| !parsed.words_of(node).is_empty() && (tree.rule(node).is_some() || tree.size(node) == 1))?;
-    let is_alike = |other| {
-        let is_apart = !tree.contains(one, other) && !tree.contains(other, one) && !parsed.words_of(other).is_empty();
-        is_apart && scene.rule(other) == scene.rule(one) && (scene.rule(one).is_some() || tree.size(other) == 1)
-    };
-    let other = scene.pick(rng, is_alike)?;
-    let mut changes = vec![(one, parsed.lifted(other))];
-    if rng.random_bool(0.7) {
-        changes.push((other, parsed.lifted(one)));
+/// So many other parts are listed at a time.
+const MAX_PARTNERS: usize = 8;
+
+pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (parsed, tree, words) = (scene.parsed, &scene.parsed.tree, scene.parsed.words_of(scene.node));
+    let keyword = parsed.leaf(words.start).filter(|&leaf| words.len() == 1 && scene.rule(leaf).is_none());
+    let mut pairs = Vec::new();
+    for one in scene.constructs().into_iter().map(|(node, _)| node).chain(keyword) {
+        let is_alike = |&other: &_| {
+            let is_apart =
+                !tree.contains(one, other) && !tree.contains(other, one) && !parsed.words_of(other).is_empty();
+            is_apart && scene.rule(other) == scene.rule(one) && (scene.rule(one).is_some() || tree.size(other) == 1)
+        };
+        pairs.extend(tree.nodes().filter(is_alike).sample(rng, MAX_PARTNERS).into_iter().map(|other| (one, other)));
     }
-    Some(scene.with_each(changes))
+    let exchange = |&(one, other): &_| scene.with_each(vec![(one, parsed.lifted(other)), (other, parsed.lifted(one))]);
+    pairs.iter().map(exchange).chain(pairs.iter().map(|&(one, other)| scene.with(one, &parsed.lifted(other)))).collect()
 }
 
 #[cfg(test)]

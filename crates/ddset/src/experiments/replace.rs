@@ -2,61 +2,74 @@
 
 use ddset_grammar::NodeId;
 use ddset_pattern::syntax::frames::Root;
-use rand::RngExt;
-use rand::seq::IndexedRandom;
+use indexmap::IndexSet;
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
+use super::scene::{Scene, Texts, varied};
 
 /// A form that is only another rule has that one's forms too, down to so many rules.
 const MAX_DESCENT: usize = 3;
+/// Of a rule below, which may be a long list of keywords, so many forms come before those of the next rule.
+const FIRST_FORMS: usize = 4;
 const BRACKETS: [[&[u8]; 2]; 3] = [[b"(", b")"], [b"[", b"]"], [b"{", b"}"]];
 
-pub(super) fn form(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (node, _) = scene.construct(rng)?;
-    let grammar = &scene.syntax().grammar;
-    let mut root = Root::at(scene.syntax(), scene.parsed, node)?;
-    for _ in 0..rng.random_range(0..=MAX_DESCENT) {
-        let inner = grammar.alternatives(root.place).choose(rng).and_then(|&alternative| grammar.referent(alternative));
-        if let Some(inner) = inner.filter(|&inner| !grammar.is_token(inner)) {
-            root = Root::of_rule(scene.syntax(), inner);
-        }
-    }
-    let forms = scene.kit.forms(root);
-    Some(scene.with_one_or_all(node, forms.choose(rng)?.text(scene.filling), rng))
-}
-
-/// The other words of the construct stay, so only a keyword that fits among them gives a text of the language.
-pub(super) fn keyword(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (parsed, grammar) = (scene.parsed, &scene.syntax().grammar);
-    let is_keyword =
-        |node| parsed.tree.size(node) == 1 && !parsed.words_of(node).is_empty() && scene.rule(node).is_none();
-    let leaf = scene.pick(rng, is_keyword)?;
-    let (tree, word) = (&parsed.tree, parsed.tree.text_of(leaf));
-    if let Some([_, close]) = BRACKETS.iter().find(|[open, _]| *open == word) {
-        let closing = tree.children(tree.parent(leaf)?).find(|&later| later > leaf && tree.text_of(later) == *close)?;
-        let [open, close] = BRACKETS.choose(rng)?;
-        return Some(scene.with_each(vec![(leaf, open.to_vec()), (closing, close.to_vec())]));
-    }
-    // The others for its place are in its own rule, or in a short one beside that.
-    let mut others: Vec<String> = Vec::new();
-    for rule in tree.ancestors(leaf).filter_map(|above| tree.rule(above)).take(2) {
-        for place in grammar.places_in(grammar.body(rule)) {
-            others.extend(grammar.is_constant_at(place).then(|| grammar.minimal_at(rule, place)).flatten());
-            others.extend(
-                grammar
-                    .referent(place)
-                    .and_then(|inner| scene.syntax().finite_texts(inner))
-                    .into_iter()
-                    .flatten()
-                    .cloned(),
+pub(super) fn form(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (syntax, grammar) = (scene.syntax(), &scene.syntax().grammar);
+    let constructs = scene.constructs().into_iter().rev();
+    let mut level: Vec<(NodeId, Root)> =
+        constructs.filter_map(|(node, _)| Some((node, Root::at(syntax, scene.parsed, node)?))).collect();
+    let (mut ranked, mut seen) = (Vec::new(), IndexSet::new());
+    for descent in 0..=MAX_DESCENT {
+        for (node, root) in std::mem::take(&mut level).into_iter().filter(|(_, root)| seen.insert(root.place)) {
+            let forms: Texts = scene.kit.forms(root).iter().map(|form| form.text(scene.filling).to_vec()).collect();
+            for (number, form) in varied(forms, Vec::clone, rng).into_iter().enumerate() {
+                let is_late = descent > 0 && number >= FIRST_FORMS;
+                ranked.push(((is_late, descent), node, form));
+            }
+            let inner = grammar.alternatives(root.place).into_iter().filter_map(|one| grammar.referent(one));
+            level.extend(
+                inner.filter(|&inner| !grammar.is_token(inner)).map(|inner| (node, Root::of_rule(syntax, inner))),
             );
         }
     }
-    let other = others.choose(rng)?.trim().as_bytes();
-    let changes_all = rng.random_bool(0.4);
-    let is_changed = |&twin: &NodeId| twin == leaf || changes_all && tree.text_of(twin) == word;
-    Some(scene.with_each(tree.leaves().iter().copied().filter(is_changed).map(|twin| (twin, other.to_vec())).collect()))
+    ranked.sort_by_key(|(rank, ..)| *rank);
+    ranked.into_iter().flat_map(|(_, node, form)| scene.with_one_and_all(node, [form])).collect()
+}
+
+/// The other words of the construct stay, so only a keyword that fits among them gives a text of the language.
+pub(super) fn keyword(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (parsed, tree, grammar) = (scene.parsed, &scene.parsed.tree, &scene.syntax().grammar);
+    let words = parsed.words_of(scene.node);
+    let Some(leaf) = parsed.leaf(words.start).filter(|&leaf| words.len() == 1 && scene.rule(leaf).is_none()) else {
+        return Vec::new();
+    };
+    let word = tree.text_of(leaf);
+    if let Some([_, close]) = BRACKETS.iter().find(|[open, _]| *open == word) {
+        let mut later = std::iter::successors(tree.next_sibling(leaf), |&node| tree.next_sibling(node));
+        let Some(closing) = later.find(|&node| tree.text_of(node) == *close) else { return Vec::new() };
+        return BRACKETS
+            .map(|[open, close]| scene.with_each(vec![(leaf, open.to_vec()), (closing, close.to_vec())]))
+            .into();
+    }
+    // The others for its place are in its own rule, or in a short one beside that.
+    let mut others: IndexSet<String> = IndexSet::new();
+    for rule in tree.ancestors(leaf).filter_map(|above| tree.rule(above)).take(2) {
+        for place in grammar.places_in(grammar.body(rule)) {
+            others.extend(grammar.is_constant_at(place).then(|| grammar.minimal_at(rule, place)).flatten());
+            let texts = grammar.referent(place).and_then(|inner| scene.syntax().finite_texts(inner));
+            others.extend(texts.into_iter().flatten().cloned());
+        }
+    }
+    let mut others = Vec::from_iter(others);
+    others.shuffle(rng);
+    let twins: Vec<NodeId> = tree.leaves().iter().copied().filter(|&twin| tree.text_of(twin) == word).collect();
+    let mut texts = Vec::new();
+    for other in others.iter().map(|other| other.trim().as_bytes()) {
+        texts.push(scene.with(leaf, other));
+        texts.push(scene.with_each(twins.iter().map(|&twin| (twin, other.to_vec())).collect()));
+    }
+    texts
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! One failing example, as an experiment sees it.
+//! One site in a failing example, as an experiment sees it.
 
 use ddset_grammar::{NodeId, RuleId};
 use ddset_pattern::syntax::Syntax;
@@ -6,31 +6,61 @@ use ddset_pattern::syntax::frames::Filling;
 use ddset_pattern::syntax::parsed::Parsed;
 use ddset_pattern::syntax::writing::replaced;
 use ddset_pattern::template::Family;
-use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
 
 use super::kit::{Kit, variable_rule};
 use crate::examples::Examples;
-use crate::learn::Roles;
 
-/// How often a change is made where the pattern says something. The others look for what it has overlooked.
-const NEEDED_SHARE: f64 = 0.7;
+/// So many tries of a kind that draws at random give nothing new before it counts as used up.
+const DRAWS: usize = 12;
 
-pub(crate) struct Scene<'a> {
+pub(super) type Texts = Vec<Vec<u8>>;
+
+/// What all experiments of a round see.
+#[derive(Clone, Copy)]
+pub(crate) struct Stage<'a> {
     pub(crate) kit: &'a Kit,
     /// All runs so far.
     pub(crate) examples: &'a Examples,
     /// The pattern as it stands.
     pub(crate) family: &'a Family,
-    pub(crate) parsed: &'a Parsed,
-    pub(crate) roles: &'a Roles,
-    pub(crate) filling: Filling,
 }
 
-/// A random index below `count`, more often a low one.
-pub(super) fn early(count: usize, rng: &mut ChaCha8Rng) -> usize {
-    (rng.random::<f64>().powi(2) * count as f64) as usize
+pub(super) struct Scene<'a> {
+    pub(super) kit: &'a Kit,
+    pub(super) examples: &'a Examples,
+    pub(super) family: &'a Family,
+    pub(super) parsed: &'a Parsed,
+    /// The highest node with the words that are to change.
+    pub(super) node: NodeId,
+    pub(super) filling: Filling,
+}
+
+pub(super) fn drawn(mut draw: impl FnMut() -> Option<Vec<u8>>) -> Texts {
+    (0..DRAWS).filter_map(|_| draw()).collect()
+}
+
+/// The first text of each list, then the second of each, and so on.
+pub(super) fn in_turns(lists: impl IntoIterator<Item = Texts>) -> Texts {
+    let mut numbered: Vec<(usize, Vec<u8>)> = lists.into_iter().flat_map(|list| list.into_iter().enumerate()).collect();
+    numbered.sort_by_key(|(number, _)| *number);
+    numbered.into_iter().map(|(_, text)| text).collect()
+}
+
+/// The items with one of each build first, so that thirty operators do not keep a call waiting. `text` gives their texts.
+pub(super) fn varied<T>(mut items: Vec<T>, text: impl Fn(&T) -> Vec<u8>, rng: &mut ChaCha8Rng) -> Vec<T> {
+    items.shuffle(rng);
+    let mut counts: FxHashMap<Vec<u8>, usize> = FxHashMap::default();
+    let mut numbered = Vec::new();
+    for item in items {
+        let mut build = text(&item);
+        build.retain(|byte| !b" +-*/%<>=!&|^~".contains(byte));
+        numbered.push((*counts.entry(build).and_modify(|count| *count += 1).or_default(), item));
+    }
+    numbered.sort_by_key(|(number, _)| *number);
+    numbered.into_iter().map(|(_, item)| item).collect()
 }
 
 impl Scene<'_> {
@@ -38,28 +68,28 @@ impl Scene<'_> {
         &self.kit.syntax
     }
 
-    /// A node for which `is_wanted` holds, most often one that the pattern needs.
-    pub(super) fn pick(&self, rng: &mut ChaCha8Rng, is_wanted: impl Fn(NodeId) -> bool) -> Option<NodeId> {
-        let mut nodes: Vec<NodeId> = self.roles.needed.iter().copied().filter(|&node| is_wanted(node)).collect();
-        if nodes.is_empty() || !rng.random_bool(NEEDED_SHARE) {
-            nodes = self.parsed.tree.nodes().filter(|&node| is_wanted(node)).collect();
-        }
-        nodes.choose(rng).copied()
-    }
-
     pub(super) fn rule(&self, node: NodeId) -> Option<RuleId> {
         variable_rule(self.syntax(), self.parsed, node)
     }
 
-    /// A match of a rule or a token that could have another text.
-    pub(super) fn construct(&self, rng: &mut ChaCha8Rng) -> Option<(NodeId, RuleId)> {
-        let node = self.pick(rng, |node| self.rule(node).is_some())?;
-        Some((node, self.rule(node)?))
+    /// The matches of rules with the words of `node` that could have another text, the outermost first.
+    pub(super) fn constructs_at(&self, node: NodeId) -> Vec<(NodeId, RuleId)> {
+        let chain = self.parsed.chain(self.parsed.outermost(node));
+        chain.filter(|&(inner, _)| self.rule(inner).is_some()).collect()
+    }
+
+    pub(super) fn constructs(&self) -> Vec<(NodeId, RuleId)> {
+        self.constructs_at(self.node)
     }
 
     /// Whether a node is one word that could be spelt otherwise.
     pub(super) fn is_word(&self, node: NodeId) -> bool {
         self.parsed.tree.size(node) == 1 && self.rule(node).is_some()
+    }
+
+    /// The site, if it is such a word.
+    pub(super) fn word(&self) -> Option<(NodeId, RuleId)> {
+        self.constructs().into_iter().find(|&(node, _)| self.is_word(node))
     }
 
     pub(super) fn with(&self, node: NodeId, text: &[u8]) -> Vec<u8> {
@@ -76,14 +106,14 @@ impl Scene<'_> {
     /// The text with `text` for a node and for all that have the same words, which keeps names and types in step.
     pub(super) fn with_all(&self, node: NodeId, text: &[u8]) -> Vec<u8> {
         let tree = &self.parsed.tree;
-        let mut twins: Vec<NodeId> = tree.nodes().filter(|&other| self.rule(other).is_some()).collect();
-        twins.retain(|&other| tree.text_of(other) == tree.text_of(node));
+        let mut twins: Vec<NodeId> = tree.nodes().filter(|&other| tree.text_of(other) == tree.text_of(node)).collect();
+        twins.retain(|&other| self.rule(other).is_some());
         twins.dedup_by(|later, earlier| tree.contains(*earlier, *later));
         self.with_each(twins.into_iter().map(|twin| (twin, text.to_vec())).collect())
     }
 
-    /// As often the one as the other.
-    pub(super) fn with_one_or_all(&self, node: NodeId, text: &[u8], rng: &mut ChaCha8Rng) -> Vec<u8> {
-        if rng.random_bool(0.5) { self.with(node, text) } else { self.with_all(node, text) }
+    /// Each of `texts` for the node alone, and for its twins too.
+    pub(super) fn with_one_and_all(&self, node: NodeId, texts: impl IntoIterator<Item = Vec<u8>>) -> Texts {
+        texts.into_iter().flat_map(|text| [self.with(node, &text), self.with_all(node, &text)]).collect()
     }
 }

@@ -7,11 +7,15 @@ use ddset_pattern::syntax::Syntax;
 use ddset_pattern::syntax::frames::Filling;
 use ddset_pattern::template::reading::read;
 
-use super::{Kit, Propose, Scene};
+use super::Kit;
+use super::scene::Scene;
+use super::table::Propose;
 use crate::Language;
 use crate::examples::{Examples, Origin};
-use crate::learn::Roles;
 use crate::random::{Purpose, stream};
+
+/// A kind that draws at random is asked so often at each site.
+const LISTS: usize = 40;
 
 /// The proposals must include `wanted`, spaces aside. `known` are other runs, and the user's texts.
 #[track_caller]
@@ -23,19 +27,13 @@ fn check_all(propose: Propose, language: &str, pattern: &str, input: &str, known
         examples.add(syntax.parse(text.as_bytes()), *fails, Origin { is_private: true, ..Origin::default() });
     }
     let kit = Kit::new(&syntax, &parsed, examples.all.iter().map(|example| &example.parsed));
-    let roles = Roles::within(&parsed, 0..input.len());
-    let family = read(&syntax, pattern).unwrap().family;
-    let scene = Scene {
-        kit: &kit,
-        examples: &examples,
-        family: &family,
-        parsed: &parsed,
-        roles: &roles,
-        filling: Filling::Names,
-    };
-    let mut rng = stream(0, Purpose::Search);
-    let texts = (0..4000).filter_map(|_| propose(&scene, &mut rng));
-    let all: BTreeSet<String> = texts.map(|text| String::from_utf8_lossy(&text).replace(' ', "")).collect();
+    let (family, mut rng) = (&read(&syntax, pattern).unwrap().family, stream(0, Purpose::Search));
+    let mut all = BTreeSet::new();
+    for node in parsed.tree.nodes().filter(|&node| parsed.outermost(node) == node) {
+        let scene = Scene { kit: &kit, examples: &examples, family, parsed: &parsed, node, filling: Filling::Names };
+        let texts = (0..LISTS).flat_map(|_| propose(&scene, &mut rng));
+        all.extend(texts.map(|text| String::from_utf8_lossy(&text).replace(' ', "")));
+    }
     for text in wanted {
         assert!(all.contains(&text.replace(' ', "")), "{text} is not among {all:?}");
     }

@@ -1,17 +1,20 @@
 //! Changes the inside of a word: `"{a"` gives `"{"`, `"x{a"`, `'{a'` and `"{A"`.
 
-use ddset_grammar::{NodeId, is_word_byte};
+use ddset_grammar::is_word_byte;
 use ddset_pattern::syntax::lists::At;
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::Scene;
+use super::scene::{Scene, Texts, drawn, in_turns};
+
+/// A long word is changed at so many of its characters at a time.
+const MAX_PLACES: usize = 6;
 
 /// Characters that programs treat specially, and one of each ordinary class.
-const PIECES: [&str; 26] = [
-    "x", "x", "Z", "0", "1", "7", "_", " ", "\\n", "\\\\", "\n", "'", "\"", "\\", "é", ".", "-", "+", "%", "{", "}",
-    "$", "/", ":", ",", "e",
+const PIECES: [&str; 25] = [
+    "x", "Z", "0", "1", "7", "_", " ", "\\n", "\\\\", "\n", "'", "\"", "\\", "é", ".", "-", "+", "%", "{", "}", "$",
+    "/", ":", ",", "e",
 ];
 
 /// The text between the quotes of a word, and what stands before and after it.
@@ -23,46 +26,62 @@ fn opened(word: &[u8]) -> [&[u8]; 3] {
     }
 }
 
-/// Another word for the same place, which may be of another token.
-fn other_word(scene: &Scene, leaf: NodeId, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let (parsed, grammar) = (scene.parsed, &scene.syntax().grammar);
-    let chain: Vec<_> = parsed.chain(parsed.outermost(leaf)).collect();
-    let &(node, rule) = if rng.random_bool(0.7) { chain.last() } else { chain.choose(rng) }?;
-    Some(grammar.random(rule, rng.random_range(0..8), rng, &At(&parsed.tree, node))?.into_bytes())
+/// The plainest changes: a letter at each end or at both, and each character left out, doubled or in the other case.
+fn plain_changes(inner: &str, places: &[(usize, char)]) -> Vec<String> {
+    let mut changed = vec![format!("x{inner}"), format!("{inner}x"), format!("x{inner}x")];
+    for &(at, c) in places {
+        let (before, after) = (&inner[..at], &inner[at + c.len_utf8()..]);
+        let other_case = if c.is_lowercase() { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() };
+        changed.extend([
+            format!("{before}{after}"),
+            format!("{before}{other_case}{after}"),
+            format!("x{before}{c}{c}{after}x"),
+        ]);
+        changed.push(format!("{before}x{c}{after}"));
+    }
+    changed
 }
 
-pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
-    let leaf = scene.pick(rng, |node| scene.is_word(node))?;
+fn with_pieces(inner: &str, places: &[(usize, char)], rng: &mut ChaCha8Rng) -> Vec<String> {
+    let mut changed = Vec::new();
+    for piece in PIECES {
+        let &(at, c) = places.choose(rng).unwrap_or(&(0, ' '));
+        let (before, rest) = inner.split_at(at);
+        changed.push(format!("{before}{piece}{}", rest.strip_prefix(c).unwrap_or(rest)));
+        changed.push(if rng.random_bool(0.5) { format!("{before}{piece}{rest}") } else { format!("{inner}{piece}") });
+    }
+    changed.shuffle(rng);
+    changed
+}
+
+pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (Some((leaf, _)), constructs) = (scene.word(), scene.constructs()) else { return Vec::new() };
     let [open, inner, close] = opened(scene.parsed.tree.text_of(leaf));
-    let from = rng.random_range(0..=inner.len());
-    let (before, rest) = inner.split_at(from);
-    let (chosen, after) =
-        rest.split_at(if rng.random_bool(0.7) { rest.len().min(1) } else { rng.random_range(0..=rest.len()) });
-    let piece = PIECES.choose(rng)?.as_bytes();
-    let other = other_word(scene, leaf, rng).unwrap_or_default();
-    let [other_open, other_inner, other_close] = opened(&other);
-    let word = match rng.random_range(0..12) {
-        0 | 1 => [open, before, after, close].concat(),
-        2 => [open, before, piece, rest, close].concat(),
-        3 => [open, before, piece, after, close].concat(),
-        4 => [open, b"x", inner, close].concat(),
-        5 => [open, inner, b"x", close].concat(),
-        6 if chosen.iter().any(u8::is_ascii_lowercase) => {
-            [open, before, &chosen.to_ascii_uppercase(), after, close].concat()
-        }
-        6 => [open, before, chosen, chosen, after, close].concat(),
-        7 => [other_open, inner, other_close].concat(),
-        8 => [open, before, other_inner, after, close].concat(),
-        9 => {
-            let (start, end) = other_inner.split_at(rng.random_range(0..=other_inner.len()));
-            [other_open, start, inner, end, other_close].concat()
-        }
-        10 => [open, before, other_inner.get(rng.random_range(0..=other_inner.len())..)?, close].concat(),
-        _ => other.clone(),
-    };
-    // A character that is cut in two would be another change.
-    let is_whole = str::from_utf8(&word).is_ok() || str::from_utf8(inner).is_err();
-    is_whole.then(|| scene.with_one_or_all(leaf, &word, rng))
+    let Ok(inner) = str::from_utf8(inner) else { return Vec::new() };
+    let mut places: Vec<(usize, char)> = inner.char_indices().collect();
+    places.shuffle(rng);
+    places.truncate(MAX_PLACES);
+    let closed = |changed: Vec<String>| changed.iter().map(|inner| [open, inner.as_bytes(), close].concat()).collect();
+    // Another word for the same place may be of another token, and have other quotes.
+    let others = drawn(|| {
+        let &(node, rule) = constructs[constructs.len().saturating_sub(2)..].choose(rng)?;
+        Some(
+            scene
+                .syntax()
+                .grammar
+                .random(rule, rng.random_range(0..8), rng, &At(&scene.parsed.tree, node))?
+                .into_bytes(),
+        )
+    });
+    let requoted =
+        others.iter().map(|other| opened(other)).map(|[open, _, close]| [open, inner.as_bytes(), close].concat());
+    let words = in_turns([
+        requoted.collect(),
+        closed(plain_changes(inner, &places)),
+        closed(with_pieces(inner, &places, rng)),
+        others,
+    ]);
+    scene.with_one_and_all(leaf, words)
 }
 
 #[cfg(test)]

@@ -1,10 +1,11 @@
 //! A clause as the learner sees it, and the paths to its parts.
 
+use ddset_pattern::template::comments::{Comment, Side};
 use ddset_pattern::template::conditions::{Condition, Measure, Relation};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::term::{HOLE, Kind, LINE, Link, Parent, Term};
+use super::term::{HOLE, Identity, Kind, LINE, Link, Parent, Term};
 use crate::examples::{ExampleId, Examples, Label};
 
 /// The length of a line that compares two holes.
@@ -14,6 +15,9 @@ const EQUALITY: usize = 6;
 /// In a larger group of equal words, each is only compared with the next.
 const MAX_PAIRED: usize = 5;
 
+/// A failure that needs more comments needs no particular one.
+const MAX_COMMENTS: usize = 3;
+
 /// The index of a fragment, and then that of a part at each level.
 pub(super) type Path = Vec<usize>;
 
@@ -21,8 +25,6 @@ pub(super) type Path = Vec<usize>;
 pub(crate) struct Clause {
     pub(super) fragments: Vec<Fragment>,
     pub(super) conditions: Vec<Condition<Link>>,
-    /// The examples from which it and its alternatives were made.
-    pub(crate) seeds: Vec<ExampleId>,
 }
 
 #[derive(Clone)]
@@ -34,19 +36,39 @@ pub(super) struct Fragment {
     pub(super) at_least: usize,
     pub(super) not_in: Vec<Parent>,
     pub(super) not_inside: Vec<Parent>,
+    pub(super) comments: Vec<Comment>,
 }
 
 impl Fragment {
     pub(super) fn anywhere(term: Term) -> Self {
-        Self { term, is_whole: false, is_later: false, at_least: 1, not_in: Vec::new(), not_inside: Vec::new() }
+        Self {
+            term,
+            is_whole: false,
+            is_later: false,
+            at_least: 1,
+            not_in: Vec::new(),
+            not_inside: Vec::new(),
+            comments: Vec::new(),
+        }
+    }
+
+    /// Whether it says nothing but what its term does.
+    pub(super) fn is_free(&self) -> bool {
+        !self.is_whole
+            && self.at_least == 1
+            && self.not_in.is_empty()
+            && self.not_inside.is_empty()
+            && self.comments.is_empty()
     }
 
     fn length(&self) -> usize {
         let place = usize::from(self.is_whole) * CONDITION + usize::from(self.is_later);
         let count = usize::from(self.at_least > 1) * CONDITION;
         // A rule alone is a poor explanation, and often fits by chance.
-        let vagueness = usize::from(self.term.is_free_hole()) * LINE;
+        let vagueness = self.term.alternatives().iter().filter(|term| term.is_free_hole()).count() * LINE;
+        let comment = |comment: &Comment| CONDITION + comment.like.as_ref().map_or(0, |like| 2 * like.source.len());
         LINE + vagueness
+            + self.comments.iter().map(comment).sum::<usize>()
             + self.term.length
             + place
             + count
@@ -97,8 +119,10 @@ impl Clause {
         // The most distant pairs are the first to be dropped.
         conditions.sort_by_key(|condition| std::cmp::Reverse(condition.right.1 - condition.left.1));
         let link_of = |node: usize| groups.iter().any(|nodes| nodes.contains(&node)).then_some(node);
-        let whole = Fragment { is_whole: true, ..Fragment::anywhere(Term::exact(examples, id, 0, &link_of)) };
-        Self { fragments: vec![whole], conditions, seeds: vec![id] }
+        let count = examples.all[id].parsed.tree.comments().len().min(MAX_COMMENTS);
+        let comments = vec![Comment { side: Side::Inside, like: None }; count];
+        let whole = Fragment { is_whole: true, comments, ..Fragment::anywhere(Term::exact(examples, id, 0, &link_of)) };
+        Self { fragments: vec![whole], conditions }
     }
 
     pub(super) fn length(&self) -> usize {
@@ -112,25 +136,29 @@ impl Clause {
         self.fragments.iter().map(Fragment::length).sum::<usize>() + self.conditions.iter().map(length).sum::<usize>()
     }
 
-    /// The length beside other clauses. A set that is among `written` takes only its name, and the others are added.
-    pub(super) fn length_beside(&self, written: &mut FxHashSet<u64>) -> usize {
+    /// The length beside other clauses. A term that is among `written` takes only a name, and the others are added.
+    pub(super) fn length_beside(&self, written: &mut FxHashSet<Identity>) -> usize {
         let mut length = self.length();
         let mut pending: Vec<&Term> = self.fragments.iter().map(|fragment| &fragment.term).collect();
         while let Some(term) = pending.pop() {
-            if matches!(term.kind, Kind::OneOf) && !term.is_traced && !written.insert(term.key) {
+            // Equal sets get one name, wherever they come from.
+            let name = if matches!(term.kind, Kind::OneOf) { ((0, 0), term.key) } else { term.identity() };
+            if term.length > HOLE && term.label.is_construct() && !written.insert(name) {
                 length -= term.length - HOLE;
-                continue;
-            }
-            for part in term.pieces() {
-                // Sets that have much in common are soon joined.
-                if matches!(term.kind, Kind::OneOf) && !part.is_traced && !written.insert(part.key) {
-                    length -= part.length.saturating_sub(HOLE);
-                } else {
-                    pending.push(part);
-                }
+            } else {
+                pending.extend(term.pieces());
             }
         }
         length
+    }
+
+    /// A clause for each alternative of a lone fragment, unless they share further lines.
+    pub(super) fn split(&self) -> Vec<Self> {
+        let [only] = &self.fragments[..] else { return vec![self.clone()] };
+        if !only.is_free() {
+            return vec![self.clone()];
+        }
+        only.term.alternatives().iter().map(|term| self.with(&[0], term.clone())).collect()
     }
 
     /// Only a hole can have a link in the notation.
@@ -155,15 +183,33 @@ impl Clause {
     }
 
     pub(super) fn with_untidied(&self, path: &[usize], new: Term) -> Self {
-        fn replaced(term: &Term, path: &[usize], new: Term) -> Term {
-            let Some((&index, rest)) = path.split_first() else { return new };
-            let mut parts = term.parts.clone();
-            parts[index] = replaced(&parts[index], rest, new);
-            term.with_parts(parts)
-        }
         let mut clause = self.clone();
-        clause.fragments[path[0]].term = replaced(&self.fragments[path[0]].term, &path[1..], new);
+        match path {
+            [above @ .., index] if !above.is_empty() => {
+                clause.replace(self.at(above), &self.at(above).with_part(*index, new))
+            }
+            _ => clause.fragments[path[0]].term = new,
+        }
         clause
+    }
+
+    /// The same with `new` for the term at `path`, and for all its copies.
+    pub(super) fn with_everywhere(&self, path: &[usize], new: &Term) -> Self {
+        let mut clause = self.clone();
+        clause.replace(self.at(path), new);
+        clause.tidied()
+    }
+
+    fn replace(&mut self, old: &Term, new: &Term) {
+        for fragment in &mut self.fragments {
+            fragment.term = fragment.term.with_all(old, new).unwrap_or_else(|| fragment.term.clone());
+        }
+    }
+
+    /// Whether the term at `path` also stands in another construct.
+    pub(super) fn is_shared(&self, path: &[usize]) -> bool {
+        let identity = self.at(path).identity();
+        self.paths().iter().filter(|other| self.at(other).identity() == identity).count() > 1
     }
 
     /// The same, with each term changed after its parts have been.
@@ -222,12 +268,15 @@ impl Clause {
         })
     }
 
-    /// The path to each term, a parent before its parts.
+    /// The path to each term, a parent before its parts. Of several copies, only the first has its parts listed.
     pub(super) fn paths(&self) -> Vec<Path> {
-        let mut paths = Vec::new();
+        let (mut paths, mut seen) = (Vec::new(), FxHashSet::default());
         let mut pending: Vec<Path> = (0..self.fragments.len()).rev().map(|index| vec![index]).collect();
         while let Some(path) = pending.pop() {
-            pending.extend((0..self.at(&path).pieces().len()).rev().map(|index| [&path[..], &[index]].concat()));
+            let term = self.at(&path);
+            if seen.insert(term.identity()) {
+                pending.extend((0..term.pieces().len()).rev().map(|index| [&path[..], &[index]].concat()));
+            }
             paths.push(path);
         }
         paths

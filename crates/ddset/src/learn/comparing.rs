@@ -74,7 +74,7 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
             }
         }
     }
-    scorer.matcher.work.set(scorer.matcher.work.get() + 100 * links.len() * links.len() * rows.len());
+    scorer.matcher.spend(100 * links.len() * links.len() * rows.len());
     promising.sort_by(|one, other| other.1.total_cmp(&one.1));
     let wide = fit.clone();
     for (condition, _) in promising.into_iter().take(TRIED) {

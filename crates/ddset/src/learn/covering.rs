@@ -3,21 +3,19 @@
 use indexmap::IndexMap;
 
 use super::clause::{Clause, Fragment, Path};
+use super::misfits::misfits;
+use super::reusing::with_known_parts;
 use super::score::{Fit, Scorer, UNEXPLAINED};
 use super::term::{Depth, Kind, Parent, Term};
-use super::widening::{can_be_deep, drop_needless, improve};
+use super::widening::{drop_needless, improve};
 use super::{comparing, joining, narrowing};
 use crate::examples::{ExampleId, Examples};
 
 /// A clause that starts from a larger or deeper tree would take too long to shorten.
 const MAX_NODES: usize = 2500;
 const MAX_DEPTH: usize = 120;
-/// The same for an alternative, which has less to gain.
-const MAX_ALTERNATIVE_NODES: usize = 200;
 /// An example that a clause nearly matches differs in one place, and in those around it. So many are tried.
 const PLACES: usize = 4;
-/// So many of the things that could stand in a place are looked at.
-const MAX_FILLS: usize = 40;
 /// Fewer of one construct are told by fragments.
 const LEAST_COUNT: usize = 7;
 /// So many of the most frequent constructs are tried as the one that is counted.
@@ -47,22 +45,8 @@ fn counting_clauses(scorer: &Scorer, id: ExampleId) -> Vec<Clause> {
     let clause = |(form, at_least)| Clause {
         fragments: vec![Fragment { at_least, ..Fragment::anywhere(form) }],
         conditions: Vec::new(),
-        seeds: vec![id],
     };
     frequent.map(clause).collect()
-}
-
-/// An exact term, with parts of the pattern in the places that they fit.
-fn with_known_parts(scorer: &Scorer, term: &Term) -> Term {
-    let part = |part: &Term| {
-        let subtree = scorer.examples.all[part.model.0].nodes[part.model.1].subtree;
-        let fits = |known: &&Term| known.label == part.label && scorer.matcher.matched(known).bits.contains(subtree);
-        let known = scorer.known.iter().find(fits).filter(|known| {
-            !part.is_traced && (!matches!(known.kind, Kind::Deep(_)) || can_be_deep(scorer.examples, part))
-        });
-        known.cloned().unwrap_or_else(|| with_known_parts(scorer, part))
-    };
-    term.with_parts(term.parts.iter().map(part).collect())
 }
 
 /// The best clause that is found from all that is true of one example. A bold one also gives up parts that have reasons, if
@@ -73,9 +57,10 @@ pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_b
         let mut itself = scorer.examples.none();
         itself.insert(id);
         let exact = Clause::exact(scorer.examples, id);
-        let exact = scorer.wider(exact.with(&[0], with_known_parts(scorer, exact.at(&[0]))), &itself);
+        let borrowing = scorer.wider(exact.with(&[0], with_known_parts(scorer, exact.at(&[0]))), &itself);
+        let exact = if scorer.mistakes(&borrowing).is_clear() { borrowing } else { scorer.wider(exact, &itself) };
         for from_the_end in [false, true].into_iter().take(1 + usize::from(is_thorough)) {
-            starts.push(drop_needless(scorer, &exact, None, from_the_end));
+            starts.push(drop_needless(scorer, &exact, &scorer.known, None, from_the_end));
         }
     }
     starts.sort_by(|one, other| one.score.total_cmp(&other.score));
@@ -90,7 +75,7 @@ pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_b
             comparing::add_condition(scorer, &mut compared);
             if !compared.clause.conditions.is_empty() {
                 narrowing::narrow(scorer, &mut compared);
-                starts.push(drop_needless(scorer, &compared, None, false));
+                starts.push(drop_needless(scorer, &compared, &[], None, false));
             }
         }
     }
@@ -107,24 +92,6 @@ pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_b
     starts.into_iter().min_by(|one, other| one.score.total_cmp(&other.score))
 }
 
-/// The node that an example has in place of the term at `path`, if the rest of the clause matches. Of several, it is the
-/// one that the fewest passing examples have.
-fn odd_node(scorer: &Scorer, clause: &Clause, path: &[usize], id: ExampleId) -> Option<usize> {
-    let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
-    let any = clause.at(path).turned_into(if path.len() == 1 { Kind::Hole } else { Kind::Any }, Vec::new());
-    let mut nodes = Vec::new();
-    scorer.matcher.each_way(&clause.with(path, any.marked()), id, &mut |way| {
-        nodes.extend(way.marked());
-        nodes.len() >= MAX_FILLS
-    });
-    nodes.retain(|&node| {
-        example.nodes[node].end - node <= MAX_ALTERNATIVE_NODES && examples.subtree(example, node).word_count > 0
-    });
-    let passing =
-        |node: usize| examples.subtree(example, node).examples.iter().filter(|&&id| !examples.all[id].fails).count();
-    nodes.into_iter().min_by_key(|&node| (passing(node), example.nodes[node].end - node))
-}
-
 /// The term with the constructs as wrappers that lie between `node` and a match of it below.
 fn with_wrappers(scorer: &Scorer, term: &Term, id: ExampleId, node: usize) -> Option<Term> {
     let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
@@ -136,22 +103,45 @@ fn with_wrappers(scorer: &Scorer, term: &Term, id: ExampleId, node: usize) -> Op
     let below =
         (node + 1..example.nodes[node].end).filter(|&below| matched.bits.contains(example.nodes[below].subtree));
     let way = below.map(|below| examples.way_up(example, below, node)).min_by_key(Vec::len)?;
-    let slot = |&step: &usize| examples.subtree(example, step).slot;
+    let position = |&step: &usize| examples.position(example, step);
     let depth = match depth {
         Depth::AllBut(mut parents) => {
-            parents.retain(|parent| way.iter().all(|step| slot(step) != parent.slot));
+            parents.retain(|parent| way.iter().all(|step| position(step) != parent.position));
             Depth::AllBut(parents)
         }
         Depth::Only(mut parents) => {
             for step in &way {
-                if !Parent::is_among(&parents, slot(step)) {
+                if !Parent::is_among(&parents, position(step)) {
                     parents.push(Parent::of(examples, id, *step));
                 }
             }
             Depth::Only(parents)
         }
     };
-    depth.parents().iter().all(Parent::has_keyword).then(|| term.at_depth(inner, depth))
+    depth.parents().iter().all(Parent::can_be_written).then(|| term.at_depth(inner, depth))
+}
+
+/// The clause with the first of `terms` at `path` that matches no further passing example, or else with the last. Each is
+/// tried in all copies of the place, and then in this one alone.
+fn with_first_sound(scorer: &Scorer, fit: &Fit, path: &[usize], terms: &[Term]) -> Fit {
+    let (is_shared, mut last) = (fit.clause.is_shared(path), fit.clone());
+    for term in terms {
+        for clause in
+            [Some(fit.clause.with_everywhere(path, term)), is_shared.then(|| fit.clause.with(path, term.clone()))]
+                .into_iter()
+                .flatten()
+        {
+            last = scorer.wider(clause, &fit.covered);
+            if is_sound(scorer, fit, &last) {
+                return last;
+            }
+        }
+    }
+    last
+}
+
+fn is_sound(scorer: &Scorer, old: &Fit, new: &Fit) -> bool {
+    scorer.mistakes(new).is_subset(&old.covered)
 }
 
 /// The clause with what the example has at `node` as an alternative at `path`, made as wide as it can be.
@@ -159,7 +149,7 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
     let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
     let term = fit.clause.at(path);
     // A link of the old alternative passes to the word in the new one that the example has elsewhere too.
-    let own = Clause { fragments: vec![Fragment::anywhere(term.clone())], conditions: Vec::new(), seeds: Vec::new() };
+    let own = Clause { fragments: vec![Fragment::anywhere(term.clone())], conditions: Vec::new() };
     let inside = node..example.nodes[node].end;
     let is_repeated = |below: &usize| {
         let is_twin = |other: usize| {
@@ -174,13 +164,14 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
         Some((alike.find(is_repeated)?, linked.link?))
     });
     let new = Term::exact(examples, id, node, &|below| heir.filter(|(at, _)| *at == below).map(|(_, link)| link));
-    let mut parts = if matches!(term.kind, Kind::OneOf) { term.parts.clone() } else { vec![term.clone()] };
-    parts.push(with_known_parts(scorer, &new));
-    let place: Path = [path, &[parts.len() - 1]].concat();
-    let exact = scorer.wider(fit.clause.with(path, term.turned_into(Kind::OneOf, parts)), &fit.covered);
-    let short = drop_needless(scorer, &exact, Some(&place), false);
-    let mut tidy =
-        scorer.wider(short.clause.with(path, joining::tidy(scorer.matcher, short.clause.at(path))), &short.covered);
+    let sets = [with_known_parts(scorer, &new), new]
+        .map(|new| term.turned_into(Kind::OneOf, [term.alternatives(), &[new]].concat()));
+    let place: Path = [path, &[term.alternatives().len()]].concat();
+    let short = drop_needless(scorer, &with_first_sound(scorer, fit, path, &sets), &scorer.known, Some(&place), false);
+    let mut tidy = scorer.wider(
+        short.clause.with_everywhere(path, &joining::tidy(scorer.matcher, short.clause.at(path))),
+        &short.covered,
+    );
     tidy.improve(short);
     tidy
 }
@@ -188,21 +179,16 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
 /// The best clause that differs from this in one place, and matches the example.
 pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit> {
     let clause = &fit.clause;
-    let mut paths = clause.paths();
-    paths.retain(|path| {
-        let term = clause.at(path);
-        // A lone fragment's alternative is a clause of its own.
-        let is_lone = path.len() == 1 && clause.fragments.len() == 1;
-        term.label.is_construct() && !term.is_free_hole() && !is_lone && !clause.is_alternative(path)
-    });
-    paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
-    let places = paths.iter().filter_map(|path| Some((path, odd_node(scorer, clause, path, id)?)));
     let mut best: Option<Fit> = None;
-    for (path, node) in places.take(PLACES) {
-        let mut found = vec![with_alternative(scorer, fit, path, id, node)];
-        let is_below_depth = clause.is_outermost(path) || !can_be_deep(scorer.examples, clause.at(path));
-        if let Some(wrapped) = with_wrappers(scorer, clause.at(path), id, node).filter(|_| !is_below_depth) {
-            found.push(scorer.wider(clause.with(path, wrapped), &fit.covered));
+    for (path, node) in misfits(scorer.matcher, clause, id).into_iter().take(PLACES) {
+        let wrapped = with_wrappers(scorer, clause.at(&path), id, node).filter(|_| !clause.is_outermost(&path));
+        let mut found = Vec::from_iter(wrapped.map(|wrapped| with_first_sound(scorer, fit, &path, &[wrapped])));
+        // A wrapper can be repeated and combined with others, so an alternative has little to add to a good one.
+        if !found
+            .iter()
+            .any(|wider| wider.covered.contains(id) && wider.score < fit.score && is_sound(scorer, fit, wider))
+        {
+            found.push(with_alternative(scorer, fit, &path, id, node));
         }
         found.retain(|wider| wider.covered.contains(id));
         let own = found.into_iter().min_by(|one, other| one.score.total_cmp(&other.score));
@@ -212,9 +198,7 @@ pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit
             .map_or(f64::MAX, |best| if best.score < fit.score { best.score - 2.0 * UNEXPLAINED } else { best.score });
         best = own.filter(|own| own.score < to_beat).or(best);
     }
-    let mut best = best?;
-    best.clause.seeds.push(id);
-    Some(best)
+    best
 }
 
 /// The clauses with one alternative less, or with one for two that are alike.
@@ -226,14 +210,18 @@ pub(super) fn with_fewer_alternatives(scorer: &Scorer, fit: &Fit) -> Vec<Fit> {
         for index in (0..term.parts.len()).filter(|_| matches!(term.kind, Kind::OneOf)) {
             let parts = [&term.parts[..index], &term.parts[index + 1..]].concat();
             let fewer = if let [only] = &parts[..] { only.clone() } else { term.with_parts(parts) };
-            all.push(scorer.narrower(fit.clause.with(&path, fewer), &fit.covered));
+            all.push(scorer.narrower(fit.clause.with_everywhere(&path, &fewer), &fit.covered));
         }
         // Wrappers are alternatives too.
         if let Kind::Deep(Depth::Only(wrappers)) = &term.kind {
             for index in 0..wrappers.len() {
                 let rest = [&wrappers[..index], &wrappers[index + 1..]].concat();
-                let fewer = term.at_depth(&term.parts[0], Depth::Only(rest));
-                all.push(scorer.narrower(fit.clause.with(&path, fewer), &fit.covered));
+                let fewer = if rest.is_empty() {
+                    term.parts[0].clone()
+                } else {
+                    term.at_depth(&term.parts[0], Depth::Only(rest))
+                };
+                all.push(scorer.narrower(fit.clause.with_everywhere(&path, &fewer), &fit.covered));
             }
         }
     }

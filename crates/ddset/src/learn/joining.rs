@@ -8,10 +8,6 @@ use crate::examples::Label;
 /// The pairs grow with the square of the places.
 const MAX_JOINS: usize = 40;
 
-fn alternatives(term: &Term) -> &[Term] {
-    if matches!(term.kind, Kind::OneOf) { &term.parts } else { std::slice::from_ref(term) }
-}
-
 /// The one term for two of the same shape, with a set wherever they differ. Also returns how many such places there are.
 fn zipped(matcher: &Matcher, one: &Term, other: &Term) -> Option<(Term, usize)> {
     let is_alike = match (&one.kind, &other.kind) {
@@ -55,7 +51,7 @@ fn zipped(matcher: &Matcher, one: &Term, other: &Term) -> Option<(Term, usize)> 
 
 /// The same alternatives, with one for any two that differ in one place.
 pub(super) fn tidy(matcher: &Matcher, term: &Term) -> Term {
-    let mut all = alternatives(term).iter().cloned();
+    let mut all = term.alternatives().iter().cloned();
     let first = all.next().unwrap_or_else(|| term.clone());
     let union = all.fold(first, |known, more| union(matcher, &known, &more));
     if matches!(union.kind, Kind::OneOf) { term.with_parts(union.parts.clone()) } else { union }
@@ -66,8 +62,8 @@ fn union(matcher: &Matcher, one: &Term, other: &Term) -> Term {
     let includes = |wide: &Term, narrow: &Term| {
         !wide.is_traced && matcher.matched(narrow).bits.is_subset(&matcher.matched(wide).bits)
     };
-    let mut parts: Vec<Term> = alternatives(one).to_vec();
-    for part in alternatives(other) {
+    let mut parts: Vec<Term> = one.alternatives().to_vec();
+    for part in other.alternatives() {
         if parts.iter().any(|known| includes(known, part)) {
             continue;
         }
@@ -138,29 +134,39 @@ pub(super) fn joins(matcher: &Matcher, clauses: &[Clause]) -> Vec<Vec<Clause>> {
 pub(super) fn merged_alternatives(matcher: &Matcher, clause: &Clause) -> Vec<Clause> {
     let mut merged = Vec::new();
     for path in clause.paths() {
-        let parts = alternatives(clause.at(&path));
+        let parts = clause.at(&path).alternatives();
         for (later, earlier) in (0..parts.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier))) {
             let Some((both, _)) = zipped(matcher, &parts[earlier], &parts[later]) else { continue };
             let mut fewer = parts.to_vec();
             fewer[earlier] = both;
             fewer.remove(later);
-            merged.push(clause.with(&path, tidy(matcher, &clause.at(&path).with_parts(fewer))));
+            merged.push(clause.with_everywhere(&path, &tidy(matcher, &clause.at(&path).with_parts(fewer))));
         }
     }
     merged.truncate(MAX_JOINS);
     merged
 }
 
-/// One clause for two whose fragments are of the same rules.
-pub(super) fn merged_clauses(matcher: &Matcher, one: &Clause, other: &Clause) -> Option<Clause> {
-    let is_plain =
-        one.conditions.is_empty() && other.conditions.is_empty() && one.fragments.len() == other.fragments.len();
-    let mut merged = is_plain.then(|| one.clone())?;
-    for (Fragment { term, .. }, theirs) in merged.fragments.iter_mut().zip(&other.fragments) {
-        if term.key != theirs.term.key {
-            *term = zipped(matcher, term, &theirs.term)?.0;
-        }
+/// One clause for two: with a set wherever they differ, or with both as the alternatives of its only fragment.
+pub(super) fn merged_clauses(matcher: &Matcher, one: &Clause, other: &Clause) -> Vec<Clause> {
+    if !one.conditions.is_empty() || !other.conditions.is_empty() || one.fragments.len() != other.fragments.len() {
+        return Vec::new();
     }
-    merged.seeds.extend(&other.seeds);
-    Some(merged)
+    let zip = || {
+        let mut merged = one.clone();
+        for (Fragment { term, .. }, theirs) in merged.fragments.iter_mut().zip(&other.fragments) {
+            if term.key != theirs.term.key {
+                *term = zipped(matcher, term, &theirs.term)?.0;
+            }
+        }
+        Some(merged)
+    };
+    let mut merged = Vec::from_iter(zip());
+    if let ([ours], [theirs]) = (&one.fragments[..], &other.fragments[..])
+        && !ours.is_whole
+        && theirs.is_free()
+    {
+        merged.push(one.with(&[0], union(matcher, &ours.term, &theirs.term)));
+    }
+    merged
 }

@@ -86,7 +86,7 @@ impl<'a> Matcher<'a> {
         Self { examples, weights: weights(examples), known: RefCell::default(), work: Cell::new(0) }
     }
 
-    fn spend(&self, work: usize) {
+    pub(super) fn spend(&self, work: usize) {
         self.work.set(self.work.get() + work);
     }
 
@@ -106,9 +106,7 @@ impl<'a> Matcher<'a> {
         let rarest = parts.iter().min_by_key(|part| part.members.len());
         match (&term.kind, rarest) {
             (Kind::OneOf, _) => parts.iter().flat_map(|part| &part.members).copied().for_each(add),
-            (Kind::Any | Kind::Core, _) => {
-                (0..subtrees.len()).filter(|&id| subtrees[id].label.is_construct()).for_each(add)
-            }
+            (Kind::Core, _) => (0..subtrees.len()).filter(|&id| subtrees[id].label.is_construct()).for_each(add),
             (Kind::Deep(depth), _) => {
                 parts[0].members.iter().copied().for_each(add);
                 self.add_owners(&mut found, depth);
@@ -156,9 +154,10 @@ impl<'a> Matcher<'a> {
         let subtrees = &self.examples.subtrees;
         let mut next = 0;
         while let Some(&member) = found.members.get(next) {
-            let (below, is_allowed) = (&subtrees[member], depth.allows(subtrees[member].slot));
+            let below = &subtrees[member];
             self.spend(below.owners.len());
             for &owner in &below.owners {
+                let is_allowed = depth.allows((below.slot, subtrees[owner].build));
                 if (is_allowed || subtrees[owner].word_count == below.word_count) && !found.bits.put(owner) {
                     found.members.push(owner);
                 }
@@ -189,10 +188,7 @@ impl<'a> Matcher<'a> {
         among: &FixedBitSet,
     ) -> impl Iterator<Item = ExampleId> + 's {
         self.spend(WORK_PER_CLAUSE);
-        let is_free = |fragment: &Fragment| {
-            !fragment.is_whole && fragment.at_least == 1 && fragment.not_in.is_empty() && fragment.not_inside.is_empty()
-        };
-        let is_simple = clause.conditions.is_empty() && matches!(&clause.fragments[..], [only] if is_free(only));
+        let is_simple = clause.conditions.is_empty() && matches!(&clause.fragments[..], [only] if only.is_free());
         self.candidates(clause, among)
             .into_ones()
             .filter(move |&id| is_simple || self.each_way(clause, id, &mut |_| true))
@@ -226,10 +222,14 @@ impl Finder<'_> {
             hits.retain(|&hit| {
                 let way = examples.way_up(example, hit, 0);
                 let is_in =
-                    |parents: &[Parent], &node: &usize| Parent::is_among(parents, examples.subtree(example, node).slot);
+                    |parents: &[Parent], &node: &usize| Parent::is_among(parents, examples.position(example, node));
                 !way.first().is_some_and(|node| is_in(&fragment.not_in, node))
                     && !way.iter().any(|node| is_in(&fragment.not_inside, node))
             });
+        }
+        for comment in &fragment.comments {
+            let candidates = comment.candidates(&example.parsed);
+            hits.retain(|&hit| comment.find(&example.parsed, &candidates, example.nodes[hit].id).is_some());
         }
         hits
     }
@@ -321,7 +321,7 @@ impl Finder<'_> {
     fn below(&self, inner: &Term, depth: &Depth, top: usize) -> Vec<usize> {
         let (examples, example) = (self.matcher.examples, self.example);
         let matched = self.matcher.matched(inner);
-        let is_allowed = |node: usize| depth.allows(examples.subtree(example, node).slot);
+        let is_allowed = |node: usize| depth.allows(examples.position(example, node));
         let is_free = matches!(depth, Depth::AllBut(parents) if parents.is_empty());
         let mut nodes: Vec<usize> = (top..example.nodes[top].end).collect();
         nodes.retain(|&node| matched.bits.contains(example.nodes[node].subtree));

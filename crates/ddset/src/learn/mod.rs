@@ -9,8 +9,10 @@ mod comparing;
 mod covering;
 mod joining;
 mod matching;
+mod misfits;
 mod narrowing;
 mod parts;
+mod reusing;
 mod rows;
 mod score;
 mod spelling;
@@ -33,13 +35,15 @@ pub(crate) use self::clause::Clause;
 use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles};
 use self::score::{AT_FIRST, FINAL, Fit, Prices, Scorer};
-use self::term::{Kind, Term};
-use crate::examples::{ExampleId, Examples};
+use self::term::Term;
+use crate::examples::{ExampleId, Examples, Label};
 
 /// The subtrees and nodes that one start may look at. That takes about a quarter of a second.
 const MAX_WORK: usize = 30_000_000;
 /// After so many failing examples that nothing short explains, the others are left unexplained too.
 const MAX_REFUSALS: usize = 20;
+/// What one clause has in several places changes in all of them at once, which is worth so much of the score.
+const WORTH_OF_MERGING: f64 = 15.0;
 /// In the score, two bytes of a text count as at least this length.
 const BYTE: usize = 3;
 
@@ -178,12 +182,12 @@ impl<'a> Draft<'a> {
         scorer.is_bold = self.is_bold && self.fits.is_empty();
         scorer.anchors = self.fits.first().map(|first| first.clause.words()).unwrap_or_default();
         let is_specific = |term: &&Term| {
-            matches!(term.kind, Kind::OneOf | Kind::Shape | Kind::Deep(_))
-                && term.label.is_construct()
-                && !term.is_traced
+            let is_keyword = matches!(term.label, Label::Word { is_fixed: true, .. }) && term.is_word();
+            term.label.is_construct() && !term.is_free_hole() && !is_keyword && !term.is_traced
         };
         scorer.known = self.fits.iter().flat_map(|fit| fit.clause.terms()).filter(is_specific).cloned().collect();
-        scorer.known.sort_by_key(|term| std::cmp::Reverse(term.length));
+        scorer.known.sort_by_key(|term| (std::cmp::Reverse(term.length), term.identity()));
+        scorer.known.dedup_by_key(|term| term.identity());
         scorer
     }
 
@@ -239,11 +243,15 @@ impl<'a> Draft<'a> {
         let before = self.scorer(None).without();
         let Some(last) = self.fits.pop() else { return };
         for index in 0..self.fits.len() {
-            let Some(merged) = joining::merged_clauses(self.matcher, &self.fits[index].clause, &last.clause) else {
-                continue;
-            };
-            let fit = self.scorer(Some(index)).fit(merged);
-            if fit.score < before {
+            let (scorer, clauses) = (
+                self.scorer(Some(index)),
+                joining::merged_clauses(self.matcher, &self.fits[index].clause, &last.clause),
+            );
+            let best = clauses
+                .into_iter()
+                .map(|clause| scorer.fit(clause))
+                .min_by(|one, other| one.score.total_cmp(&other.score));
+            if let Some(fit) = best.filter(|fit| fit.score < before + WORTH_OF_MERGING) {
                 self.fits[index] = fit;
                 return;
             }

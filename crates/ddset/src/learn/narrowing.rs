@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::reusing::as_known_part;
 use super::rows::{Row, rows};
 use super::score::{Fit, Scorer, UNEXPLAINED};
 use super::term::{Depth, Kind, LINE, Parent, Term};
@@ -75,7 +76,7 @@ fn parents(scorer: &Scorer, rows: &[Row], way_of: impl Fn(&Row) -> Vec<usize>) -
     let mut found = IndexMap::new();
     for (index, row) in rows.iter().enumerate() {
         for node in way_of(row) {
-            let (_, _, having) = found.entry(scorer.examples.subtree(row.example, node).slot).or_insert_with(|| {
+            let (_, _, having) = found.entry(scorer.examples.position(row.example, node)).or_insert_with(|| {
                 let parent = Parent::of(scorer.examples, row.id, node);
                 let length = parent.form.length;
                 (parent, length, Vec::new())
@@ -85,7 +86,7 @@ fn parents(scorer: &Scorer, rows: &[Row], way_of: impl Fn(&Row) -> Vec<usize>) -
             }
         }
     }
-    found.into_values().filter(|(parent, ..)| parent.has_keyword()).collect()
+    found.into_values().filter(|(parent, ..)| parent.can_be_written()).collect()
 }
 
 /// Depths that stop at the constructs in the passing examples, or that lead only through those in the failing ones.
@@ -112,7 +113,7 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         return;
     }
     let marked = term.with_parts(term.parts.iter().map(Term::marked).collect()).marked();
-    let rows = rows(scorer, fit, &fit.clause.with(path, marked));
+    let rows = rows(scorer, fit, &fit.clause.with_everywhere(path, &marked));
     let mut narrower = Vec::new();
     if let Kind::Deep(depth) = &term.kind {
         narrower
@@ -121,6 +122,10 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         let forms = excepted_forms(scorer, &rows);
         narrower.extend((!forms.is_empty()).then(|| term.with_parts([term.parts.clone(), forms].concat())));
         narrower.extend(only_forms(scorer, &rows, &term).filter(|_| term.link.is_none()));
+        let first_failing = rows.iter().find(|row| row.example.fails).filter(|_| term.link.is_none());
+        let exact = first_failing
+            .and_then(|row| Some(Term::exact(scorer.examples, row.id, row.way.marked().next()?, &|_| None)));
+        narrower.extend(exact.and_then(|exact| as_known_part(scorer, &exact)).filter(|known| known.key != term.key));
         let is_spelt = matches!(term.label, Label::Word { .. }) || !scorer.examples.syntax.skips_spaces;
         if is_spelt && term.parts.is_empty() {
             narrower.extend(
@@ -130,11 +135,24 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
     }
     let wide = fit.clone();
     for term in narrower {
-        fit.improve(scorer.narrower(wide.clause.with(path, term), &wide.covered));
+        fit.improve(scorer.narrower(wide.clause.with_everywhere(path, &term), &wide.covered));
     }
 }
 
-/// Keeps fragments out of the constructs in which they pass.
+/// The fragment inside each of the constructs in which it pays, in place of the fragment alone.
+fn only_in_parents(scorer: &Scorer, rows: &[Row], index: usize, term: &Term) -> Option<Term> {
+    let mut found: IndexMap<u64, (Term, f64)> = IndexMap::new();
+    for row in rows {
+        if let Some(parent) = Parent::holding(scorer.examples, row.id, row.way.cores[index], term) {
+            found.entry(parent.key).or_insert((parent, 0.0)).1 += row.loss;
+        }
+    }
+    let pays = |(parent, gain): &(Term, f64)| *gain > parent.length.saturating_sub(term.length) as f64;
+    let mut kept: Vec<Term> = found.into_values().filter(pays).map(|(parent, _)| parent).collect();
+    if kept.len() > 1 { Some(kept[0].clone().turned_into(Kind::OneOf, kept)) } else { kept.pop() }
+}
+
+/// Keeps fragments out of the constructs in which they pass, and away from comments with which they do.
 pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
     for index in 0..fit.clause.fragments.len() {
         if scorer.mistakes(fit).is_clear() {
@@ -146,9 +164,22 @@ pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
         let (mut not_in, mut not_inside) = (fit.clause.clone(), fit.clause.clone());
         not_in.fragments[index].not_in.extend(worthwhile(&rows, parents(scorer, &rows, nearest)));
         not_inside.fragments[index].not_inside.extend(worthwhile(&rows, parents(scorer, &rows, above)));
+        let mut worded = fit.clause.clone();
+        for comment in worded.fragments[index].comments.iter_mut().filter(|comment| comment.like.is_none()) {
+            comment.like = spelling::wording(scorer.examples, &rows, |row| {
+                let parsed = &row.example.parsed;
+                comment.find(parsed, parsed.tree.comments(), row.example.nodes[row.way.cores[index]].id)
+            });
+        }
         let wide = fit.clone();
-        for clause in [not_in, not_inside].into_iter().filter(|clause| clause.length() > wide.clause.length()) {
+        for clause in [not_in, not_inside, worded].into_iter().filter(|clause| clause.length() > wide.clause.length()) {
             fit.improve(scorer.narrower(clause, &wide.covered));
+        }
+        let fragment = &wide.clause.fragments[index];
+        if let Some(parents) =
+            fragment.is_free().then(|| only_in_parents(scorer, &rows, index, &fragment.term)).flatten()
+        {
+            fit.improve(scorer.narrower(wide.clause.with(&[index], parents), &wide.covered));
         }
     }
 }

@@ -1,37 +1,36 @@
 //! What a hypothesis says about single examples: which of their nodes it needs, and which are the reasons for its parts.
 
-use std::ops::Range;
+use std::hash::BuildHasher;
 
 use ddset_grammar::NodeId;
-use ddset_pattern::syntax::parsed::Parsed;
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::clause::Clause;
 use super::matching::Matcher;
-use super::term::{Kind, Term};
+use super::term::{Depth, Kind, Term};
+use super::weights::build;
 use super::widening::{with_fewer_ties, with_less_around, without_a_part};
 use crate::examples::{ExampleId, Examples};
 
+/// Words of so many different builds are taken for different forms of one limited hole.
+const BUILDS_OF_A_WORD: u64 = 6;
+
 /// What the nodes of an example are to a clause that matches it.
-#[derive(Default)]
 pub(crate) struct Roles {
     /// Those of the fragments.
     pub(crate) cores: Vec<NodeId>,
-    /// Those that the clause spells out, limits or links.
-    pub(crate) needed: Vec<NodeId>,
-    /// Those in its plain holes.
-    pub(crate) free: Vec<NodeId>,
+    /// An outer one comes before those inside it.
+    pub(crate) parts: Vec<Part>,
 }
 
-impl Roles {
-    /// For a text that no pattern describes: all that touches these bytes is needed.
-    pub(crate) fn within(parsed: &Parsed, bytes: Range<usize>) -> Self {
-        let tree = &parsed.tree;
-        let touches = |&node: &NodeId| tree.span(node).start <= bytes.end && bytes.start <= tree.span(node).end;
-        let needed: Vec<NodeId> = tree.nodes().filter(touches).collect();
-        let cores = needed.iter().copied().filter(|&node| tree.rule(node).is_some()).collect();
-        Self { cores, needed, free: Vec::new() }
-    }
+/// A node that a part of the clause has matched.
+pub(crate) struct Part {
+    pub(crate) node: NodeId,
+    /// The same in all examples that have this part.
+    pub(crate) id: u64,
+    /// It is a hole that takes any text.
+    pub(crate) is_free: bool,
 }
 
 /// For each of `ids`, the roles under the first clause that matches it.
@@ -41,14 +40,25 @@ pub(crate) fn roles(examples: &Examples, clauses: &[Clause], ids: &[ExampleId]) 
     let marked: Vec<Clause> = clauses.iter().map(|clause| clause.mapped(&mark)).collect();
     let roles_in = |&id: &ExampleId| {
         let way = marked.iter().find_map(|clause| matcher.first_way(clause, id))?;
-        let nodes = &examples.all[id].nodes;
-        let mut roles = Roles { cores: way.cores.iter().map(|&core| nodes[core].id).collect(), ..Roles::default() };
-        for (term, node) in &way.trail {
+        let (example, nodes) = (&examples.all[id], &examples.all[id].nodes);
+        let mut roles = Roles { cores: way.cores.iter().map(|&core| nodes[core].id).collect(), parts: Vec::new() };
+        for (index, (term, node)) in way.trail.iter().enumerate() {
+            let form = if matches!(term.kind, Kind::Like(_)) {
+                FxBuildHasher.hash_one(build(example.text_of(*node))) % BUILDS_OF_A_WORD
+            } else {
+                0
+            };
             let is_free = term.is_free_hole() && !way.cores.contains(node);
-            if is_free { &mut roles.free } else { &mut roles.needed }.push(nodes[*node].id);
-            // A hole with exceptions may have more of them.
-            if matches!(term.kind, Kind::Hole) && !is_free {
-                roles.free.push(nodes[*node].id);
+            roles.parts.push(Part { node: nodes[*node].id, id: FxBuildHasher.hash_one((term.model, form)), is_free });
+            if let (Kind::Deep(Depth::Only(_)), Some((_, inner))) = (&term.kind, way.trail.get(index + 1)) {
+                for step in examples.way_up(example, *inner, *node).into_iter().rev() {
+                    let id = FxBuildHasher.hash_one((term.model, examples.position(example, step)));
+                    roles.parts.extend(nodes[step].owner.map(|wrapper| Part {
+                        node: nodes[wrapper].id,
+                        id,
+                        is_free: false,
+                    }));
+                }
             }
         }
         Some(roles)
@@ -70,7 +80,7 @@ pub(crate) fn reasons(examples: &Examples, clauses: &[Clause]) -> IndexSet<(Exam
     for clause in clauses {
         let mut own = examples.by_size(matcher.covered(clause, &examples.failing));
         own.retain(|&id| !examples.all[id].origin.is_private);
-        let mut wider = [with_less_around(clause), with_fewer_ties(clause)].concat();
+        let mut wider = [with_less_around(examples, clause), with_fewer_ties(examples, clause)].concat();
         for path in clause.paths() {
             let terms = without_a_part(examples, clause.at(&path), clause.is_outermost(&path));
             wider.extend(terms.into_iter().map(|term| clause.with(&path, term)));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::clause::Clause;
 use super::matching::Matcher;
-use super::term::{Depth, Kind, Term};
+use super::term::{Depth, Identity, Kind, Term};
 use crate::examples::Examples;
 
 /// One failing example pays for a short form, and not for a whole text.
@@ -23,10 +23,10 @@ pub(super) struct Prices {
 }
 
 /// One passing example pays for a short exception, and not for a random fill.
-pub(super) const FINAL: Prices = Prices { wrongly_matched: 40.0, long: 380.0 };
+pub(super) const FINAL: Prices = Prices { wrongly_matched: 70.0, long: 650.0 };
 /// While alternatives are being added, several may be needed before they pay together. And the first clause must not grow
 /// until it has all failing examples.
-pub(super) const AT_FIRST: Prices = Prices { wrongly_matched: 150.0, long: 900.0 };
+pub(super) const AT_FIRST: Prices = Prices { wrongly_matched: 150.0, long: 1500.0 };
 
 /// One example may fail by chance for another reason.
 const LEAST_GAINS: usize = 2;
@@ -56,7 +56,7 @@ pub(super) struct Scorer<'a> {
     pub(super) others: FixedBitSet,
     others_length: usize,
     /// The sets that they have written out.
-    written: FxHashSet<u64>,
+    written: FxHashSet<Identity>,
     /// The words of the first clause. What is learnt later is a variant of that, and keeps them unless runs say otherwise.
     pub(super) anchors: Vec<Vec<u8>>,
     /// The parts of the pattern so far, the longest first. A variant uses them where they fit.
@@ -108,6 +108,9 @@ impl<'a> Scorer<'a> {
 
     /// For a clause that is known to match all of `known`.
     pub(super) fn wider(&self, clause: Clause, known: &FixedBitSet) -> Fit {
+        // A comment that was inside a fragment is not inside a part of it.
+        let has_comment = clause.fragments.iter().any(|fragment| !fragment.comments.is_empty());
+        let known = &if has_comment { self.examples.none() } else { known.clone() };
         let mut open = known.clone();
         open.toggle_range(..);
         let mut covered = known.clone();
@@ -131,7 +134,7 @@ impl<'a> Scorer<'a> {
         self.wider(clause, &self.examples.none())
     }
 
-    /// Whether a wider clause needs no failing example to speak for it: it keeps the anchors, and claims no further depth.
+    /// Whether a wider clause needs no failing example to speak for it: it keeps the anchors, and claims no further depth or fragment.
     pub(super) fn is_modest(&self, old: &Clause, new: &Clause) -> bool {
         let (mut anchors, mut depths) = (0, 0);
         for (clause, sign) in [(old, -1), (new, 1)] {
@@ -143,7 +146,7 @@ impl<'a> Scorer<'a> {
                 }
             }
         }
-        anchors >= 0 && (depths <= 0 || self.is_bold)
+        anchors >= 0 && (depths <= 0 && new.fragments.len() <= old.fragments.len() || self.is_bold)
     }
 
     /// Whether a wider clause is modest, or explains enough not to be.

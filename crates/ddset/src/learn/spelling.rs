@@ -133,23 +133,33 @@ fn like(examples: &Examples, fills: &[Fill]) -> Option<Like> {
     // A flag holds for all that follows it.
     chosen.sort_by_key(|source| source.starts_with("(?i)"));
     let is_useful = !chosen.is_empty() && loss(&left, |_| false) < 0.0;
-    is_useful.then(|| Like::new(&chosen.join("|")).ok())?
+    Like::new(&chosen.join("|")).ok().filter(|like| is_useful && is_telling(fills, &|text| like.admits(text)))
+}
+
+/// A limit that few words speak for or against fits them by chance.
+fn is_telling(fills: &[Fill], admits: &dyn Fn(&[u8]) -> bool) -> bool {
+    let words = |fails: bool, is_admitted: bool| {
+        let those = fills.iter().filter(|(text, loss)| (*loss > 0.0) == fails && admits(text) == is_admitted);
+        those.map(|(text, _)| *text).collect::<IndexSet<_>>().len()
+    };
+    let (kept, lost, refused) = (words(true, true), words(true, false), words(false, false));
+    loss(fills, admits) < 0.0 && kept >= LEAST_WORDS.max(KEPT_PER_LOST * lost) && refused >= LEAST_WORDS
 }
 
 /// The limits that would keep most failing rows and lose most passing ones.
 pub(super) fn limits(examples: &Examples, rows: &[Row]) -> Vec<Kind> {
     let fills: Vec<Fill> =
         rows.iter().filter_map(|row| Some((row.example.text_of(row.way.marked().next()?), row.loss))).collect();
-    // A limit that few words speak for or against fits them by chance.
-    let is_telling = |admits: &dyn Fn(&[u8]) -> bool| {
-        let words = |fails: bool, is_admitted: bool| {
-            let those = fills.iter().filter(|(text, loss)| (*loss > 0.0) == fails && admits(text) == is_admitted);
-            those.map(|(text, _)| *text).collect::<IndexSet<_>>().len()
-        };
-        let (kept, lost, refused) = (words(true, true), words(true, false), words(false, false));
-        loss(&fills, admits) < 0.0 && kept >= LEAST_WORDS.max(KEPT_PER_LOST * lost) && refused >= LEAST_WORDS
-    };
     let ranges = [Quantity::Value, Quantity::Length].into_iter().filter_map(|of| bounds(&fills, of));
-    let ranges = ranges.filter(|bounds| is_telling(&|text| bounds.admit(text))).map(Kind::Bounded);
-    ranges.chain(like(examples, &fills).filter(|like| is_telling(&|text| like.admits(text))).map(Kind::Like)).collect()
+    let ranges = ranges.filter(|bounds| is_telling(&fills, &|text| bounds.admit(text))).map(Kind::Bounded);
+    ranges.chain(like(examples, &fills).map(Kind::Like)).collect()
+}
+
+/// The same for the text of a comment.
+pub(super) fn wording<'a>(
+    examples: &Examples,
+    rows: &[Row<'a>],
+    text: impl Fn(&Row<'a>) -> Option<&'a [u8]>,
+) -> Option<Like> {
+    like(examples, &rows.iter().filter_map(|row| Some((text(row)?, row.loss))).collect::<Vec<Fill>>())
 }

@@ -4,11 +4,10 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use ddset_grammar::ExprId;
 use ddset_pattern::template::Like;
 use ddset_pattern::template::bounds::{Bounds, Quantity};
 
-use crate::examples::{ExampleId, Examples, Label};
+use crate::examples::{ExampleId, Examples, Label, Position};
 
 // The lengths of parts. They are near the bytes that each takes in print, but what says more is never the shorter.
 pub(super) const HOLE: usize = 9;
@@ -25,11 +24,15 @@ const CLOSED_GAP: usize = 3;
 const NOTATION: usize = 12;
 /// Any depth is a wide claim, which must save more than one wrapper.
 const DEPTH: usize = 32;
+/// A further member of a set, beside its content.
+const MEMBER: usize = 3;
 /// A further line of a pattern, beside its content.
 pub(super) const LINE: usize = 14;
 
 /// Names a hole, so that conditions can speak of it.
 pub(super) type Link = usize;
+
+pub(super) type Identity = ((ExampleId, usize), u64);
 
 /// Clones share their data.
 #[derive(Clone)]
@@ -71,8 +74,6 @@ pub(super) enum Kind {
     OneOf,
     /// A node with the one part somewhere below it.
     Deep(Depth),
-    /// Any construct. It only serves to ask what stands in a place.
-    Any,
     /// Where a [`Parent`] holds its child.
     Core,
 }
@@ -87,13 +88,13 @@ pub(super) enum Depth {
 /// A construct, seen from one of its places.
 #[derive(Clone)]
 pub(crate) struct Parent {
-    pub(super) slot: Option<ExprId>,
+    pub(super) position: Position,
     pub(super) form: Term,
 }
 
 impl Hash for Parent {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.slot.hash(state);
+        self.position.hash(state);
     }
 }
 
@@ -101,30 +102,64 @@ impl Parent {
     /// The construct that owns a node.
     pub(super) fn of(examples: &Examples, id: ExampleId, node: usize) -> Self {
         let example = &examples.all[id];
-        let slot = examples.subtree(example, node).slot;
-        Self { slot, form: Term::around(examples, id, example.nodes[node].owner.unwrap_or(node), node) }
+        let position = examples.position(example, node);
+        Self { position, form: Term::around(examples, id, example.nodes[node].owner.unwrap_or(node), node) }
     }
 
-    /// Without a word of its own, the notation cannot tell it from other constructs.
-    pub(super) fn has_keyword(&self) -> bool {
-        let parts = self.form.constructs();
-        parts.len() > 2 || parts.iter().any(|(part, _)| matches!(part.kind, Kind::Word { .. }))
+    /// With nothing but gaps beside its place, the notation cannot tell it from other constructs.
+    pub(super) fn can_be_written(&self) -> bool {
+        self.form.constructs().len() > 1
     }
 
-    pub(super) fn is_among(parents: &[Self], slot: Option<ExprId>) -> bool {
-        parents.iter().any(|parent| parent.slot == slot)
+    /// Its form with a term in its place. The rules between the two are taken from the node `inner` of its example.
+    pub(super) fn holding(examples: &Examples, id: ExampleId, inner: usize, term: &Term) -> Option<Term> {
+        let example = &examples.all[id];
+        let owner = example.nodes[*examples.way_up(example, inner, 0).first()?].owner?;
+        let form = Term::around(examples, id, owner, inner);
+        form.with_all(&Term::around(examples, id, inner, inner), term)
+    }
+
+    pub(super) fn is_among(parents: &[Self], position: Position) -> bool {
+        parents.iter().any(|parent| parent.position == position)
+    }
+
+    /// The forms of the parents, with one for those that differ only in the operator between two operands.
+    pub(super) fn forms(parents: &[Self]) -> Vec<Term> {
+        let is_infix = |form: &Term| matches!(&form.parts[..], [left, _, right] if !left.is_word() && !right.is_word());
+        let mut forms: Vec<Term> = Vec::new();
+        for Self { form, .. } in parents {
+            let is_alike = |known: &&mut Term| {
+                is_infix(known)
+                    && is_infix(form)
+                    && known.label == form.label
+                    && [0, 2].iter().all(|&side| known.parts[side].key == form.parts[side].key)
+            };
+            match forms
+                .iter_mut()
+                .find(is_alike)
+                .filter(|known| known.parts[1].label.is_construct() && form.parts[1].label.is_construct())
+            {
+                Some(known) => {
+                    let operators = known.parts[1]
+                        .turned_into(Kind::OneOf, [known.parts[1].alternatives(), &form.parts[1..2]].concat());
+                    *known = known.with_part(1, operators);
+                }
+                None => forms.push(form.clone()),
+            }
+        }
+        forms
     }
 
     pub(super) fn length_of(parents: &[Self]) -> usize {
-        parents.iter().map(|parent| LINE + parent.form.length).sum()
+        Self::forms(parents).iter().map(|form| LINE + form.length).sum()
     }
 }
 
 impl Depth {
     pub(super) const ANY: Self = Self::AllBut(Vec::new());
 
-    pub(super) fn allows(&self, slot: Option<ExprId>) -> bool {
-        matches!(self, Self::Only(_)) == Parent::is_among(self.parents(), slot)
+    pub(super) fn allows(&self, position: Position) -> bool {
+        matches!(self, Self::Only(_)) == Parent::is_among(self.parents(), position)
     }
 
     pub(super) fn parents(&self) -> &[Parent] {
@@ -151,7 +186,7 @@ impl Term {
         data.key = hasher.finish();
         data.is_traced = data.link.is_some() || data.is_marked || data.parts.iter().any(|part| part.is_traced);
         let own = match &data.kind {
-            Kind::Hole | Kind::Any | Kind::Core => HOLE + data.parts.len() * LINE + data.parts.len().min(1) * NOTATION,
+            Kind::Hole | Kind::Core => HOLE + data.parts.len() * LINE + data.parts.len().min(1) * NOTATION,
             Kind::Bounded(bounds) => {
                 // A length fits a few examples by chance far more often than a value does.
                 let numbers = 1 + usize::from(bounds.least > 0 && bounds.most.is_some());
@@ -162,7 +197,8 @@ impl Term {
             Kind::Word { length, .. } => *length,
             Kind::Shape => 1,
             Kind::List(open) => CLOSED_GAP * open.iter().filter(|is_open| !**is_open).count(),
-            Kind::OneOf => NOTATION + 3 * data.parts.len(),
+            Kind::OneOf => NOTATION + MEMBER * data.parts.len(),
+            Kind::Deep(Depth::Only(wrappers)) => Parent::forms(wrappers).iter().map(|form| MEMBER + form.length).sum(),
             Kind::Deep(depth) => DEPTH + Parent::length_of(depth.parents()),
         };
         data.length = own + data.parts.iter().map(|part| part.length).sum::<usize>();
@@ -191,6 +227,53 @@ impl Term {
 
     pub(super) fn with_parts(&self, parts: Vec<Self>) -> Self {
         Self::finish(Data { parts, ..Data::clone(self) })
+    }
+
+    pub(super) fn with_part(&self, index: usize, part: Self) -> Self {
+        let mut parts = self.parts.clone();
+        parts[index] = part;
+        self.with_parts(parts)
+    }
+
+    /// The same for a term and its copies. They stand for one set, and change together.
+    pub(super) fn identity(&self) -> Identity {
+        (self.model, self.key)
+    }
+
+    /// The same with `new` for each copy of `old` in it, if it has any.
+    pub(super) fn with_all(&self, old: &Self, new: &Self) -> Option<Self> {
+        if self.identity() == old.identity() {
+            return Some(new.clone());
+        }
+        let mut parts: Option<Vec<Self>> = None;
+        for (index, part) in self.pieces().iter().enumerate() {
+            if let Some(changed) = part.with_all(old, new) {
+                parts.get_or_insert_with(|| self.parts.clone())[index] = changed;
+            }
+        }
+        parts.map(|parts| self.with_parts(parts))
+    }
+
+    pub(super) fn alternatives(&self) -> &[Self] {
+        if matches!(self.kind, Kind::OneOf) { &self.parts } else { std::slice::from_ref(self) }
+    }
+
+    /// That of its model.
+    pub(super) fn word_count(&self, examples: &Examples) -> usize {
+        examples.subtree(&examples.all[self.model.0], self.model.1).word_count
+    }
+
+    /// Whether any depth can be allowed in its place. The notation cannot tell the rules apart that have the same
+    /// words, so only the outermost of those will do.
+    pub(super) fn can_be_deep(&self, examples: &Examples) -> bool {
+        let example = &examples.all[self.model.0];
+        let owner = example.nodes[self.model.1].owner;
+        self.label.is_construct()
+            && owner.is_some_and(|owner| examples.subtree(example, owner).word_count > self.word_count(examples))
+    }
+
+    pub(super) fn is_word(&self) -> bool {
+        matches!(self.kind, Kind::Word { .. })
     }
 
     pub(super) fn with_link(&self, link: Option<Link>) -> Self {

@@ -13,15 +13,32 @@ const LEAST: f64 = 0.6;
 /// A passing text of the user's own is the likeliest to be met again. A part of the reduced input is in many others.
 const TELLING: f64 = 4.0;
 
-/// The same for examples that differ only in how their names and literals are spelt.
+/// The same for words that have the same marks, with any runs of letters or digits between them.
+pub(super) fn build(word: &[u8]) -> Vec<u8> {
+    let class = |&byte: &u8| match byte {
+        b'0'..=b'9' => b'0',
+        b'a'..=b'z' => b'a',
+        b'A'..=b'Z' => b'A',
+        mark => mark,
+    };
+    let mut classes: Vec<u8> = word.iter().map(class).collect();
+    classes.dedup_by(|later, earlier| later == earlier && later.is_ascii_alphanumeric());
+    classes
+}
+
+/// The same for examples that differ only in their names, and in the letters and digits of their literals.
 fn shape(examples: &Examples, example: &Example) -> u64 {
     let mut hasher = std::hash::DefaultHasher::new();
-    example.fails.hash(&mut hasher);
+    let tree = &example.parsed.tree;
+    (example.fails, tree.comments().first().map(|comment| tree.leaves_before(comment.start))).hash(&mut hasher);
     for node in 0..example.nodes.len() {
         let subtree = examples.subtree(example, node);
         match subtree.label {
             Label::Word { is_fixed: true, .. } => subtree.word.hash(&mut hasher),
-            Label::Word { rule, .. } => rule.hash(&mut hasher),
+            Label::Word { rule, .. } if subtree.word.first().is_some_and(u8::is_ascii_alphabetic) => {
+                rule.hash(&mut hasher)
+            }
+            Label::Word { rule, .. } => (rule, build(&subtree.word)).hash(&mut hasher),
             _ => {}
         }
     }

@@ -1,5 +1,6 @@
 //! The moves that make a clause match more, and the two ways of choosing among them.
 
+use ddset_pattern::template::comments::{Comment, SIDES, Side};
 use fixedbitset::FixedBitSet;
 
 use super::clause::{Clause, Fragment, Path};
@@ -27,11 +28,7 @@ fn heirs(term: &Term) -> Vec<Term> {
     }
     let inner = |part: Term| if matches!(part.kind, Kind::Deep(_)) { part.parts[0].clone() } else { part };
     let useful = term.constructs().into_iter().filter(|(part, is_in_list)| says_something(part, *is_in_list));
-    // The alternatives of a fragment must be of one rule.
-    let has_rule = |part: &Term| {
-        part.label.rule().is_some()
-            && (!matches!(part.kind, Kind::OneOf) || part.parts.iter().all(|one| one.label == part.label))
-    };
+    let has_rule = |part: &Term| part.alternatives().iter().all(|one| one.label.rule().is_some());
     useful.map(|(part, _)| inner(part)).filter(has_rule).collect()
 }
 
@@ -39,7 +36,7 @@ fn heirs(term: &Term) -> Vec<Term> {
 fn smaller_heirs(examples: &Examples, term: &Term) -> Vec<Term> {
     let mut smaller = Vec::new();
     for heir in heirs(term) {
-        if word_count(examples, &heir) == word_count(examples, term) {
+        if heir.word_count(examples) == term.word_count(examples) {
             smaller.extend(smaller_heirs(examples, &heir));
         } else if !is_keyword(&heir) && !is_operator(&heir) {
             smaller.push(heir);
@@ -60,13 +57,10 @@ fn is_keyword(term: &Term) -> bool {
     matches!(term.label, Label::Word { is_fixed: true, .. })
 }
 
-fn word_count(examples: &Examples, term: &Term) -> usize {
-    examples.subtree(&examples.all[term.model.0], term.model.1).word_count
-}
-
 fn as_hole(examples: &Examples, term: &Term) -> Option<Term> {
     let is_hole = matches!(term.kind, Kind::Hole) && term.parts.is_empty();
-    (!is_hole && can_be_hole(examples, term.label)).then(|| term.turned_into(Kind::Hole, Vec::new()))
+    let is_of_one_rule = term.alternatives().iter().all(|one| one.label == term.label);
+    (!is_hole && is_of_one_rule && can_be_hole(examples, term.label)).then(|| term.turned_into(Kind::Hole, Vec::new()))
 }
 
 fn wider_lists(examples: &Examples, term: &Term, open: &[bool]) -> Vec<Term> {
@@ -88,21 +82,12 @@ fn wider_lists(examples: &Examples, term: &Term, open: &[bool]) -> Vec<Term> {
     wider
 }
 
-/// Whether any depth can be allowed in a term's place. The notation cannot tell the rules apart that have the same
-/// words, so only the outermost of those will do.
-pub(super) fn can_be_deep(examples: &Examples, term: &Term) -> bool {
-    let example = &examples.all[term.model.0];
-    let owner = example.nodes[term.model.1].owner;
-    term.label.is_construct()
-        && owner.is_some_and(|owner| examples.subtree(example, owner).word_count > word_count(examples, term))
-}
-
 /// The terms that lack one part of this: a hole, an item less, a gap more, or depth in place of a construct.
 pub(super) fn without_a_part(examples: &Examples, term: &Term, is_outermost: bool) -> Vec<Term> {
     let mut wider = Vec::from_iter(as_hole(examples, term));
     match &term.kind {
         Kind::List(open) => wider.extend(wider_lists(examples, term, open)),
-        Kind::Shape if !is_outermost && can_be_deep(examples, term) => {
+        Kind::Shape if !is_outermost && term.can_be_deep(examples) => {
             wider.extend(smaller_heirs(examples, term).iter().map(|heir| term.at_depth(heir, Depth::ANY)));
         }
         Kind::Deep(depth) if !is_outermost => {
@@ -122,12 +107,26 @@ pub(super) fn without_a_part(examples: &Examples, term: &Term, is_outermost: boo
     wider
 }
 
-fn with_fragments(clause: &Clause, index: usize, terms: &[Term]) -> Clause {
+/// Where the comments of a fragment stand, seen from a part of it. Each takes the narrowest side that is left.
+fn comments_at(examples: &Examples, comments: &[Comment], part: &Term) -> Vec<Comment> {
+    let example = &examples.all[part.model.0];
+    let (parsed, node) = (&example.parsed, example.nodes[part.model.1].id);
+    let mut moved: Vec<Comment> = Vec::new();
+    for comment in comments {
+        let candidates = comment.candidates(parsed);
+        let mut sides = SIDES.iter().map(|&(_, side)| Comment { side, ..comment.clone() });
+        moved.extend(sides.find(|one| !moved.contains(one) && one.find(parsed, &candidates, node).is_some()));
+    }
+    moved
+}
+
+fn with_fragments(examples: &Examples, clause: &Clause, index: usize, terms: &[Term]) -> Clause {
     let mut wider = clause.clone();
     let old = &clause.fragments[index];
     let new = terms.iter().enumerate().map(|(number, term)| Fragment {
         is_later: number > 0 || old.is_later,
         at_least: old.at_least,
+        comments: comments_at(examples, if number == 0 { &old.comments } else { &[] }, term),
         ..Fragment::anywhere(term.clone())
     });
     wider.fragments.splice(index..=index, new);
@@ -139,24 +138,24 @@ fn with_fragments(clause: &Clause, index: usize, terms: &[Term]) -> Clause {
 }
 
 /// The clauses that lack a fragment, or what lies around one of its parts.
-pub(super) fn with_less_around(clause: &Clause) -> Vec<Clause> {
+pub(super) fn with_less_around(examples: &Examples, clause: &Clause) -> Vec<Clause> {
     let mut wider = Vec::new();
     for (index, fragment) in clause.fragments.iter().enumerate() {
         if clause.fragments.len() > 1 {
-            wider.push(with_fragments(clause, index, &[]));
+            wider.push(with_fragments(examples, clause, index, &[]));
         }
         if fragment.is_whole {
-            wider.push(with_fragments(clause, index, std::slice::from_ref(&fragment.term)));
+            wider.push(with_fragments(examples, clause, index, std::slice::from_ref(&fragment.term)));
         }
         // A mark such as `(` alone is no explanation.
         let heirs = heirs(&fragment.term).into_iter().filter(|heir| !is_keyword(heir) || !is_operator(heir));
-        wider.extend(heirs.map(|heir| with_fragments(clause, index, &[heir])));
+        wider.extend(heirs.map(|heir| with_fragments(examples, clause, index, &[heir])));
     }
     wider
 }
 
 /// The clauses in which parts are less tied to each other: as fragments, in any order, or with a condition less.
-pub(super) fn with_fewer_ties(clause: &Clause) -> Vec<Clause> {
+pub(super) fn with_fewer_ties(examples: &Examples, clause: &Clause) -> Vec<Clause> {
     let mut wider = Vec::new();
     let mut changed = |change: &dyn Fn(&mut Clause)| {
         let mut other = clause.clone();
@@ -170,6 +169,16 @@ pub(super) fn with_fewer_ties(clause: &Clause) -> Vec<Clause> {
         if fragment.is_later {
             changed(&|other| other.fragments[index].is_later = false);
         }
+        for (number, comment) in fragment.comments.iter().enumerate().rev() {
+            changed(&|other| _ = other.fragments[index].comments.remove(number));
+            for wider in
+                [Comment { like: None, ..comment.clone() }, Comment { side: Side::Anywhere, ..comment.clone() }]
+            {
+                if wider != *comment {
+                    changed(&|other| other.fragments[index].comments[number] = wider.clone());
+                }
+            }
+        }
         for parent in 0..fragment.not_in.len() {
             changed(&|other| _ = other.fragments[index].not_in.remove(parent));
         }
@@ -181,7 +190,7 @@ pub(super) fn with_fewer_ties(clause: &Clause) -> Vec<Clause> {
         let mut parts = heirs(&fragment.term);
         parts.retain(|part| !is_keyword(part) && !is_operator(part));
         if parts.len() > 1 && clause.fragments.len() + parts.len() <= MAX_FRAGMENTS + 1 && fragment.at_least == 1 {
-            wider.push(with_fragments(clause, index, &parts));
+            wider.push(with_fragments(examples, clause, index, &parts));
         }
     }
     wider
@@ -193,6 +202,8 @@ struct Dropper<'a> {
     clause: Clause,
     /// The passing examples that the pattern does not match.
     excluded: FixedBitSet,
+    /// Parts of the pattern that the clause has taken over. They go or stay as a whole.
+    known: &'a [Term],
 }
 
 impl Dropper<'_> {
@@ -212,17 +223,25 @@ impl Dropper<'_> {
         false
     }
 
+    fn is_known(&self, path: &[usize]) -> bool {
+        self.known.iter().any(|known| known.identity() == self.clause.at(path).identity())
+    }
+
     fn sweep(&mut self, path: &mut Path) -> bool {
         let mut has_changed = false;
         loop {
             let (old, examples) = (self.clause.clone(), self.scorer.examples);
-            let terms = without_a_part(examples, old.at(path), old.is_outermost(path));
+            let terms = match self.is_known(path) {
+                true => Vec::from_iter(as_hole(examples, old.at(path))),
+                false => without_a_part(examples, old.at(path), old.is_outermost(path)),
+            };
             if !self.take(terms.into_iter().map(|term| old.with(path, term))) {
                 break;
             }
             has_changed = true;
         }
-        for index in 0..self.clause.at(path).pieces().len() {
+        let parts = if self.is_known(path) { 0 } else { self.clause.at(path).pieces().len() };
+        for index in 0..parts {
             path.push(index);
             has_changed |= self.sweep(path);
             path.pop();
@@ -238,7 +257,7 @@ impl Dropper<'_> {
             }
             clauses
         };
-        while self.take(ordered(with_less_around(&self.clause))) {
+        while self.take(ordered(with_less_around(self.scorer.examples, &self.clause))) {
             has_changed = true;
         }
         for index in 0..self.clause.fragments.len() {
@@ -250,21 +269,36 @@ impl Dropper<'_> {
 
 /// Drops every part that has no reason, or only those at and below `within`. Where either of two parts would do,
 /// `from_the_end` chooses.
-pub(super) fn drop_needless(scorer: &Scorer, fit: &Fit, within: Option<&[usize]>, from_the_end: bool) -> Fit {
+pub(super) fn drop_needless(
+    scorer: &Scorer,
+    fit: &Fit,
+    known: &[Term],
+    within: Option<&[usize]>,
+    from_the_end: bool,
+) -> Fit {
     let mut excluded = scorer.examples.passing.clone();
     excluded.difference_with(&fit.covered);
-    let mut dropper = Dropper { scorer, clause: fit.clause.clone(), excluded };
+    let mut dropper = Dropper { scorer, clause: fit.clause.clone(), excluded, known };
     match within {
         Some(path) => _ = dropper.sweep(&mut path.to_vec()),
         None => {
             // A tie is what lets two words become holes, so it goes only when nothing else can.
-            while dropper.sweep_all(from_the_end) || dropper.take(with_fewer_ties(&dropper.clause)) {
-                while dropper.take(with_fewer_ties(&dropper.clause).into_iter().take(dropper.clause.conditions.len())) {
-                }
+            while dropper.sweep_all(from_the_end) || dropper.take(with_fewer_ties(scorer.examples, &dropper.clause)) {
+                while dropper.take(
+                    with_fewer_ties(scorer.examples, &dropper.clause).into_iter().take(dropper.clause.conditions.len()),
+                ) {}
             }
         }
     }
     scorer.wider(dropper.clause.with_links_on_holes(), &fit.covered)
+}
+
+/// What a term was before it got alternatives and wrappers.
+fn first_form(mut term: &Term) -> &Term {
+    while matches!(term.kind, Kind::OneOf | Kind::Deep(_)) {
+        term = &term.parts[0];
+    }
+    term
 }
 
 /// Tries each wider term at `path`, as it is and with the exceptions that it then needs.
@@ -273,14 +307,26 @@ fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
     let mut terms = without_a_part(scorer.examples, &term, fit.clause.is_outermost(path));
     let is_plain =
         matches!(term.kind, Kind::Shape | Kind::OneOf | Kind::Word { .. }) && !is_keyword(&term) || term.link.is_some();
-    if is_plain && !fit.clause.is_outermost(path) && can_be_deep(scorer.examples, &term) {
+    if is_plain && !fit.clause.is_outermost(path) && term.can_be_deep(scorer.examples) {
         terms.push(term.at_depth(&term, Depth::ANY));
     }
+    let mut fits: Vec<Fit> =
+        terms.iter().map(|term| scorer.wider(fit.clause.with_everywhere(path, term), &fit.covered)).collect();
+    // Many wrappers and forms may all be ways down to one part. That is no wider for the forms which lack the part.
+    if matches!(term.kind, Kind::OneOf | Kind::Deep(Depth::Only(_)))
+        && !fit.clause.is_outermost(path)
+        && term.can_be_deep(scorer.examples)
+    {
+        let first = first_form(&term);
+        for core in std::iter::once(first.clone()).chain(smaller_heirs(scorer.examples, first)) {
+            fits.push(scorer.fit(fit.clause.with_everywhere(path, &term.at_depth(first_form(&core), Depth::ANY))));
+        }
+    }
     let mut best = fit.clone();
-    for term in terms {
-        let mut wider = scorer.wider(fit.clause.with(path, term), &fit.covered);
+    for mut wider in fits {
         let gains = wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails);
-        if gains || wider.clause.length() + 1 < fit.clause.length() && matches!(fit.clause.at(path).kind, Kind::OneOf) {
+        let is_limit = matches!(term.kind, Kind::OneOf | Kind::Like(_) | Kind::Bounded(_) | Kind::Deep(Depth::Only(_)));
+        if gains || is_limit && wider.clause.length() + 1 < fit.clause.length() {
             narrowing::narrow_at(scorer, &mut wider, path);
         }
         if scorer.is_grounded(fit, &wider) {
@@ -304,7 +350,10 @@ pub(super) fn improve(scorer: &Scorer, fit: &mut Fit) {
         }
         while !(scorer.must_stop)() {
             let mut best = fit.clone();
-            for clause in with_less_around(&fit.clause).into_iter().chain(with_fewer_ties(&fit.clause)) {
+            for clause in with_less_around(scorer.examples, &fit.clause)
+                .into_iter()
+                .chain(with_fewer_ties(scorer.examples, &fit.clause))
+            {
                 let mut wider = scorer.wider(clause, &fit.covered);
                 if wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails) {
                     narrowing::narrow_places(scorer, &mut wider);
@@ -321,6 +370,6 @@ pub(super) fn improve(scorer: &Scorer, fit: &mut Fit) {
         if fit.score >= before {
             break;
         }
-        fit.improve(drop_needless(scorer, fit, None, false));
+        fit.improve(drop_needless(scorer, fit, &[], None, false));
     }
 }

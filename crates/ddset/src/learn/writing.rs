@@ -4,6 +4,7 @@ use ddset_pattern::syntax::lists;
 use ddset_pattern::syntax::writing::margin;
 use ddset_pattern::template::conditions::{Condition, Measure, Relation};
 use ddset_pattern::template::{self, Element, Family, Hole, Limit, SetId, Template};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::clause::Clause;
@@ -57,8 +58,8 @@ impl Line {
 pub(super) fn family(examples: &Examples, clauses: &[Clause], names_gaps: bool) -> Family {
     let (family, names, sets) = Default::default();
     let mut writer = Writer { examples, family, names, link_count: 0, sets, names_gaps };
-    for clause in clauses {
-        writer.clause(clause);
+    for clause in clauses.iter().flat_map(Clause::split) {
+        writer.clause(&clause);
     }
     writer.family.space_out(&examples.syntax);
     writer.family
@@ -74,8 +75,11 @@ impl Writer<'_> {
             let (example, node) = fragment.term.model;
             let is_whole = fragment.is_whole
                 || self.examples.subtree(&self.examples.all[example], node).word_count == 0 && node == 0;
-            let mut new = self.family.fragment(set, fragment.term.label.rule().filter(|_| !is_whole));
+            let rules: IndexSet<_> = fragment.term.alternatives().iter().filter_map(|term| term.label.rule()).collect();
+            let mut new = self.family.fragment(set, rules.first().copied().filter(|_| !is_whole));
+            new.other_rules.extend(rules.into_iter().skip(1).filter(|_| !is_whole));
             (new.is_later, new.at_least) = (fragment.is_later, fragment.at_least);
+            new.comments.clone_from(&fragment.comments);
             self.family.sets[new.not_in] = self.parents(&fragment.not_in, None);
             self.family.sets[new.not_inside] = self.parents(&fragment.not_inside, None);
             written.fragments.push(new);
@@ -121,12 +125,11 @@ impl Writer<'_> {
     }
 
     fn parents(&mut self, parents: &[Parent], core: Option<SetId>) -> Vec<Template> {
-        parents.iter().map(|parent| self.template(&parent.form, core)).collect()
+        Parent::forms(parents).iter().map(|form| self.template(form, core)).collect()
     }
 
     fn members(&mut self, term: &Term) -> Vec<Template> {
-        let alternatives = if matches!(term.kind, Kind::OneOf) { &term.parts[..] } else { std::slice::from_ref(term) };
-        alternatives.iter().map(|alternative| self.template(alternative, None)).collect()
+        term.alternatives().iter().map(|alternative| self.template(alternative, None)).collect()
     }
 
     fn set_of(&mut self, term: &Term) -> SetId {
@@ -199,10 +202,8 @@ impl Writer<'_> {
                 return ending.into_iter().for_each(|mark| line.push(Element::Text(mark.into())));
             }
             Kind::Word { .. } => Element::Text(model.text_of(term.model.1).to_vec()),
-            Kind::Hole | Kind::Any if term.parts.is_empty() => hole(Limit::None),
-            Kind::Hole | Kind::Any => {
-                hole(Limit::Except(self.set_of(&term.turned_into(Kind::OneOf, term.parts.clone()))))
-            }
+            Kind::Hole if term.parts.is_empty() => hole(Limit::None),
+            Kind::Hole => hole(Limit::Except(self.set_of(&term.turned_into(Kind::OneOf, term.parts.clone())))),
             Kind::Bounded(bounds) => hole(Limit::Bounds(*bounds)),
             Kind::Like(like) => hole(Limit::Like(like.clone())),
             Kind::OneOf => Element::Set(self.set_of(term)),

@@ -3,13 +3,13 @@
 use ddset_oracle::Verdict;
 use ddset_pattern::body::Body;
 use indexmap::IndexSet;
+use rand::seq::IteratorRandom;
 
 use super::Search;
 use super::daring::Risks;
-use super::rounds::Seed;
 use crate::examples::{ExampleId, Origin};
-use crate::experiments::{KINDS, Source};
-use crate::learn::{self, Roles};
+use crate::experiments::{Agenda, Source, Stage, all_over};
+use crate::learn;
 use crate::pattern::Pattern;
 use crate::pattern::evidence::Evidence;
 use crate::pattern::findings::{Control, Findings, Reason, Unexplored};
@@ -23,6 +23,8 @@ const MAX_UNEXPLAINED: usize = 24;
 const MAX_CONTROLS: usize = 8;
 /// So many texts are made for each that is wanted, since some have been run before.
 const DRAWS_PER_TEXT: usize = 6;
+/// The texts that are made without the pattern are changes of so many failing examples.
+const BLIND_SEEDS: usize = 16;
 
 /// With all examples at hand, the learner may take so many times as long as in a round.
 const FINAL_PATIENCE: usize = 3;
@@ -56,7 +58,7 @@ impl Search<'_, '_> {
         let findings = Findings {
             controls: self.public(false).filter(has_words).filter(is_missed).take(MAX_CONTROLS).map(control).collect(),
             unexplained: self.public(true).filter(is_missed).take(MAX_UNEXPLAINED).map(|id| self.text(id)).collect(),
-            unexplored: Unexplored { untried: 0, invalid: self.schedule.invalid },
+            unexplored: Unexplored { untried: 0, invalid: self.invalid },
             evidence_for: Some(hash_of(body.text.as_bytes())),
             ..known
         };
@@ -119,9 +121,10 @@ impl Search<'_, '_> {
         for verdict in self.bench.ask(&texts) {
             evidence.add(verdict);
         }
-        let whole = |id: ExampleId| Roles::within(&self.examples.all[id].parsed, 0..usize::MAX);
-        let seeds: Vec<Seed> = self.public(true).map(|id| Seed { id, roles: whole(id), weight: 1.0 }).collect();
-        let blind = self.propose(&seeds, count / 2, &mut KINDS.map(|kind| kind.source != Source::Pattern));
+        let seeds = self.public(true).collect::<Vec<_>>().into_iter().sample(&mut self.rng, BLIND_SEEDS);
+        let sites = all_over(&self.examples, seeds.into_iter(), &mut self.rng);
+        let stage = Stage { kit: &self.kit, examples: &self.examples, family: &body.family };
+        let blind = Agenda::new(|source| source != Source::Pattern).propose(stage, &sites, count / 2, &mut self.rng);
         for (proposal, verdict) in blind.iter().zip(self.ask(&blind)) {
             if verdict == Verdict::Fail {
                 evidence.nearby_failing += 1;

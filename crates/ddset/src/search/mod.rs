@@ -4,7 +4,6 @@ mod bench;
 mod daring;
 mod finishing;
 mod rounds;
-mod schedule;
 mod start;
 
 use std::sync::Arc;
@@ -16,9 +15,8 @@ use ddset_reducer::{Effort, Plan};
 use rand_chacha::ChaCha8Rng;
 
 use self::bench::Bench;
-use self::schedule::Schedule;
 use crate::examples::{ExampleId, Examples};
-use crate::experiments::Kit;
+use crate::experiments::{Agenda, Kit};
 use crate::lab::Lab;
 use crate::learn::{Hypothesis, Learner};
 use crate::pattern::Pattern;
@@ -46,7 +44,7 @@ fn limits(task: &Task) -> (usize, usize) {
         Effort::Thorough => (5000, 12),
         // A strict search learns no further forms, so more rounds would only cost runs for each bug of a triage.
         _ if task.is_strict => (250, 1),
-        _ => (1100, 4),
+        _ => (1100, 5),
     }
 }
 
@@ -56,7 +54,9 @@ struct Search<'a, 'l> {
     kit: Kit,
     examples: Examples,
     hypothesis: Hypothesis,
-    schedule: Schedule,
+    agenda: Agenda,
+    /// How many texts the subject has rejected.
+    invalid: usize,
     rng: ChaCha8Rng,
     reduced: ExampleId,
     /// The user's inputs, each with how often it has been reduced again because the pattern missed it.

@@ -4,10 +4,9 @@ use ddset_grammar::Encoding;
 use ddset_oracle::Verdict;
 
 use super::bench::Bench;
-use super::schedule::Schedule;
 use super::{Search, Task};
 use crate::examples::{Examples, Origin};
-use crate::experiments::Kit;
+use crate::experiments::{Agenda, Kit, Source};
 use crate::lab::Lab;
 use crate::learn::Hypothesis;
 use crate::random::{Purpose, stream};
@@ -41,7 +40,12 @@ impl<'a, 'l> Search<'a, 'l> {
             kit,
             examples,
             hypothesis: Hypothesis::default(),
-            schedule: Schedule::new(task.is_strict),
+            agenda: Agenda::new(if task.is_strict {
+                |source| matches!(source, Source::Example | Source::Pattern)
+            } else {
+                |_| true
+            }),
+            invalid: 0,
             rng: stream(task.seed, Purpose::Search),
             reduced,
             originals,

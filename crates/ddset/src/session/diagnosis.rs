@@ -7,10 +7,11 @@ use bstr::ByteSlice;
 use ddset_io::text::quoted;
 use ddset_oracle::{Oracle, Program, Sandbox, Status, Verdict};
 
+use super::refusals;
 use super::setup::Setup;
-use super::{missing, refusals};
 use crate::complaints::complaints;
 use crate::input::Input;
+use crate::missing;
 
 const SHOWN_LINES: usize = 12;
 const SHOWN_BYTES: usize = 2000;

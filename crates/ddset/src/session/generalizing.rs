@@ -10,14 +10,14 @@ use ddset_io::text::counted;
 use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_reducer::{Plan, Progress};
 
-use super::events::Event;
 use super::job::{Job, live_output};
 use super::outcome::Outcome;
 use super::pacing::Pace;
 use super::setup::Setup;
+use super::sharing;
 use super::test::Kind;
-use super::{bundle, sharing};
 use crate::error::Error;
+use crate::events::Event;
 use crate::input::{Input, corpus};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
@@ -109,7 +109,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
         "Found a pattern".to_owned()
     };
     job.derive_from_all_files();
-    bundle::write(&mut job, Some(&pattern))?;
+    job.write_bundle(Some(&pattern))?;
     job.finish(pattern.clone(), &summary, Some(&pattern))
 }
 

@@ -7,16 +7,18 @@ use std::time::Instant;
 use ddset_io::files::{self, FileError};
 use ddset_io::keeper::Keeper;
 use ddset_io::text::counted;
-use ddset_oracle::{Candidate, Counts, Oracle, Stop};
+use ddset_oracle::{Candidate, Counts, Oracle, Program, Stop};
 use ddset_reducer::{Algorithm, PassStats, Plan, Progress};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::events::Event;
 use super::outcome::{Outcome, Reason};
 use super::pacing::{Pace, width_advice};
 use super::setup::Setup;
+use super::sharing;
+use crate::bundle;
 use crate::error::Error;
+use crate::events::Event;
 use crate::input::Input;
 use crate::input::languages::Languages;
 use crate::pattern::Pattern;
@@ -153,6 +155,23 @@ impl<'a> Job<'a> {
             let held = self.input.content.entries().iter().filter(|entry| entry.is_file());
             self.keeper.derive_from(held.map(|entry| files::folder_of(source).join(&entry.path)));
         }
+    }
+
+    /// Writes the bundle, if one is wanted and the job has ended in good order.
+    pub(super) fn write_bundle(&mut self, pattern: Option<&Pattern>) -> Result<(), Error> {
+        let is_cut_off = !matches!(self.stop, None | Some(Stop::OutOfTests | Stop::OutOfTime));
+        let folder = self.setup.options.files.bundle.as_deref().filter(|_| !is_cut_off);
+        let (Some(folder), Some(program)) = (folder, self.setup.program(&self.input)?) else { return Ok(()) };
+        let order = bundle::Order {
+            folder,
+            program: self.best.command().map_or(program, Program::Command),
+            input: self.input.holding(&self.best),
+            is_reduced: self.stop.is_none(),
+            failure: sharing::failure(self.oracle),
+            memory_limit: self.setup.test.memory_limit,
+            pattern,
+        };
+        bundle::write(order, self.oracle, &self.keeper, &self.setup.audience)
     }
 
     /// Writes the statistics and the report. `summary` says what was found.

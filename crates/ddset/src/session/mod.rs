@@ -1,13 +1,10 @@
 //! The library's front door: a test and options, and the jobs that can be done with them.
 
-mod bundle;
 pub(crate) mod check;
 mod confinement;
 mod diagnosis;
-pub(crate) mod events;
 mod generalizing;
 mod job;
-mod missing;
 mod opening;
 pub(crate) mod options;
 pub(crate) mod outcome;
@@ -28,7 +25,6 @@ use std::sync::Arc;
 use ddset_oracle::{Oracle, Verdict};
 
 use self::check::Check;
-use self::events::{Audience, Canceller, Event};
 use self::job::Job;
 use self::opening::Opened;
 use self::options::Options;
@@ -37,6 +33,7 @@ use self::outputs::Product;
 use self::setup::{Expectation, Setup};
 use self::test::{Kind, Test};
 use crate::error::Error;
+use crate::events::{Audience, Canceller, Event};
 use crate::input::Input;
 use crate::input::languages::Languages;
 use crate::language::Language;

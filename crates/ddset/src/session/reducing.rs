@@ -8,7 +8,6 @@ use ddset_io::text::{command_line, counted, quoted};
 use ddset_oracle::{Candidate, Stop, Verdict};
 use ddset_reducer::Plan;
 
-use super::bundle;
 use super::job::Job;
 use super::outcome::Outcome;
 use crate::error::Error;
@@ -90,7 +89,7 @@ pub(super) fn run(mut job: Job, plan: Plan) -> Result<Outcome<Input>, Error> {
         audience.note(format_args!("The command that is left: {}", command_line(words)));
     }
     job.derive_from_all_files();
-    bundle::write(&mut job, None)?;
+    job.write_bundle(None)?;
     let mut summary = format!("Reduced {} to {}", counted(job.input.size(), "byte"), result.size());
     if result.is_folder() {
         summary += &format!(" and {} to {}", counted(job.input.files().count(), "file"), result.files().count());

@@ -13,10 +13,10 @@ use ddset_oracle::{
 };
 
 use super::confinement;
-use super::events::{Audience, Canceller, Event};
 use super::options::Options;
 use super::test::{Kind, Test};
 use crate::error::Error;
+use crate::events::{Audience, Canceller, Event};
 use crate::input::{Input, companions, folders};
 use crate::pattern::findings::{Findings, Limits};
 

@@ -3,10 +3,11 @@
 use bstr::ByteSlice;
 use ddset_oracle::{Mechanism, Oracle, Program, Sandbox};
 
+use super::refusals;
 use super::setup::Setup;
-use super::{missing, refusals};
 use crate::complaints::complaints;
 use crate::input::Input;
+use crate::missing;
 
 /// Why the first run's error is not the bug, if it is about a file that the user has.
 pub(super) fn missing_companion(oracle: &Oracle, program: &Program, input: &Input) -> Option<String> {

@@ -8,12 +8,12 @@ use ddset_io::text::counted;
 use ddset_oracle::{Candidate, Entry, Oracle, Stop, Verdict, find_program, has_placeholder};
 use ddset_reducer::{Plan, Progress};
 
-use super::events::Event;
 use super::outcome::{Outcome, Reason};
 use super::outputs;
 use super::setup::Setup;
 use super::test::{Kind, Test};
 use crate::error::Error;
+use crate::events::Event;
 use crate::input::{Input, folders};
 use crate::lab::Lab;
 use crate::pattern::Pattern;

@@ -137,7 +137,8 @@ impl Frame {
         Framed { text: writer.text, outer, inner }
     }
 
-    fn outline(&self) -> Vec<u8> {
+    /// Its text, with a mark for the framed one.
+    pub fn outline(&self) -> Vec<u8> {
         let before = self.steps.iter().map(|step| &step.sides[0][0][..]);
         let after = self.steps.iter().rev().map(|step| &step.sides[0][1][..]);
         before.chain([MARK.as_bytes()]).chain(after).collect::<Vec<_>>().concat()

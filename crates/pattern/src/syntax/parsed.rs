@@ -1,5 +1,6 @@
 //! A tree seen as a row of words: its leaves that are not blank.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -35,6 +36,18 @@ impl Parsed {
 
     pub fn text(&self) -> &[u8] {
         self.tree.text()
+    }
+
+    /// The same for texts that differ only in the white space that the grammar skips.
+    pub fn outline(&self) -> u64 {
+        let (tree, mut hasher) = (&self.tree, std::hash::DefaultHasher::new());
+        for node in tree.nodes() {
+            (tree.size(node), (tree.size(node) == 1).then(|| tree.text_of(node))).hash(&mut hasher);
+        }
+        for comment in tree.comments() {
+            (tree.leaves_before(comment.start), &self.text()[comment.clone()]).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     /// The positions of a node's words.

@@ -9,6 +9,7 @@
 //! ```
 
 pub mod bounds;
+pub mod comments;
 pub mod conditions;
 pub mod expansion;
 pub mod matching;
@@ -26,6 +27,7 @@ use ddset_grammar::RuleId;
 use regex::bytes::Regex;
 
 use self::bounds::Bounds;
+use self::comments::Comment;
 use self::conditions::Condition;
 use crate::syntax::Syntax;
 
@@ -86,6 +88,8 @@ pub struct Fragment {
     pub set: SetId,
     /// It may stand wherever this rule does. Without one, it is the whole input.
     pub rule: Option<RuleId>,
+    /// It may also stand wherever these do.
+    pub other_rules: Vec<RuleId>,
     /// Of the constructs around it that are in one of these two sets, the nearest must be in the first. If that is
     /// empty, there must be none.
     pub inside: SetId,
@@ -98,6 +102,7 @@ pub struct Fragment {
     pub is_later: bool,
     /// How often it must occur.
     pub at_least: usize,
+    pub comments: Vec<Comment>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -179,7 +184,18 @@ impl Family {
     /// A fragment that may stand anywhere.
     pub fn fragment(&mut self, set: SetId, rule: Option<RuleId>) -> Fragment {
         let [inside, not_inside, not_in, not] = [(); 4].map(|()| self.add_set(Vec::new()));
-        Fragment { set, rule, inside, not_inside, not_in, not, is_later: false, at_least: 1 }
+        Fragment {
+            set,
+            rule,
+            other_rules: Vec::new(),
+            inside,
+            not_inside,
+            not_in,
+            not,
+            is_later: false,
+            at_least: 1,
+            comments: Vec::new(),
+        }
     }
 
     pub fn fragments(&self) -> impl Iterator<Item = &Fragment> {

@@ -2,11 +2,27 @@
 
 use bstr::ByteSlice;
 
+use super::comments::SIDES;
 use crate::syntax::Syntax;
 
 /// The words that, with a colon, start a line of their own.
-pub(super) const DIRECTIVES: [&str; 11] =
-    ["or", "and", "then", "as", "at least", "inside", "not inside", "not in", "not", "differ", "if"];
+pub(super) const DIRECTIVES: [&str; 15] = [
+    "or",
+    "and",
+    "then",
+    "as",
+    "at least",
+    "inside",
+    "not inside",
+    "not in",
+    "not",
+    "differ",
+    "if",
+    SIDES[0].0,
+    SIDES[1].0,
+    SIDES[2].0,
+    SIDES[3].0,
+];
 pub(super) const DEFINITION: &str = "where ";
 pub(super) const WHOLE_INPUT: &str = "whole input";
 pub(super) const GAP: &str = "...";

@@ -88,10 +88,15 @@ impl<'a> Printer<'a> {
                 };
                 all.line(head, &self.whole(fragment.set));
                 if !self.goes_without_saying(fragment) {
-                    all.line("as: ", &plain(fragment.rule.map_or(WHOLE_INPUT, |rule| grammar.name(rule)).to_owned()));
+                    let mut names = vec![fragment.rule.map_or(WHOLE_INPUT, |rule| grammar.name(rule))];
+                    names.extend(fragment.other_rules.iter().map(|&rule| grammar.name(rule)));
+                    all.line("as: ", &plain(names.join(" | ")));
                 }
                 if fragment.at_least > 1 {
                     all.line("at least: ", &plain(fragment.at_least.to_string()));
+                }
+                for comment in &fragment.comments {
+                    all.line("", &plain(comment.to_string()));
                 }
                 for (word, set) in fragment.places() {
                     for member in &family.sets[set] {

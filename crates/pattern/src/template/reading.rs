@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::bounds::{Bounds, Quantity};
+use super::comments::{Comment, side_of};
 use super::conditions::{Condition, Relation};
 use super::expansion::rule_of;
 use super::notation::{
@@ -371,6 +372,13 @@ pub fn read(syntax: &Syntax, text: &str) -> Result<Reading, Slip> {
                 conditions.push((clauses - 1, entry));
                 continue;
             }
+            (head, _) if side_of(head).is_some() => {
+                let comment = Comment::read(head, entry.text.trim()).map_err(|what| (entry.offset(0), what))?;
+                if let Some(fragment) = reader.family.clauses[clauses - 1].fragments.last_mut() {
+                    fragment.comments.push(comment);
+                }
+                continue;
+            }
             ("at least", _) => {
                 let count = entry.text.trim().parse().ok().filter(|count| (1..=MAX_COUNT).contains(count));
                 let (Some(count), Some(fragment)) = (count, reader.family.clauses[clauses - 1].fragments.last_mut())
@@ -389,11 +397,14 @@ pub fn read(syntax: &Syntax, text: &str) -> Result<Reading, Slip> {
                 ) else {
                     return slip("the fragment has a rule already");
                 };
-                let rule = syntax.rule_named(name);
-                if rule.is_none() && name != WHOLE_INPUT {
-                    return slip(&format!("expected a rule of the grammar, or `{WHOLE_INPUT}`"));
+                if name != WHOLE_INPUT {
+                    let rules: Option<Vec<_>> = name.split('|').map(|name| syntax.rule_named(name.trim())).collect();
+                    let Some([rule, others @ ..]) = rules.as_deref() else {
+                        return slip(&format!("expected a rule of the grammar, or `{WHOLE_INPUT}`"));
+                    };
+                    let fragment = &mut reader.family.clauses[clause].fragments[index];
+                    (fragment.rule, fragment.other_rules) = (Some(*rule), others.to_vec());
                 }
-                reader.family.clauses[clause].fragments[index].rule = rule;
                 continue;
             }
             (head, Some(fragment)) => {

@@ -52,7 +52,8 @@ impl Matcher<'_> {
         let (parsed, tree, mut hits) = (self.parsed, &self.parsed.tree, Vec::new());
         let is_wanted = |&node: &NodeId| match fragment.rule {
             Some(rule) => {
-                tree.rule(node).is_some_and(|found| self.syntax.canonical(rule) == self.syntax.canonical(found))
+                let mut rules = fragment.other_rules.iter().chain([&rule]).map(|&rule| self.syntax.canonical(rule));
+                tree.rule(node).is_some_and(|found| rules.any(|rule| rule == self.syntax.canonical(found)))
                     && !parsed.words_of(node).is_empty()
             }
             None => node == Tree::ROOT,
@@ -66,6 +67,10 @@ impl Matcher<'_> {
         }
         if !hits.is_empty() && fragment.places()[..3].iter().any(|&(_, set)| !self.family.sets[set].is_empty()) {
             self.keep_those_in_place(fragment, &mut hits);
+        }
+        for comment in &fragment.comments {
+            let candidates = comment.candidates(parsed);
+            hits.retain(|hit| comment.find(parsed, &candidates, hit.node).is_some());
         }
         let mut places = FxHashSet::default();
         for hit in hits.iter().filter(|_| fragment.at_least > 1) {

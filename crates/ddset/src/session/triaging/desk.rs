@@ -10,9 +10,9 @@ use ddset_oracle::{Counts, Oracle, Stop};
 use ddset_reducer::{Plan, Progress};
 
 use crate::error::Error;
+use crate::events::{Audience, Event};
 use crate::input::Input;
 use crate::report::triage_page;
-use crate::session::events::{Audience, Event};
 use crate::session::setup::{Expectation, Setup};
 use crate::triage::findings::Findings;
 use crate::triage::ledger::{Ledger, Standing};

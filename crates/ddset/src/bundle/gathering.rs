@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::paths::{Copies, is_built_program, is_text, outside_path};
 use crate::input::Input;
 use crate::input::companions::with_companions;
-use crate::session::missing::suspects;
+use crate::missing::suspects;
 
 pub(super) fn with_words(program: &Program, words: Vec<OsString>) -> Program {
     match program {

@@ -60,7 +60,7 @@ fn companion_for(name: &str, folders: &[&Path], input: &Input) -> Option<PathBuf
 }
 
 /// A line of the first run's output that misses a file which the user has, and what to give `--with`.
-pub(super) fn named_in_output(oracle: &Oracle, program: &Program, input: &Input) -> Option<(String, PathBuf)> {
+pub(crate) fn named_in_output(oracle: &Oracle, program: &Program, input: &Input) -> Option<(String, PathBuf)> {
     let (searched, home) = (searched_folders(program), folder_of(input.path()));
     complaints(&oracle.opening_ending()?.output).find_map(|line| {
         let line = line.trim().to_str_lossy();
@@ -83,7 +83,7 @@ fn start_of(text: &[u8]) -> String {
 }
 
 /// The user's files that the test, its output or the input name, and those that these name in turn.
-pub(super) fn suspects(oracle: &Oracle, program: &Program, input: &Input) -> Vec<PathBuf> {
+pub(crate) fn suspects(oracle: &Oracle, program: &Program, input: &Input) -> Vec<PathBuf> {
     let text_of = |path: &Path| start_of(&files::read(path, MAX_HELD_BYTES).unwrap_or_default());
     let script = program.script_index().map(|index| Path::new(&program.own_words()[index]));
     let mut folders = vec![folder_of(input.path()), Path::new(".")];
@@ -115,7 +115,7 @@ pub(super) fn suspects(oracle: &Oracle, program: &Program, input: &Input) -> Vec
 }
 
 /// The fewest further companions with which the input is seen to fail, if there are such. `given` has the present ones.
-pub(super) fn proven(oracle: &mut Oracle, program: &Program, input: &Input, given: &[PathBuf]) -> Option<Vec<PathBuf>> {
+pub(crate) fn proven(oracle: &mut Oracle, program: &Program, input: &Input, given: &[PathBuf]) -> Option<Vec<PathBuf>> {
     let mut needed = suspects(oracle, program, input);
     oracle.expect_slow_runs();
     let mut fails_with = |further: &[PathBuf]| {
@@ -134,6 +134,6 @@ pub(super) fn proven(oracle: &mut Oracle, program: &Program, input: &Input, give
     Some(needed)
 }
 
-pub(super) fn cure(companions: &[PathBuf]) -> String {
+pub(crate) fn cure(companions: &[PathBuf]) -> String {
     companions.iter().fold("add".to_owned(), |advice, path| format!("{advice} --with {}", quoted(path)))
 }

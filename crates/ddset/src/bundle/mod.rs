@@ -9,17 +9,32 @@ mod script;
 mod trimming;
 
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use bstr::ByteSlice;
-use ddset_oracle::{Candidate, Ending, Entry, Program, Stop};
+use ddset_io::keeper::Keeper;
+use ddset_oracle::{Candidate, Conditions, Ending, Entry, Oracle, Program, Stop};
 
 use self::draft::{Draft, Trial, free_name, staged};
 use self::report::Report;
-use super::job::Job;
 use crate::environment::Environment;
 use crate::error::Error;
-use crate::input::folders;
+use crate::events::Audience;
+use crate::input::{Input, folders};
 use crate::pattern::Pattern;
+
+/// What a bundle is made of.
+pub(crate) struct Order<'a> {
+    pub(crate) folder: &'a Path,
+    pub(crate) program: Program,
+    /// The result, with its companions.
+    pub(crate) input: Input,
+    /// The reduction has not been cut short.
+    pub(crate) is_reduced: bool,
+    pub(crate) failure: Option<Conditions>,
+    pub(crate) memory_limit: Option<u64>,
+    pub(crate) pattern: Option<&'a Pattern>,
+}
 
 /// A draft that is ready to be written.
 struct Bundle {
@@ -92,17 +107,12 @@ fn unproven(trial: &mut Trial, program: &Program, is_reduced: bool, why: &str) -
     Ok(Bundle { draft, ending: None, doubts: vec![doubt] })
 }
 
-/// Writes the bundle, if one is wanted and the job has ended in good order.
-pub(super) fn write(job: &mut Job, pattern: Option<&Pattern>) -> Result<(), Error> {
-    let is_cut_off = !matches!(job.stop, None | Some(Stop::OutOfTests | Stop::OutOfTime));
-    let folder = job.setup.options.files.bundle.as_deref().filter(|_| !is_cut_off);
-    let (Some(folder), Some(program)) = (folder, job.setup.program(&job.input)?) else { return Ok(()) };
-    let program = job.best.command().map_or(program, Program::Command);
-    let (input, environment, is_reduced) = (job.input.holding(&job.best), Environment::current(), job.stop.is_none());
-    let failure =
-        super::sharing::failure(job.oracle).map(|failure| environment.hidden_in(failure.to_string().as_bytes()));
-    let drafts = gathering::drafts(job.oracle, &program, &input);
-    let mut trial = Trial::new(job.oracle, &environment, &input, job.setup.test.memory_limit);
+pub(crate) fn write(order: Order, oracle: &mut Oracle, keeper: &Keeper, audience: &Audience) -> Result<(), Error> {
+    let Order { folder, program, input, is_reduced, failure, memory_limit, pattern } = order;
+    let environment = Environment::current();
+    let failure = failure.map(|failure| environment.hidden_in(failure.to_string().as_bytes()));
+    let drafts = gathering::drafts(oracle, &program, &input);
+    let mut trial = Trial::new(oracle, &environment, &input, memory_limit);
     let Bundle { draft, ending, doubts } = match proven(&mut trial, &drafts) {
         Ok(Some(bundle)) => bundle,
         Ok(None) => {
@@ -132,9 +142,8 @@ pub(super) fn write(job: &mut Job, pattern: Option<&Pattern>) -> Result<(), Erro
     for (name, bytes) in further {
         files.extend(bytes.map(|bytes| Entry::file(free_name(name, &files), bytes)));
     }
-    folders::write(&job.keeper, folder, &Candidate::new(staged(&files)))?;
+    folders::write(keeper, folder, &Candidate::new(staged(&files)))?;
 
-    let audience = &job.setup.audience;
     for doubt in &doubts {
         audience.warn(format_args!("the bundle is in {}, but {doubt}", folder.display()));
     }

@@ -33,7 +33,7 @@ pub enum Event<'a> {
 
 /// Hears of events, from any thread.
 #[derive(Clone)]
-pub(crate) struct Audience(pub(super) Arc<dyn Fn(Event) + Send + Sync>);
+pub(crate) struct Audience(pub(crate) Arc<dyn Fn(Event) + Send + Sync>);
 
 impl Audience {
     pub(crate) fn tell(&self, event: Event) {
@@ -79,7 +79,7 @@ impl Canceller {
         state.oracles.iter().for_each(Interrupter::interrupt);
     }
 
-    pub(super) fn attach(&self, oracle: Interrupter) {
+    pub(crate) fn attach(&self, oracle: Interrupter) {
         let mut state = self.state();
         if state.is_asked_for {
             oracle.interrupt();

@@ -1,0 +1,226 @@
+//! Chooses the next experiments. Each kind has a list of texts at each site, and the lists that surprise get more runs.
+
+use std::collections::VecDeque;
+
+use ddset_grammar::NodeId;
+use ddset_pattern::syntax::parsed::Parsed;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scene::{Scene, Stage, Texts};
+use super::sites::{Site, difference};
+use super::styles::{STYLES, Styles};
+use super::table::{KINDS, Source};
+use crate::examples::{ExampleId, Origin};
+
+/// What a round's surprises still count in the next, since the pattern has learnt from them.
+const MEMORY: f64 = 0.6;
+/// A kind that has surprised at each run gets so many times its share at new sites too.
+const KIND_BONUS: f64 = 3.0;
+
+/// One kind at one site.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Series {
+    example: ExampleId,
+    node: NodeId,
+    kind: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    runs: f64,
+    surprises: f64,
+}
+
+#[derive(Default)]
+struct Progress {
+    tally: Tally,
+    /// The texts that are left of its last list.
+    pending: VecDeque<(Ticket, Vec<u8>)>,
+    is_used_up: bool,
+}
+
+/// All that it takes to make a text again.
+#[derive(Clone, Copy)]
+pub(crate) struct Ticket {
+    series: Series,
+    seed: u64,
+    index: usize,
+    style: usize,
+    is_second_try: bool,
+}
+
+pub(crate) struct Proposal {
+    pub(crate) parsed: Parsed,
+    pub(crate) origin: Origin,
+    pub(crate) ticket: Ticket,
+}
+
+pub(crate) struct Agenda {
+    allows: fn(Source) -> bool,
+    series: FxHashMap<Series, Progress>,
+    kinds: [Tally; KINDS.len()],
+    styles: Styles,
+    /// What the subject has rejected, and may take in another style.
+    rejected: Vec<Ticket>,
+    /// The texts that have been looked at, and the outlines of those that have been proposed.
+    texts: FxHashSet<(Vec<u8>, bool)>,
+    outlines: FxHashSet<u64>,
+}
+
+impl Ticket {
+    /// What progress calls its kind.
+    pub(crate) fn name(&self) -> &'static str {
+        KINDS[self.series.kind].name
+    }
+
+    pub(crate) fn source(&self) -> Source {
+        KINDS[self.series.kind].source
+    }
+
+    fn list(&self, stage: Stage) -> Texts {
+        let Series { example, node, kind } = self.series;
+        let (Stage { kit, examples, family }, filling) = (stage, STYLES[self.style].filling);
+        let scene = Scene { kit, examples, family, parsed: &examples.all[example].parsed, node, filling };
+        (KINDS[kind].propose)(&scene, &mut ChaCha8Rng::seed_from_u64(self.seed))
+    }
+}
+
+impl Agenda {
+    /// It has only the kinds whose source it `allows`.
+    pub(crate) fn new(allows: fn(Source) -> bool) -> Self {
+        let (series, kinds, styles, rejected, texts, outlines) = Default::default();
+        Self { allows, series, kinds, styles, rejected, texts, outlines }
+    }
+
+    /// Up to `count` new texts of the language. There are fewer if all are used up.
+    pub(crate) fn propose(
+        &mut self,
+        stage: Stage,
+        sites: &[Site],
+        count: usize,
+        rng: &mut ChaCha8Rng,
+    ) -> Vec<Proposal> {
+        let mut batch = Vec::new();
+        for ticket in std::mem::take(&mut self.rejected) {
+            batch.extend(self.second_try(stage, ticket, rng));
+        }
+        let mut open = self.open_series(sites);
+        while batch.len() < count {
+            let Ok(&(series, _)) = open.choose_weighted(rng, |(_, weight)| *weight) else { break };
+            match self.next(stage, series, rng) {
+                Some(proposal) => batch.push(proposal),
+                None => open.retain(|(other, _)| *other != series),
+            }
+        }
+        batch
+    }
+
+    fn open_series(&self, sites: &[Site]) -> Vec<(Series, f64)> {
+        let mut open = Vec::new();
+        for site in sites {
+            for (index, kind) in KINDS.iter().enumerate() {
+                let series = Series { example: site.example, node: site.node, kind: index };
+                let progress = self.series.get(&series);
+                if kind.scope != site.scope || !(self.allows)(kind.source) || progress.is_some_and(|own| own.is_used_up)
+                {
+                    continue;
+                }
+                let (own, all) = (progress.map(|own| own.tally).unwrap_or_default(), self.kinds[index]);
+                let promise = (1.0 + own.surprises) * (1.0 + KIND_BONUS * all.surprises / (all.runs + kind.patience));
+                open.push((
+                    series,
+                    site.weight * kind.share * promise / (1.0 + own.runs / (site.patience * kind.patience)),
+                ));
+            }
+        }
+        open
+    }
+
+    fn next(&mut self, stage: Stage, series: Series, rng: &mut ChaCha8Rng) -> Option<Proposal> {
+        let mut has_listed = false;
+        loop {
+            let progress = self.series.entry(series).or_default();
+            match progress.pending.pop_front() {
+                Some((ticket, text)) => {
+                    if let Some(proposal) = self.admit(stage, ticket, text, rng) {
+                        return Some(proposal);
+                    }
+                }
+                None if has_listed => {
+                    progress.is_used_up = true;
+                    return None;
+                }
+                None => {
+                    let first = Ticket {
+                        series,
+                        seed: rng.random(),
+                        index: 0,
+                        style: self.styles.best(),
+                        is_second_try: false,
+                    };
+                    let texts = first.list(stage).into_iter().enumerate();
+                    progress.pending = texts.map(|(index, text)| (Ticket { index, ..first }, text)).collect();
+                    has_listed = true;
+                }
+            }
+        }
+    }
+
+    fn second_try(&mut self, stage: Stage, ticket: Ticket, rng: &mut ChaCha8Rng) -> Option<Proposal> {
+        self.styles.after(ticket.style).into_iter().find_map(|style| {
+            let ticket = Ticket { style, is_second_try: true, ..ticket };
+            self.admit(stage, ticket, ticket.list(stage).into_iter().nth(ticket.index)?, rng)
+        })
+    }
+
+    /// A proposal, if the text is new and of the language.
+    fn admit(&mut self, stage: Stage, ticket: Ticket, mut text: Vec<u8>, rng: &mut ChaCha8Rng) -> Option<Proposal> {
+        let (syntax, old) = (&stage.examples.syntax, &stage.examples.all[ticket.series.example]);
+        let repairs_names = STYLES[ticket.style].repairs_names;
+        if !self.texts.insert((text.clone(), repairs_names)) {
+            return None;
+        }
+        if repairs_names {
+            text = syntax.grammar.with_names(&text, difference(old.text(), &text), &|_| true, rng);
+        }
+        let parsed = syntax.parse_like(&text, &old.parsed).filter(|_| !stage.examples.has(&text))?;
+        let source = ticket.source();
+        let parent = Some(ticket.series.example).filter(|_| matches!(source, Source::Example | Source::Material));
+        let is_private = source == Source::Material || source != Source::Grammar && old.origin.is_private;
+        let origin = Origin { parent, is_private, is_input: false };
+        self.outlines.insert(parsed.outline()).then_some(Proposal { parsed, origin, ticket })
+    }
+
+    pub(crate) fn note_run(&mut self, ticket: Ticket, is_valid: bool) {
+        self.series.entry(ticket.series).or_default().tally.runs += 1.0;
+        self.kinds[ticket.series.kind].runs += 1.0;
+        self.styles.note(ticket.style, is_valid);
+        if !is_valid && !ticket.is_second_try {
+            self.rejected.push(ticket);
+        }
+    }
+
+    pub(crate) fn note_surprise(&mut self, ticket: Ticket) {
+        let progress = self.series.entry(ticket.series).or_default();
+        progress.tally.surprises += 1.0;
+        self.kinds[ticket.series.kind].surprises += 1.0;
+    }
+
+    pub(crate) fn next_round(&mut self) {
+        for (series, progress) in &mut self.series {
+            // What rests on the pattern or on verdicts may have new texts now.
+            let is_stale = KINDS[series.kind].source == Source::Pattern;
+            if is_stale {
+                progress.pending.clear();
+            }
+            progress.is_used_up &= !is_stale && progress.tally.surprises < 1.0;
+            progress.tally.surprises *= MEMORY;
+        }
+        for tally in &mut self.kinds {
+            *tally = Tally { runs: tally.runs * MEMORY, surprises: tally.surprises * MEMORY };
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Where experiments are made: each part of the pattern in one small example that has it, so that none is tried twice.
+
+use std::ops::Range;
+
+use ddset_grammar::{NodeId, Tree};
+use ddset_pattern::syntax::parsed::Parsed;
+use indexmap::IndexMap;
+use rand::seq::{IteratorRandom, SliceRandom};
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashSet;
+
+use crate::examples::{ExampleId, Examples};
+use crate::learn::{self, Hypothesis, Roles};
+
+// What a node counts beside one that the pattern needs.
+const IN_A_HOLE: f64 = 0.25;
+const AROUND_A_FRAGMENT: f64 = 0.4;
+const OVERLOOKED: f64 = 0.08;
+/// Another text for a part that holds needed ones has little left of the failure.
+const ABOVE_A_TIP: f64 = 0.12;
+
+// What examples count beside an input: all that show further forms, one of those, and all that the pattern misses.
+const FORMS: f64 = 0.6;
+const ONE_FORM: f64 = 0.3;
+const MISSES: f64 = 0.25;
+/// So many of the short examples that the pattern misses are worked on in a round.
+const MISSED_EXAMPLES: usize = 4;
+/// Examples with up to so many words more than the reduced input are taken in the order of their runs, which keeps the
+/// sites the same from round to round.
+const FEW_MORE_WORDS: usize = 5;
+/// A large example gets other sites in each round.
+const MAX_NODES: usize = 150;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// Any part of an example.
+    Part,
+    /// The same, unless the pattern takes any text there.
+    Needed,
+    /// Any part, but mostly those that have no needed part inside.
+    Tip,
+    Fragment,
+    /// One site stands for all examples.
+    Once,
+}
+
+pub(crate) struct Site {
+    pub(super) example: ExampleId,
+    /// The highest one with its words.
+    pub(super) node: NodeId,
+    pub(super) scope: Scope,
+    pub(super) weight: f64,
+    /// Below 1 where the pattern says little, so that experiments there are soon given up.
+    pub(super) patience: f64,
+}
+
+/// The nodes of one example, each with what it counts.
+struct Seed {
+    example: ExampleId,
+    nodes: IndexMap<NodeId, f64>,
+    /// Those that the pattern spells out or limits.
+    needed: Vec<NodeId>,
+    cores: Vec<NodeId>,
+}
+
+/// The part of `new` that `old` lacks.
+pub(super) fn difference(old: &[u8], new: &[u8]) -> Range<usize> {
+    let start = old.iter().zip(new).take_while(|(one, other)| one == other).count();
+    let same_end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(one, other)| one == other);
+    start..new.len() - same_end.count()
+}
+
+fn constructs(parsed: &Parsed) -> impl Iterator<Item = NodeId> + '_ {
+    let is_construct = |&node: &NodeId| parsed.tree.rule(node).is_some() || parsed.tree.size(node) == 1;
+    let has_words = |&node: &NodeId| node == Tree::ROOT || !parsed.words_of(node).is_empty();
+    parsed.tree.nodes().filter(is_construct).filter(has_words).map(|node| parsed.outermost(node))
+}
+
+fn is_keyword(examples: &Examples, parsed: &Parsed, node: NodeId) -> bool {
+    let words = parsed.words_of(node);
+    words.len() == 1
+        && parsed.leaf(words.start).is_some_and(|leaf| examples.syntax.grammar.is_fixed(&parsed.tree, leaf))
+}
+
+impl Seed {
+    /// For a text that no pattern describes: all that touches these bytes counts alike.
+    fn within(examples: &Examples, example: ExampleId, bytes: Range<usize>) -> Self {
+        let parsed = &examples.all[example].parsed;
+        let touches =
+            |&node: &NodeId| parsed.tree.span(node).start <= bytes.end && bytes.start <= parsed.tree.span(node).end;
+        let nodes = constructs(parsed).filter(touches).map(|node| (node, 1.0)).collect();
+        Self { example, nodes, needed: Vec::new(), cores: vec![Tree::ROOT] }
+    }
+
+    /// It has the parts of the pattern that `is_new` holds for.
+    fn of_parts(examples: &Examples, example: ExampleId, roles: &Roles, mut is_new: impl FnMut(u64) -> bool) -> Self {
+        let parsed = &examples.all[example].parsed;
+        // Of the parts that have the same words, the innermost tells whether those are needed.
+        let (mut nodes, mut needed) = (IndexMap::new(), IndexMap::new());
+        for part in &roles.parts {
+            let node = parsed.outermost(part.node);
+            needed.insert(node, !part.is_free);
+            if is_new(part.id) || nodes.contains_key(&node) {
+                nodes.insert(node, if part.is_free { IN_A_HOLE } else { 1.0 });
+            }
+        }
+        needed.retain(|&node, is_needed| *is_needed && !is_keyword(examples, parsed, node));
+        let cores = roles.cores.iter().map(|&core| parsed.outermost(core)).collect();
+        Self { example, nodes, needed: needed.into_keys().collect(), cores }
+    }
+
+    /// An input also gets experiments where the pattern says nothing.
+    fn with_the_rest(mut self, examples: &Examples) -> Self {
+        let parsed = &examples.all[self.example].parsed;
+        for node in constructs(parsed) {
+            let is_around = self.cores.iter().any(|&core| parsed.tree.contains(node, core));
+            self.nodes.entry(node).or_insert(if is_around { AROUND_A_FRAGMENT } else { OVERLOOKED });
+        }
+        self
+    }
+
+    fn add_sites(&self, examples: &Examples, weight: f64, sites: &mut Vec<Site>, rng: &mut ChaCha8Rng) {
+        let parsed = &examples.all[self.example].parsed;
+        let nodes: Vec<(&NodeId, &f64)> = self.nodes.iter().sample(rng, MAX_NODES);
+        // A keyword has few experiments, which take nothing from the others.
+        let constructs = nodes.iter().filter(|(node, _)| !is_keyword(examples, parsed, **node));
+        let total = constructs.map(|(_, own)| *own).sum::<f64>().max(1.0);
+        let site = |node, scope, weight, patience| Site { example: self.example, node, scope, weight, patience };
+        for (&node, own) in nodes {
+            let is_tip = !self.needed.iter().any(|&inner| inner != node && parsed.tree.contains(node, inner));
+            sites.push(site(node, Scope::Part, weight * own / total, *own));
+            sites.extend((*own > IN_A_HOLE).then(|| site(node, Scope::Needed, weight * own / total, *own)));
+            let at_tip = own * if is_tip { 1.0 } else { ABOVE_A_TIP };
+            sites.push(site(node, Scope::Tip, weight * at_tip / total, at_tip));
+        }
+        sites.extend(self.cores.iter().map(|&core| site(core, Scope::Fragment, weight / self.cores.len() as f64, 1.0)));
+    }
+}
+
+/// Sites in the inputs, in an example of each further form of the pattern, and in some examples that it misses.
+pub(crate) fn sites(examples: &Examples, hypothesis: &Hypothesis, rng: &mut ChaCha8Rng) -> Vec<Site> {
+    let words = |id: ExampleId| examples.subtree(&examples.all[id], 0).word_count;
+    let mut ids: Vec<ExampleId> = examples.failing.ones().filter(|&id| !examples.all[id].origin.is_private).collect();
+    ids.sort_by_key(|&id| (!examples.inputs.contains(id), words(id).max(words(0) + FEW_MORE_WORDS)));
+    let (mut sites, mut taken) = (Vec::new(), FxHashSet::default());
+    let (mut forms, mut misses) = (Vec::new(), Vec::new());
+    for (&id, roles) in ids.iter().zip(learn::roles(examples, &hypothesis.clauses, &ids)) {
+        let seed = roles.map(|roles| {
+            Seed::of_parts(examples, id, &roles, |part| taken.insert(part) || examples.inputs.contains(id))
+        });
+        if examples.inputs.contains(id) {
+            let seed = seed.unwrap_or_else(|| Seed::within(examples, id, 0..usize::MAX));
+            seed.with_the_rest(examples).add_sites(examples, 1.0, &mut sites, rng);
+        } else if !hypothesis.covered.contains(id) {
+            misses.push(id);
+        } else {
+            forms.extend(seed.filter(|seed| !seed.nodes.is_empty()));
+        }
+    }
+    for seed in &forms {
+        seed.add_sites(examples, ONE_FORM.min(FORMS / forms.len() as f64), &mut sites, rng);
+    }
+    misses.truncate(3 * MISSED_EXAMPLES);
+    misses.shuffle(rng);
+    for &id in misses.iter().take(MISSED_EXAMPLES) {
+        // What is new in it matters most.
+        let parent = examples.all[id].origin.parent.map_or(&[][..], |parent| examples.all[parent].text());
+        let seed = Seed::within(examples, id, difference(parent, examples.all[id].text()));
+        seed.add_sites(examples, MISSES / MISSED_EXAMPLES as f64, &mut sites, rng);
+    }
+    sites.push(Site { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 });
+    sites
+}
+
+/// Sites in all parts of these examples, with no regard to any pattern.
+pub(crate) fn all_over(examples: &Examples, ids: impl Iterator<Item = ExampleId>, rng: &mut ChaCha8Rng) -> Vec<Site> {
+    let mut sites = Vec::new();
+    for id in ids {
+        Seed::within(examples, id, 0..usize::MAX).add_sites(examples, 1.0, &mut sites, rng);
+    }
+    sites
+}
