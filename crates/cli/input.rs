@@ -26,24 +26,43 @@ fn replacements(args: &GrammarArgs) -> Result<Vec<(String, String)>> {
     Ok(texts.into_iter().collect())
 }
 
-fn note_guessed_start(args: &GrammarArgs, guess: Option<&str>, console: &Console) {
-    if let Some(rule) = guess.filter(|_| args.grammars.iter().any(|path| path.is_file())) {
+fn note_guessed_start(args: &GrammarArgs, rule: &str, console: &Console) {
+    if args.grammars.iter().any(|path| path.is_file()) {
         console.note(format_args!("Starting at the rule `{rule}`; --start chooses another."));
     }
 }
 
-pub(crate) fn load_language(args: &GrammarArgs, input: &Path, console: &Console) -> Result<Language> {
-    let language = Language::load_with(&args.grammars, input, args.start.as_deref(), &replacements(args)?)?;
-    note_guessed_start(args, language.guessed_start(), console);
-    Ok(language)
+pub(crate) fn load_language(args: &GrammarArgs, input: &Path) -> Result<Language> {
+    Ok(Language::load_with(&args.grammars, input, args.start.as_deref(), &replacements(args)?)?)
+}
+
+/// If the start rule is a guess, takes one that parses `input`, and names it.
+pub(crate) fn settle_start(
+    args: &GrammarArgs,
+    language: &Language,
+    input: &[u8],
+    console: &Console,
+) -> Result<Language> {
+    let suited = language.suited_to(input)?;
+    if language.guessed_start().is_some() {
+        note_guessed_start(args, suited.start(), console);
+    }
+    Ok(suited)
 }
 
 /// For the commands that show a grammar's insides, and run no test.
-pub(crate) fn load_grammar(args: &GrammarArgs, input: &Path, console: &Console) -> Result<Grammar> {
-    let definition = ddset_grammars::choose(&args.grammars, input, args.start.as_deref(), &replacements(args)?)?;
-    let grammar = Grammar::new(definition)?;
-    note_guessed_start(args, grammar.guessed_start(), console);
-    Ok(grammar)
+pub(crate) fn load_grammar(args: &GrammarArgs, input: &Path) -> Result<Grammar> {
+    Ok(Grammar::new(ddset_grammars::choose(&args.grammars, input, args.start.as_deref(), &replacements(args)?)?)?)
+}
+
+/// As [`settle_start`].
+pub(crate) fn settle_grammar(args: &GrammarArgs, grammar: Grammar, text: &[u8], console: &Console) -> Result<Grammar> {
+    let is_guess = grammar.guessed_start().is_some();
+    let suited = grammar.suited_to(text)?.unwrap_or(grammar);
+    if is_guess {
+        note_guessed_start(args, suited.name(suited.start()), console);
+    }
+    Ok(suited)
 }
 
 /// The path whose extension tells the language.

@@ -13,15 +13,16 @@ use crate::args::{Abstract, Common};
 use crate::console::{Console, MAX_PRINTED_BYTES, write_text};
 use crate::ending::conclude;
 use crate::hints;
-use crate::input::{load_language, read_input, telling_path};
+use crate::input::{load_language, read_input, settle_start, telling_path};
 use crate::session::{in_session, job_options};
 use crate::status::Status;
 
 pub(crate) fn run(args: &Abstract, common: Common, console: &Console) -> Result<Status> {
     let first = args.inputs.first().map(PathBuf::as_path);
-    let language = load_language(&args.job.grammar, telling_path(first), console)?;
+    let language = load_language(&args.job.grammar, telling_path(first))?;
     let paths = std::iter::once(first).chain(args.inputs.iter().skip(1).map(|path| Some(path.as_path())));
     let inputs = paths.map(|path| read_input(path, language.extensions(), &[])).collect::<Result<Vec<_>>>()?;
+    let language = settle_start(&args.job.grammar, &language, inputs[0].bytes(), console)?;
     let output = args.output.clone().unwrap_or_else(|| pattern_path(inputs[0].path()));
     let mut options = job_options(&args.job, common, &language, &output, console)?;
     options.reduce_first = !args.no_reduce;

@@ -20,7 +20,7 @@ pub(crate) fn run(args: &ShowGrammar, common: Common, console: &Console) -> Resu
         console.output(write_builtins)?;
         return Ok(Status::Done);
     }
-    let grammar = &load_grammar(&args.grammar, "".as_ref(), console)?;
+    let grammar = &load_grammar(&args.grammar, "".as_ref())?;
     match args.sample {
         Some(count) => {
             let mut rng = ChaCha8Rng::seed_from_u64(common.seed);
@@ -50,6 +50,10 @@ fn write_tables(out: &mut dyn Write, grammar: &Grammar) -> io::Result<()> {
     };
     writeln!(out, "Start rule: {}", grammar.name(grammar.start()))?;
     grammar.ignored().iter().try_for_each(|line| writeln!(out, "Embedded {line}"))?;
+    let missing: Vec<&str> = grammar.rules_not_generated().into_iter().map(|rule| grammar.name(rule)).collect();
+    if !missing.is_empty() {
+        writeln!(out, "Rules that are parsed, but cannot be generated: {}", missing.join(", "))?;
+    }
     writeln!(out, "\nMinimal strings")?;
     for rule in grammar.rules() {
         row(out, rule, &grammar.minimal(rule).map_or("none".to_owned(), |text| format!("{text:?}")))?;

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use crate::args::Learn;
 use crate::console::Console;
-use crate::input::{load_language, read_file};
+use crate::input::{load_language, read_file, settle_start};
 use crate::status::Status;
 
 pub(crate) fn run(args: &Learn, console: &Console) -> Result<Status> {
@@ -21,7 +21,7 @@ pub(crate) fn run(args: &Learn, console: &Console) -> Result<Status> {
         let entry = entry.context("cannot read the corpus")?;
         found.extend(entry.path().is_file().then(|| (entry.path().to_owned(), entry.depth() == 0)));
     }
-    let language = load_language(&args.grammar, commonest_kind(&found), console)?;
+    let language = load_language(&args.grammar, commonest_kind(&found))?;
     let extensions = language.extensions();
     let is_own = |path: &Path| {
         extensions.iter().any(|own| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(own)))
@@ -30,6 +30,8 @@ pub(crate) fn run(args: &Learn, console: &Console) -> Result<Status> {
     files::check_output(&args.output, found.iter().filter(|(_, is_named)| *is_named).map(|(path, _)| &**path))?;
     ensure!(!args.output.is_dir(), "cannot write {}: it is a folder", args.output.display());
     let _lock = Lock::on(&args.output)?;
+    let first = found.first().and_then(|(path, _)| read_file(path).ok()).unwrap_or_default();
+    let language = settle_start(&args.grammar, &language, &first, console)?;
     let (mut model, mut learnt) = (Model::new(&language), 0);
     for (path, _) in &found {
         if read_file(path).is_ok_and(|bytes| model.learn(&language, &bytes).is_ok()) {

@@ -9,7 +9,7 @@ use ddset_io::text::harmless_json;
 
 use crate::args::{Format, Parse};
 use crate::console::Console;
-use crate::input::{load_grammar, read_input, telling_path};
+use crate::input::{load_grammar, read_input, settle_grammar, telling_path};
 use crate::names;
 use crate::status::Status;
 
@@ -17,9 +17,10 @@ use crate::status::Status;
 const MAX_INDENTATION: usize = 100;
 
 pub(crate) fn run(args: &Parse, console: &Console) -> Result<Status> {
-    let grammar = &load_grammar(&args.grammar, telling_path(args.input.as_deref()), console)?;
+    let grammar = load_grammar(&args.grammar, telling_path(args.input.as_deref()))?;
     let input = read_input(args.input.as_deref(), grammar.definition().extensions(), &[])?;
     let (_, text) = Encoding::decode(input.bytes());
+    let grammar = &settle_grammar(&args.grammar, grammar, &text, console)?;
     let tree = match if args.strict {
         grammar.parse_strict(&input.path().to_string_lossy(), &text)
     } else {

@@ -13,13 +13,14 @@ use crate::args::{Common, Reduce};
 use crate::console::{Console, MAX_PRINTED_BYTES, write_text};
 use crate::ending::conclude;
 use crate::hints;
-use crate::input::{load_language, read_input, telling_path};
+use crate::input::{load_language, read_input, settle_start, telling_path};
 use crate::session::{in_session, job_options};
 use crate::status::Status;
 
 pub(crate) fn run(args: &Reduce, common: Common, console: &Console) -> Result<Status> {
-    let language = load_language(&args.job.grammar, telling_path(args.input.as_deref()), console)?;
+    let language = load_language(&args.job.grammar, telling_path(args.input.as_deref()))?;
     let input = read_input(args.input.as_deref(), language.extensions(), &args.exclude)?;
+    let language = settle_start(&args.job.grammar, &language, input.bytes(), console)?;
     ensure!(args.exclude.is_empty() || input.is_folder(), "--exclude is for a folder; --keep protects parts of a file");
     let output = args.output.as_ref().map_or_else(|| reduced_path(&input), |output| output.components().collect());
     let mut options = job_options(&args.job, common, &language, &output, console)?;

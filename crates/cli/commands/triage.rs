@@ -21,9 +21,8 @@ const SIGNATURE_WIDTH: usize = 100;
 
 pub(crate) fn run(args: &Triage, common: Common, console: &Console) -> Result<Status> {
     let known = args.known.iter().map(Pattern::read).collect::<Result<Vec<_>, _>>()?;
-    let language = (!args.grammar.grammars.is_empty())
-        .then(|| load_language(&args.grammar, Path::new(""), console))
-        .transpose()?;
+    let language =
+        (!args.grammar.grammars.is_empty()).then(|| load_language(&args.grammar, Path::new(""))).transpose()?;
     let mut options = run_options(&args.test, common);
     options.effort = args.effort;
     options.checks = args.checks as usize;

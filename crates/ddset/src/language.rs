@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ddset_grammar::{Definition, Grammar};
+use ddset_grammar::{Definition, Encoding, Grammar};
 use ddset_grammars::{definition_for_file, definition_of};
 
 use crate::error::Error;
@@ -41,6 +41,13 @@ impl Language {
         Self::new(definition)
     }
 
+    /// The same language, with a start rule that parses `input`, if ddset had to guess one and that does not. A session
+    /// does this by itself.
+    pub fn suited_to(&self, input: &[u8]) -> Result<Self, Error> {
+        let grammar = self.grammar.suited_to(&Encoding::decode(input).1)?;
+        Ok(grammar.map_or_else(|| self.clone(), |grammar| Self { grammar: Arc::new(grammar) }))
+    }
+
     /// Loads the files as [`Self::load`] does, or with none, the language for `input`. `start` is the rule that a whole
     /// input matches, and `minimal` gives rules the texts that stand in for them when they are deleted.
     pub fn load_with(
@@ -60,6 +67,11 @@ impl Language {
     /// The extensions of its files, without the dot.
     pub fn extensions(&self) -> &[String] {
         self.grammar.definition().extensions()
+    }
+
+    /// The rule that a whole input matches.
+    pub fn start(&self) -> &str {
+        self.grammar.name(self.grammar.start())
     }
 
     /// The rule that a whole input matches, if ddset had to guess it.

@@ -78,6 +78,9 @@ pub(crate) enum Guard {
     LineBreak,
     NoLineBreak,
     Adjacent,
+    /// A parser predicate that no language file describes. It is taken to be true.
+    #[serde(skip)]
+    Assumed,
     /// True for the parser. It has the index of its context among the predicates of the part's definition.
     #[serde(skip)]
     Context(usize),

@@ -258,7 +258,7 @@ impl<'a> Maker<'a> {
             Element::Gap(label) => {
                 let is_here = |opening: &Opening| {
                     opening.position == spot.position
-                        && label.as_ref().is_none_or(|label| *label == opening.label(self.syntax, parsed))
+                        && label.as_ref().is_none_or(|label| opening.has_label(self.syntax, parsed, label))
                 };
                 let cores = example.found.cores.iter().flat_map(|&core| parsed.tree.subtree(core));
                 let here: Vec<Opening> =

@@ -97,6 +97,8 @@ pub(crate) struct Examples {
     pub(crate) failing: FixedBitSet,
     pub(crate) passing: FixedBitSet,
     pub(crate) inputs: FixedBitSet,
+    /// Changes that the subject has called invalid, each with the example that it was made from.
+    pub(crate) rejected: Vec<(ExampleId, Vec<u8>)>,
     pub(crate) subtrees: Vec<Subtree>,
     pub(crate) by_label: FxHashMap<Label, Vec<SubtreeId>>,
     /// The words of the language and of the reduced input, as against random ones.
@@ -105,6 +107,11 @@ pub(crate) struct Examples {
     pub(crate) secrets: FxHashSet<Vec<u8>>,
     by_content: FxHashMap<sharing::Content, SubtreeId>,
     by_text: FxHashMap<Vec<u8>, ExampleId>,
+}
+
+/// The names and literals of a text.
+fn words<'a>(syntax: &'a Syntax, parsed: &'a Parsed) -> impl Iterator<Item = &'a [u8]> {
+    parsed.tree.nodes().filter(|&node| syntax.is_word(parsed, node)).map(|node| parsed.spelling(node))
 }
 
 impl Label {
@@ -127,9 +134,8 @@ impl Example {
         self.parsed.text()
     }
 
-    /// The text of a construct, without the blanks at its ends.
     pub(crate) fn text_of(&self, node: usize) -> &[u8] {
-        &self.text()[self.parsed.bytes_of(self.parsed.words_of(self.nodes[node].id))]
+        self.parsed.spelling(self.nodes[node].id)
     }
 
     pub(crate) fn children(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
@@ -147,9 +153,23 @@ impl Examples {
     pub(crate) fn new(syntax: Arc<Syntax>) -> Self {
         let grammar = &syntax.grammar;
         let words = grammar.all_rules().flat_map(|rule| grammar.words(rule));
-        let vocabulary = words.map(|word| word.clone().into_bytes()).collect();
-        let (all, failing, passing, inputs, subtrees, by_label, secrets, by_content, by_text) = Default::default();
-        Self { syntax, all, failing, passing, inputs, subtrees, by_label, vocabulary, secrets, by_content, by_text }
+        let vocabulary = words.map(String::as_str).chain(grammar.literals()).map(Vec::from).collect();
+        let (all, failing, passing, inputs, rejected, subtrees, by_label, secrets, by_content, by_text) =
+            Default::default();
+        Self {
+            syntax,
+            all,
+            failing,
+            passing,
+            inputs,
+            rejected,
+            subtrees,
+            by_label,
+            vocabulary,
+            secrets,
+            by_content,
+            by_text,
+        }
     }
 
     /// A text that is known already keeps its verdict, and becomes an input or public if `origin` says so.
@@ -165,10 +185,10 @@ impl Examples {
             self.passing.set(id, !fails);
         }
         let example = &mut self.all[id];
-        let has_secret = example.parsed.all_words().any(|word| self.secrets.contains(word));
+        let has_secret = words(&self.syntax, &example.parsed).any(|word| self.secrets.contains(word));
         example.origin.is_private = has_secret || example.origin.is_private && origin.is_private;
         if id == 0 {
-            self.vocabulary.extend(example.parsed.all_words().map(<[u8]>::to_vec));
+            self.vocabulary.extend(words(&self.syntax, &example.parsed).map(<[u8]>::to_vec));
         }
         if origin.is_input && example.fails {
             self.inputs.insert(id);
@@ -178,15 +198,15 @@ impl Examples {
 
     /// Takes note of the names, literals and comments in a text of the user's.
     pub(crate) fn keep_secret(&mut self, parsed: &Parsed) {
-        for &leaf in parsed.tree.leaves() {
-            let word = parsed.tree.text_of(leaf).trim_ascii();
-            let is_fixed = parsed.tree.rule(leaf).is_some_and(|rule| self.syntax.grammar.constant(rule).is_some());
-            if !is_fixed && word.len() >= LEAST_SECRET_BYTES && !self.vocabulary.contains(word) {
-                self.secrets.insert(word.to_vec());
-            }
-        }
+        let is_secret = |word: &&[u8]| word.len() >= LEAST_SECRET_BYTES && !self.vocabulary.contains(*word);
+        self.secrets.extend(words(&self.syntax, parsed).filter(is_secret).map(<[u8]>::to_vec));
         let comments = parsed.tree.comments().iter().map(|comment| parsed.text()[comment.clone()].trim_ascii());
         self.secrets.extend(comments.filter(|comment| !self.all[0].text().contains_str(comment)).map(<[u8]>::to_vec));
+    }
+
+    pub(crate) fn add_rejected(&mut self, parsed: &Parsed, origin: Origin) {
+        self.rejected
+            .extend(origin.parent.filter(|_| !origin.is_private).map(|parent| (parent, parsed.text().to_vec())));
     }
 
     pub(crate) fn has(&self, text: &[u8]) -> bool {

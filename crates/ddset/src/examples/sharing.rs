@@ -3,8 +3,8 @@
 use std::hash::BuildHasher;
 
 use ddset_grammar::{ExprId, Kind, NodeId, Tree};
-use ddset_pattern::syntax::lists;
 use ddset_pattern::syntax::parsed::Parsed;
+use ddset_pattern::syntax::{RuleKind, lists};
 use rustc_hash::FxBuildHasher;
 
 use super::{ExampleId, Examples, Label, Node, Subtree, SubtreeId};
@@ -34,7 +34,16 @@ impl Adder<'_> {
         let (syntax, tree) = (self.examples.syntax.clone(), &self.parsed.tree);
         let words = self.parsed.words_of(id);
         let rule = tree.rule(id).map(|rule| syntax.canonical(rule));
+        let is_blank_list =
+            tree.kind(id) == Kind::List && tree.slot(id).is_some_and(|slot| syntax.grammar.is_blank(slot));
         let label = match (tree.kind(id), rule) {
+            _ if id != Tree::ROOT
+                && words.is_empty()
+                && (is_blank_list || rule.is_some_and(|rule| syntax.kind(rule) == RuleKind::Blank)) =>
+            {
+                return None;
+            }
+            _ if syntax.is_word(self.parsed, id) => Label::Word { rule, is_fixed: false },
             _ if tree.size(id) == 1 && !words.is_empty() => {
                 let is_fixed = rule.is_none_or(|rule| syntax.grammar.constant(rule).is_some());
                 Label::Word { rule, is_fixed }
@@ -47,10 +56,14 @@ impl Adder<'_> {
         };
         let index = self.open(id, owner);
         let owner = if matches!(label, Label::Rule(_)) { Some(index) } else { owner };
-        let children = stacker::maybe_grow(STACK_MARGIN, STACK_SEGMENT, || self.add_children(id, owner));
+        let children = match label {
+            Label::Word { .. } => Vec::new(),
+            _ => stacker::maybe_grow(STACK_MARGIN, STACK_SEGMENT, || self.add_children(id, owner)),
+        };
         let word = match label {
             Label::Word { rule: Some(_), is_fixed: true } => self.parsed.word(words.start).to_ascii_lowercase(),
-            Label::Word { .. } => self.parsed.word(words.start).to_vec(),
+            Label::Word { is_fixed: true, .. } => self.parsed.word(words.start).to_vec(),
+            Label::Word { .. } => self.parsed.spelling(id).to_vec(),
             _ => Vec::new(),
         };
         Some(self.close(index, (label, slot, children, word)))
@@ -117,7 +130,11 @@ impl Adder<'_> {
         by_content.insert(content.clone(), id);
         let (label, slot, children, word) = content;
         by_label.entry(label).or_default().push(id);
-        let word_count = children.iter().map(|&child| subtrees[child].word_count).sum::<usize>().max(word.len().min(1));
+        let word_count = children
+            .iter()
+            .map(|&child| subtrees[child].word_count)
+            .sum::<usize>()
+            .max(usize::from(matches!(label, Label::Word { .. })));
         for &child in &children {
             if subtrees[child].parents.last() != Some(&id) {
                 subtrees[child].parents.push(id);

@@ -188,7 +188,8 @@ impl Agenda {
         }
         let parsed = syntax.parse_like(&text, &old.parsed).filter(|_| !stage.examples.has(&text))?;
         let source = ticket.source();
-        let parent = Some(ticket.series.example).filter(|_| matches!(source, Source::Example | Source::Material));
+        let parent =
+            Some(ticket.series.example).filter(|_| matches!(source, Source::Example | Source::Runs | Source::Material));
         let is_private = source == Source::Material || source != Source::Grammar && old.origin.is_private;
         let origin = Origin { parent, is_private, is_input: false };
         self.outlines.insert(parsed.outline()).then_some(Proposal { parsed, origin, ticket })
@@ -212,7 +213,7 @@ impl Agenda {
     pub(crate) fn next_round(&mut self) {
         for (series, progress) in &mut self.series {
             // What rests on the pattern or on verdicts may have new texts now.
-            let is_stale = KINDS[series.kind].source == Source::Pattern;
+            let is_stale = matches!(KINDS[series.kind].source, Source::Pattern | Source::Runs);
             if is_stale {
                 progress.pending.clear();
             }

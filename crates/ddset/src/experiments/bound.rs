@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn a_bound_is_bisected() {
         check(super::one, "json", "[7]", &["[8]", "[6]", "[519]"]);
-        check_beside(super::one, "json", "[7]", &[("[107]", false)], &["[57]"]);
+        check_beside(super::one, "json", "[7]", &[("[107]", crate::Verdict::Pass)], &["[57]"]);
     }
 
     #[test]

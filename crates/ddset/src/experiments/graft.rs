@@ -6,8 +6,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::scene::{Scene, Texts, drawn, in_turns};
 
-/// A failure in a larger text would take many runs to reduce.
-const MAX_HOST_BYTES: usize = 3000;
+/// A failure in a larger text would take many runs to reduce, so that is a host only if there is no other.
+const SMALL_HOST_BYTES: usize = 3000;
 /// So many parts of each rule are listed at a time.
 const PARTS: usize = 16;
 
@@ -24,7 +24,10 @@ pub(super) fn borrowed(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
 /// The host is a text of the user's that passes, such as a step of the reduction that went too far.
 pub(super) fn grafted(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let hosts = scene.examples.all.iter().filter(|example| example.origin.is_private && !example.fails);
-    let hosts: Vec<_> = hosts.filter(|example| example.text().len() <= MAX_HOST_BYTES).collect();
+    let (mut hosts, large): (Vec<_>, Vec<_>) = hosts.partition(|example| example.text().len() <= SMALL_HOST_BYTES);
+    if hosts.is_empty() {
+        hosts = large;
+    }
     let constructs = scene.constructs();
     drawn(|| {
         let (host, &(core, rule)) = (&hosts.choose(rng)?.parsed, constructs.choose(rng)?);
@@ -39,7 +42,7 @@ mod tests {
 
     #[test]
     fn parts_go_both_ways() {
-        let known = [("{\"k\": null}", false)];
+        let known = [("{\"k\": null}", crate::Verdict::Pass)];
         check_beside(super::borrowed, "json", "[1]", &known, &["[{\"k\": null}]"]);
         check_beside(super::grafted, "json", "[1]", &known, &["{\"k\": [1]}"]);
     }

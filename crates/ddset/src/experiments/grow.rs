@@ -25,7 +25,8 @@ fn items(scene: &Scene, opening: &Opening, rng: &mut ChaCha8Rng) -> Texts {
 pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let (syntax, parsed) = (scene.syntax(), scene.parsed);
     let is_own = |&list: &_| parsed.owner(list).is_some_and(|(owner, _)| parsed.outermost(owner) == scene.node);
-    let lists = parsed.tree.subtree(scene.node).filter(|&list| parsed.is_list(list)).filter(is_own);
+    let lists =
+        parsed.tree.subtree(scene.node).filter(|&list| parsed.is_list(list) && scene.word().is_none()).filter(is_own);
     let mut places = lists.flat_map(|list| openings(syntax, parsed, list)).sample(rng, MAX_OPENINGS);
     places.shuffle(rng);
     let mut lists = Vec::new();

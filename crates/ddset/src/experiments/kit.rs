@@ -26,9 +26,10 @@ pub(crate) struct Kit {
     ways_from_start: OnceCell<IndexMap<RuleId, Frame>>,
 }
 
-/// The rule of a node that has words, and could have others.
+/// The rule of a node that has words or is one, unless it is a keyword or a mark.
 pub(super) fn variable_rule(syntax: &Syntax, parsed: &Parsed, node: NodeId) -> Option<RuleId> {
-    parsed.tree.rule(node).filter(|&rule| syntax.grammar.constant(rule).is_none() && !parsed.words_of(node).is_empty())
+    let has_text = !parsed.words_of(node).is_empty() || syntax.is_word(parsed, node);
+    parsed.tree.rule(node).filter(|&rule| has_text && !syntax.is_keyword(rule))
 }
 
 impl Kit {

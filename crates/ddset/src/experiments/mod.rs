@@ -5,6 +5,7 @@ mod agenda;
 mod bound;
 mod claim;
 mod comment;
+mod cross;
 mod drop;
 mod fill;
 mod graft;
@@ -16,6 +17,7 @@ mod reorder;
 mod replace;
 mod scene;
 mod sites;
+mod spell;
 mod styles;
 mod table;
 #[cfg(test)]

@@ -1,15 +1,14 @@
 //! Puts another alternative, keyword or operator in the place of one: `a + 1` gives `a * 1`, `b[c] + 1` and `a + "s"`.
 
 use ddset_grammar::NodeId;
+use ddset_pattern::syntax::RuleKind;
 use ddset_pattern::syntax::frames::Root;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::scene::{Scene, Texts, varied};
 
-/// A form that is only another rule has that one's forms too, down to so many rules.
-const MAX_DESCENT: usize = 3;
 /// Of a rule below, which may be a long list of keywords, so many forms come before those of the next rule.
 const FIRST_FORMS: usize = 4;
 const BRACKETS: [[&[u8]; 2]; 3] = [[b"(", b")"], [b"[", b"]"], [b"{", b"}"]];
@@ -17,20 +16,22 @@ const BRACKETS: [[&[u8]; 2]; 3] = [[b"(", b")"], [b"[", b"]"], [b"{", b"}"]];
 pub(super) fn form(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let (syntax, grammar) = (scene.syntax(), &scene.syntax().grammar);
     let constructs = scene.constructs().into_iter().rev();
-    let mut level: Vec<(NodeId, Root)> =
+    let own: Vec<(NodeId, Root)> =
         constructs.filter_map(|(node, _)| Some((node, Root::at(syntax, scene.parsed, node)?))).collect();
-    let (mut ranked, mut seen) = (Vec::new(), IndexSet::new());
-    for descent in 0..=MAX_DESCENT {
-        for (node, root) in std::mem::take(&mut level).into_iter().filter(|(_, root)| seen.insert(root.place)) {
-            let forms: Texts = scene.kit.forms(root).iter().map(|form| form.text(scene.filling).to_vec()).collect();
-            for (number, form) in varied(forms, Vec::clone, rng).into_iter().enumerate() {
-                let is_late = descent > 0 && number >= FIRST_FORMS;
-                ranked.push(((is_late, descent), node, form));
-            }
-            let inner = grammar.alternatives(root.place).into_iter().filter_map(|one| grammar.referent(one));
-            level.extend(
-                inner.filter(|&inner| !grammar.is_token(inner)).map(|inner| (node, Root::of_rule(syntax, inner))),
-            );
+    let mut roots: IndexMap<_, _> = own.iter().map(|&(node, root)| (root.place, (node, root))).collect();
+    let own_count = roots.len();
+    // A form that is only another rule has that one's forms too.
+    for &(node, root) in &own {
+        for &inner in grammar.stand_ins(root.place).iter().filter(|&&inner| syntax.kind(inner) == RuleKind::Other) {
+            roots.entry(grammar.body(inner)).or_insert((node, Root::of_rule(syntax, inner)));
+        }
+    }
+    let mut ranked = Vec::new();
+    for (index, (node, root)) in roots.into_values().enumerate() {
+        let forms: Texts = scene.kit.forms(root).iter().map(|form| form.text(scene.filling).to_vec()).collect();
+        for (number, form) in varied(forms, Vec::clone, rng).into_iter().enumerate() {
+            let is_below = index >= own_count;
+            ranked.push(((is_below && number >= FIRST_FORMS, is_below, number), node, form));
         }
     }
     ranked.sort_by_key(|(rank, ..)| *rank);

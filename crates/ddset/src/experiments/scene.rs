@@ -75,7 +75,12 @@ impl Scene<'_> {
     /// The matches of rules with the words of `node` that could have another text, the outermost first.
     pub(super) fn constructs_at(&self, node: NodeId) -> Vec<(NodeId, RuleId)> {
         let chain = self.parsed.chain(self.parsed.outermost(node));
-        chain.filter(|&(inner, _)| self.rule(inner).is_some()).collect()
+        let mut constructs: Vec<_> = chain.filter(|&(inner, _)| self.rule(inner).is_some()).collect();
+        // The characters of a word are no parts.
+        if let Some(word) = constructs.iter().position(|&(inner, _)| self.is_word(inner)) {
+            constructs.truncate(word + 1);
+        }
+        constructs
     }
 
     pub(super) fn constructs(&self) -> Vec<(NodeId, RuleId)> {
@@ -84,7 +89,7 @@ impl Scene<'_> {
 
     /// Whether a node is one word that could be spelt otherwise.
     pub(super) fn is_word(&self, node: NodeId) -> bool {
-        self.parsed.tree.size(node) == 1 && self.rule(node).is_some()
+        self.syntax().is_word(self.parsed, node)
     }
 
     /// The site, if it is such a word.

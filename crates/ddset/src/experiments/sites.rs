@@ -70,10 +70,13 @@ pub(super) fn difference(old: &[u8], new: &[u8]) -> Range<usize> {
     start..new.len() - same_end.count()
 }
 
-fn constructs(parsed: &Parsed) -> impl Iterator<Item = NodeId> + '_ {
-    let is_construct = |&node: &NodeId| parsed.tree.rule(node).is_some() || parsed.tree.size(node) == 1;
-    let has_words = |&node: &NodeId| node == Tree::ROOT || !parsed.words_of(node).is_empty();
-    parsed.tree.nodes().filter(is_construct).filter(has_words).map(|node| parsed.outermost(node))
+fn constructs(examples: &Examples, id: ExampleId) -> impl Iterator<Item = NodeId> + '_ {
+    let example = &examples.all[id];
+    let is_construct = move |&node: &usize| {
+        let subtree = examples.subtree(example, node);
+        node == 0 || subtree.label.is_construct() && subtree.word_count > 0
+    };
+    (0..example.nodes.len()).filter(is_construct).map(|node| example.parsed.outermost(example.nodes[node].id))
 }
 
 fn is_keyword(examples: &Examples, parsed: &Parsed, node: NodeId) -> bool {
@@ -88,7 +91,7 @@ impl Seed {
         let parsed = &examples.all[example].parsed;
         let touches =
             |&node: &NodeId| parsed.tree.span(node).start <= bytes.end && bytes.start <= parsed.tree.span(node).end;
-        let nodes = constructs(parsed).filter(touches).map(|node| (node, 1.0)).collect();
+        let nodes = constructs(examples, example).filter(touches).map(|node| (node, 1.0)).collect();
         Self { example, nodes, needed: Vec::new(), cores: vec![Tree::ROOT] }
     }
 
@@ -112,7 +115,7 @@ impl Seed {
     /// An input also gets experiments where the pattern says nothing.
     fn with_the_rest(mut self, examples: &Examples) -> Self {
         let parsed = &examples.all[self.example].parsed;
-        for node in constructs(parsed) {
+        for node in constructs(examples, self.example) {
             let is_around = self.cores.iter().any(|&core| parsed.tree.contains(node, core));
             self.nodes.entry(node).or_insert(if is_around { AROUND_A_FRAGMENT } else { OVERLOOKED });
         }

@@ -4,7 +4,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::scene::{Scene, Texts};
 use super::sites::Scope::{self, Fragment, Needed, Once, Part, Tip};
-use super::{afar, bound, claim, comment, drop, fill, graft, grow, place, rename, reorder, replace, token};
+use super::{
+    afar, bound, claim, comment, cross, drop, fill, graft, grow, place, rename, reorder, replace, spell, token,
+};
 
 /// Lists texts for one site, the most telling first. They need not be new or parse. A kind that draws at random is asked
 /// again when its texts are used up.
@@ -27,6 +29,8 @@ pub(super) struct Kind {
 pub(crate) enum Source {
     /// One failing example, with one change.
     Example,
+    /// The same, chosen by the verdicts on other changes.
+    Runs,
     /// The same, with text of the user's, which stays out of the pattern file.
     Material,
     /// The pattern as it stands.
@@ -39,16 +43,18 @@ const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source
     Kind { name, propose, scope, source, share, patience }
 }
 
-pub(super) const KINDS: [Kind; 20] = [
+pub(super) const KINDS: [Kind; 22] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 5.0, 20.0),
-    kind("form", replace::form, Tip, Source::Example, 12.0, 80.0),
+    kind("form", replace::form, Tip, Source::Example, 20.0, 80.0),
     kind("fill", fill::propose, Tip, Source::Example, 1.0, 4.0),
     kind("parent", place::under_another_parent, Needed, Source::Example, 4.0, 50.0),
     kind("wrap", place::wrapped, Needed, Source::Example, 4.0, 40.0),
     kind("move", place::moved, Fragment, Source::Example, 0.6, 10.0),
     kind("grow", grow::propose, Part, Source::Example, 4.0, 10.0),
     kind("reorder", reorder::propose, Part, Source::Example, 2.0, 4.0),
+    kind("spell", spell::propose, Part, Source::Example, 6.0, 25.0),
+    kind("cross", cross::propose, Fragment, Source::Runs, 2.0, 60.0),
     kind("token", token::propose, Part, Source::Example, 6.0, 15.0),
     kind("bound", bound::one, Part, Source::Example, 3.0, 4.0),
     kind("compare", bound::all, Fragment, Source::Example, 0.5, 6.0),

@@ -10,21 +10,26 @@ use ddset_pattern::template::reading::read;
 use super::Kit;
 use super::scene::Scene;
 use super::table::Propose;
-use crate::Language;
 use crate::examples::{Examples, Origin};
 use crate::random::{Purpose, stream};
+use crate::{Language, Verdict};
 
 /// A kind that draws at random is asked so often at each site.
 const LISTS: usize = 40;
 
-/// The proposals must include `wanted`, spaces aside. `known` are other runs, and the user's texts.
+/// The proposals must include `wanted`, spaces aside. `known` are other runs. Those that pass are the user's.
 #[track_caller]
-fn check_all(propose: Propose, language: &str, pattern: &str, input: &str, known: &[(&str, bool)], wanted: &[&str]) {
+fn check_all(propose: Propose, language: &str, pattern: &str, input: &str, known: &[(&str, Verdict)], wanted: &[&str]) {
     let syntax = Arc::new(Syntax::new(Language::load(&[language]).unwrap().grammar));
     let parsed = syntax.parse(input.as_bytes());
     let mut examples = Examples::new(syntax.clone());
-    for (text, fails) in [(input, true)].iter().chain(known) {
-        examples.add(syntax.parse(text.as_bytes()), *fails, Origin { is_private: true, ..Origin::default() });
+    examples.add(parsed.clone(), true, Origin::default());
+    for &(text, verdict) in known {
+        let origin = Origin { parent: Some(0), is_private: verdict == Verdict::Pass, is_input: false };
+        match verdict {
+            Verdict::Invalid => examples.add_rejected(&syntax.parse(text.as_bytes()), origin),
+            _ => _ = examples.add(syntax.parse(text.as_bytes()), verdict == Verdict::Fail, origin),
+        }
     }
     let kit = Kit::new(&syntax, &parsed, examples.all.iter().map(|example| &example.parsed));
     let (family, mut rng) = (&read(&syntax, pattern).unwrap().family, stream(0, Purpose::Search));
@@ -45,7 +50,7 @@ pub(super) fn check(propose: Propose, language: &str, input: &str, wanted: &[&st
 }
 
 #[track_caller]
-pub(super) fn check_beside(propose: Propose, language: &str, input: &str, known: &[(&str, bool)], wanted: &[&str]) {
+pub(super) fn check_beside(propose: Propose, language: &str, input: &str, known: &[(&str, Verdict)], wanted: &[&str]) {
     check_all(propose, language, "", input, known, wanted);
 }
 

@@ -19,7 +19,7 @@ const PIECES: [&str; 25] = [
 
 /// The text between the quotes of a word, and what stands before and after it.
 fn opened(word: &[u8]) -> [&[u8]; 3] {
-    let quote = word.last().filter(|last| !is_word_byte(**last));
+    let quote = word.last().filter(|last| !is_word_byte(**last) && !last.is_ascii_whitespace());
     match quote.and_then(|quote| word.iter().position(|byte| byte == quote)).filter(|&first| first + 1 < word.len()) {
         Some(first) => [&word[..=first], &word[first + 1..word.len() - 1], &word[word.len() - 1..]],
         None => [b"", word, b""],

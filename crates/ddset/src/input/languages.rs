@@ -24,6 +24,7 @@ impl Languages {
             let limit = MAX_INPUT_BYTES >> 20;
             return Err(Error::Language(format!("the input is larger than the limit of {limit} MiB")));
         }
+        let given = &if input.is_folder() { given.clone() } else { given.suited_to(input.bytes())? };
         let (own, mut by_extension) = (given.extensions(), HashMap::new());
         for (path, _) in input.files() {
             let extension = path.extension().unwrap_or_default();
@@ -48,6 +49,22 @@ impl Languages {
             self.grammar_for(&file.path).parse_strict(&shown.to_string_lossy(), &Encoding::decode(&file.bytes).1)?;
         }
         Ok(())
+    }
+
+    /// A pattern of a text that is mostly outside its grammar would be one of generic words.
+    pub(crate) fn expect_mostly_parsed(&self, input: &Input) -> Result<(), Error> {
+        let (grammar, (_, text)) = (&self.given.grammar, Encoding::decode(input.bytes()));
+        let Err(error) = grammar.parse_strict(&input.path().to_string_lossy(), &text) else { return Ok(()) };
+        let unparsed: usize = grammar.parse(&text).errors().iter().map(ExactSizeIterator::len).sum();
+        if 2 * unparsed <= text.len() {
+            return Ok(());
+        }
+        Err(Error::Language(format!(
+            "{error}\nMost of the input does not follow the grammar of {}, from the rule `{}`, so a pattern would say \
+             little. Give another --grammar or --start, or --grammar generic for a pattern of words and brackets",
+            self.given.name(),
+            self.given.start()
+        )))
     }
 
     /// Where a single file leaves its grammar, if it does.

@@ -10,6 +10,8 @@ use crate::examples::{ExampleId, Examples, Label};
 
 /// The length of a line that compares two holes.
 const CONDITION: usize = 30;
+/// A word before a fragment says less about a cause than a construct around it, so it counts as longer.
+pub(super) const NEIGHBOUR: usize = 70;
 /// That two holes have the same words is said by their names alone.
 const EQUALITY: usize = 6;
 /// In a larger group of equal words, each is only compared with the next.
@@ -36,6 +38,7 @@ pub(super) struct Fragment {
     pub(super) at_least: usize,
     pub(super) not_in: Vec<Parent>,
     pub(super) not_inside: Vec<Parent>,
+    pub(super) not_after: Vec<Vec<u8>>,
     pub(super) comments: Vec<Comment>,
 }
 
@@ -48,6 +51,7 @@ impl Fragment {
             at_least: 1,
             not_in: Vec::new(),
             not_inside: Vec::new(),
+            not_after: Vec::new(),
             comments: Vec::new(),
         }
     }
@@ -58,6 +62,7 @@ impl Fragment {
             && self.at_least == 1
             && self.not_in.is_empty()
             && self.not_inside.is_empty()
+            && self.not_after.is_empty()
             && self.comments.is_empty()
     }
 
@@ -68,6 +73,7 @@ impl Fragment {
         let vagueness = self.term.alternatives().iter().filter(|term| term.is_free_hole()).count() * LINE;
         let comment = |comment: &Comment| CONDITION + comment.like.as_ref().map_or(0, |like| 2 * like.source.len());
         LINE + vagueness
+            + self.not_after.len() * NEIGHBOUR
             + self.comments.iter().map(comment).sum::<usize>()
             + self.term.length
             + place

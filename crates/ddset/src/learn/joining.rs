@@ -1,5 +1,7 @@
 //! The moves that say a thing once: one alternative or clause for two that are alike, and one set for two places.
 
+use ddset_pattern::template::Like;
+
 use super::clause::{Clause, Fragment, Path};
 use super::matching::Matcher;
 use super::term::{Kind, Term};
@@ -10,6 +12,13 @@ const MAX_JOINS: usize = 40;
 
 /// The one term for two of the same shape, with a set wherever they differ. Also returns how many such places there are.
 fn zipped(matcher: &Matcher, one: &Term, other: &Term) -> Option<(Term, usize)> {
+    if let (Kind::Like(ours), Kind::Like(theirs)) = (&one.kind, &other.kind) {
+        // A flag holds for all that follows it.
+        let is_joinable =
+            one.label == other.label && !one.is_traced && !other.is_traced && !ours.source.contains("(?i)");
+        let both = Like::new(&format!("{}|{}", ours.source, theirs.source)).ok().filter(|_| is_joinable)?;
+        return Some((one.turned_into(Kind::Like(both), Vec::new()), 1));
+    }
     let is_alike = match (&one.kind, &other.kind) {
         (Kind::Shape, Kind::Shape) => true,
         (Kind::List(_), Kind::List(_)) => true,

@@ -138,7 +138,7 @@ impl<'a> Matcher<'a> {
         let subtree = &self.examples.subtrees[id];
         let text = || self.examples.all[subtree.examples[0]].text_of(subtree.first_node);
         match &term.kind {
-            Kind::Bounded(bounds) => bounds.admit(text()),
+            Kind::Bounded(bounds) => bounds.admit(text().trim_ascii()),
             Kind::Like(like) => like.admits(text()),
             Kind::Word { text, .. } => *text == subtree.word,
             Kind::List(open) => fits_list(&subtree.children, parts, open),
@@ -227,6 +227,9 @@ impl Finder<'_> {
                     && !way.iter().any(|node| is_in(&fragment.not_inside, node))
             });
         }
+        hits.retain(|&hit| {
+            !fragment.not_after.iter().any(|word| word == example.parsed.word_before(example.nodes[hit].id))
+        });
         for comment in &fragment.comments {
             let candidates = comment.candidates(&example.parsed);
             hits.retain(|&hit| comment.find(&example.parsed, &candidates, example.nodes[hit].id).is_some());

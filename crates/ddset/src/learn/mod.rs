@@ -7,6 +7,7 @@
 mod clause;
 mod comparing;
 mod covering;
+mod expressions;
 mod joining;
 mod matching;
 mod misfits;

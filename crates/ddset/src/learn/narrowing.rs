@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::clause::NEIGHBOUR;
 use super::reusing::as_known_part;
 use super::rows::{Row, rows};
 use super::score::{Fit, Scorer, UNEXPLAINED};
@@ -152,6 +153,19 @@ fn only_in_parents(scorer: &Scorer, rows: &[Row], index: usize, term: &Term) -> 
     if kept.len() > 1 { Some(kept[0].clone().turned_into(Kind::OneOf, kept)) } else { kept.pop() }
 }
 
+/// The marks and keywords that stand directly before a fragment, with the rows that have them there.
+fn words_before(scorer: &Scorer, rows: &[Row], index: usize) -> Vec<(Vec<u8>, usize, Vec<usize>)> {
+    let mut found: IndexMap<&[u8], Vec<usize>> = IndexMap::new();
+    for (number, Row { example, way, .. }) in rows.iter().enumerate() {
+        let (parsed, core) = (&example.parsed, example.nodes[way.cores[index]].id);
+        let before = parsed.words_of(core).start.checked_sub(1).and_then(|position| parsed.leaf(position));
+        if before.is_some_and(|leaf| scorer.examples.syntax.grammar.is_fixed(&parsed.tree, leaf)) {
+            found.entry(parsed.word_before(core)).or_default().push(number);
+        }
+    }
+    found.into_iter().map(|(word, rows)| (word.to_vec(), NEIGHBOUR, rows)).collect()
+}
+
 /// Keeps fragments out of the constructs in which they pass, and away from comments with which they do.
 pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
     for index in 0..fit.clause.fragments.len() {
@@ -164,6 +178,8 @@ pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
         let (mut not_in, mut not_inside) = (fit.clause.clone(), fit.clause.clone());
         not_in.fragments[index].not_in.extend(worthwhile(&rows, parents(scorer, &rows, nearest)));
         not_inside.fragments[index].not_inside.extend(worthwhile(&rows, parents(scorer, &rows, above)));
+        let mut not_after = fit.clause.clone();
+        not_after.fragments[index].not_after.extend(worthwhile(&rows, words_before(scorer, &rows, index)));
         let mut worded = fit.clause.clone();
         for comment in worded.fragments[index].comments.iter_mut().filter(|comment| comment.like.is_none()) {
             comment.like = spelling::wording(scorer.examples, &rows, |row| {
@@ -172,7 +188,9 @@ pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
             });
         }
         let wide = fit.clone();
-        for clause in [not_in, not_inside, worded].into_iter().filter(|clause| clause.length() > wide.clause.length()) {
+        for clause in
+            [not_in, not_inside, not_after, worded].into_iter().filter(|clause| clause.length() > wide.clause.length())
+        {
             fit.improve(scorer.narrower(clause, &wide.covered));
         }
         let fragment = &wide.clause.fragments[index];

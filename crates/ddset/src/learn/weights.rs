@@ -10,8 +10,10 @@ use crate::examples::{Example, Examples, Label};
 const PLAIN: f64 = 3.0;
 const PER_WORD: f64 = 0.85;
 const LEAST: f64 = 0.6;
-/// A passing text of the user's own is the likeliest to be met again. A part of the reduced input is in many others.
-const TELLING: f64 = 4.0;
+/// A passing text of the user's own is the likeliest to be met again.
+const USERS_OWN: f64 = 4.0;
+/// A passing text that is shorter than the reduced input is a part of countless others.
+const SHORTER: f64 = 12.0;
 
 /// The same for words that have the same marks, with any runs of letters or digits between them.
 pub(super) fn build(word: &[u8]) -> Vec<u8> {
@@ -57,8 +59,10 @@ pub(super) fn weights(examples: &Examples) -> Vec<f64> {
     for (example, shape) in examples.all.iter().zip(shapes) {
         let further_words = words(example) - words(&examples.all[0]);
         let is_users = example.origin.is_private && example.origin.parent.is_none();
-        let alone = if !example.fails && (is_users || further_words < 0.0) {
-            TELLING
+        let alone = if !example.fails && further_words < 0.0 {
+            SHORTER
+        } else if !example.fails && is_users {
+            USERS_OWN
         } else {
             (PLAIN * PER_WORD.powf(further_words)).clamp(LEAST, PLAIN)
         };

@@ -179,6 +179,9 @@ pub(super) fn with_fewer_ties(examples: &Examples, clause: &Clause) -> Vec<Claus
                 }
             }
         }
+        for word in 0..fragment.not_after.len() {
+            changed(&|other| _ = other.fragments[index].not_after.remove(word));
+        }
         for parent in 0..fragment.not_in.len() {
             changed(&|other| _ = other.fragments[index].not_in.remove(parent));
         }

@@ -3,11 +3,12 @@
 use ddset_pattern::syntax::lists;
 use ddset_pattern::syntax::writing::margin;
 use ddset_pattern::template::conditions::{Condition, Measure, Relation};
-use ddset_pattern::template::{self, Element, Family, Hole, Limit, SetId, Template};
+use ddset_pattern::template::{self, Element, Family, Hole, Like, Limit, SetId, Template};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::clause::Clause;
+use super::expressions::escaped;
 use super::term::{Depth, Kind, Link, Parent, Term, is_full};
 use crate::examples::{Examples, Label};
 
@@ -70,7 +71,7 @@ impl Writer<'_> {
         let conditions = self.name_links(clause);
         let mut written = template::Clause { fragments: Vec::new(), conditions };
         for fragment in &clause.fragments {
-            let set = self.set_of(&fragment.term);
+            let set = self.set_of(&self.by_its_rule(&fragment.term));
             // A text without words can only be found as the whole input.
             let (example, node) = fragment.term.model;
             let is_whole = fragment.is_whole
@@ -79,6 +80,7 @@ impl Writer<'_> {
             let mut new = self.family.fragment(set, rules.first().copied().filter(|_| !is_whole));
             new.other_rules.extend(rules.into_iter().skip(1).filter(|_| !is_whole));
             (new.is_later, new.at_least) = (fragment.is_later, fragment.at_least);
+            new.not_after.clone_from(&fragment.not_after);
             new.comments.clone_from(&fragment.comments);
             self.family.sets[new.not_in] = self.parents(&fragment.not_in, None);
             self.family.sets[new.not_inside] = self.parents(&fragment.not_inside, None);
@@ -175,7 +177,10 @@ impl Writer<'_> {
     fn layout(&self, term: &Term, line: &Line) -> Vec<u8> {
         let example = &self.examples.all[term.model.0];
         let (parsed, words) = (&example.parsed, example.parsed.words_of(example.nodes[term.model.1].id));
-        let between = parsed.bytes_of(words.start..words.start).start..parsed.bytes_of(words).start;
+        // The blanks at the start of a word are no layout.
+        let own = parsed.tree.span(example.nodes[term.model.1].id).start;
+        let after_last = parsed.bytes_of(words.start..words.start).start;
+        let between = after_last..own.max(after_last);
         let breaks_line = |&leaf: &_| parsed.tree.text_of(leaf).contains(&b'\n');
         if line.template.is_empty() || between.is_empty() {
             Vec::new()
@@ -201,7 +206,10 @@ impl Writer<'_> {
                 let ending = examples.syntax.optional_ending(&model.parsed, model.nodes[term.model.1].id);
                 return ending.into_iter().for_each(|mark| line.push(Element::Text(mark.into())));
             }
-            Kind::Word { .. } => Element::Text(model.text_of(term.model.1).to_vec()),
+            Kind::Word { text, .. } => match self.with_its_blanks(term, text) {
+                Some(like) => hole(Limit::Like(like)),
+                None => Element::Text(model.text_of(term.model.1).trim_ascii().to_vec()),
+            },
             Kind::Hole if term.parts.is_empty() => hole(Limit::None),
             Kind::Hole => hole(Limit::Except(self.set_of(&term.turned_into(Kind::OneOf, term.parts.clone())))),
             Kind::Bounded(bounds) => hole(Limit::Bounds(*bounds)),
@@ -211,7 +219,10 @@ impl Writer<'_> {
             Kind::Deep(Depth::Only(wrappers)) => Element::Set(self.wrapped(term, wrappers)),
             Kind::Deep(Depth::AllBut(stops)) => {
                 let stops = Some(self.parents(stops, None)).filter(|stops| !stops.is_empty());
-                Element::Deep(self.set_of(&term.parts[0]), stops.map(|stops| self.family.add_set(stops)))
+                Element::Deep(
+                    self.set_of(&self.by_its_rule(&term.parts[0])),
+                    stops.map(|stops| self.family.add_set(stops)),
+                )
             }
             Kind::Core => line.core.map_or(Element::Core, Element::Set),
         };
@@ -220,6 +231,26 @@ impl Writer<'_> {
             line.template.push(Element::Text(layout));
         }
         line.push(element);
+    }
+
+    /// White space in a template is free, so a word that it is a part of is written as an expression.
+    fn with_its_blanks(&self, term: &Term, word: &[u8]) -> Option<Like> {
+        let is_spelt_out = !self.examples.syntax.grammar.is_token(term.label.rule()?);
+        let is_lost =
+            word.trim_ascii() != word || word.is_empty() || is_spelt_out && word.iter().any(u8::is_ascii_whitespace);
+        Like::new(&escaped(str::from_utf8(word).ok().filter(|_| is_lost)?)).ok()
+    }
+
+    /// A match of a rule that has only one text, which other rules may have too, is written as that rule.
+    fn by_its_rule(&self, term: &Term) -> Term {
+        let is_constant = |one: &Term| matches!(one.label, Label::Rule(rule) if self.examples.syntax.grammar.constant(rule).is_some());
+        match (&term.kind, term.pieces()) {
+            (Kind::Shape, _) if is_constant(term) => term.turned_into(Kind::Hole, Vec::new()),
+            (Kind::Shape, [_]) | (Kind::OneOf, _) => {
+                term.with_parts(term.parts.iter().map(|part| self.by_its_rule(part)).collect())
+            }
+            _ => term.clone(),
+        }
     }
 
     fn write_list(&mut self, term: &Term, open: &[bool], line: &mut Line) {

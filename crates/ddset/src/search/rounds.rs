@@ -33,7 +33,10 @@ impl Search<'_, '_> {
             for (Proposal { parsed, origin, ticket }, verdict) in batch.into_iter().zip(verdicts) {
                 let is_valid = matches!(verdict, Verdict::Fail | Verdict::Pass);
                 self.agenda.note_run(ticket, is_valid);
-                self.invalid += usize::from(!is_valid);
+                if !is_valid {
+                    self.invalid += 1;
+                    self.examples.add_rejected(&parsed, origin);
+                }
                 if is_valid && !(verdict == Verdict::Fail && self.may_be_another_bug(&parsed)) {
                     tickets.push((self.examples.add(parsed, verdict == Verdict::Fail, origin), ticket));
                 }

@@ -41,7 +41,7 @@ impl<'a, 'l> Search<'a, 'l> {
             examples,
             hypothesis: Hypothesis::default(),
             agenda: Agenda::new(if task.is_strict {
-                |source| matches!(source, Source::Example | Source::Pattern)
+                |source| !matches!(source, Source::Material | Source::Grammar)
             } else {
                 |_| true
             }),

@@ -133,7 +133,9 @@ impl Session {
             return Err(Error::Options(why.to_owned()));
         }
         outputs::check(&self.setup, inputs, Product::LikeInput)?;
-        let plan = self.setup.options.plan()?.for_pattern();
+        let (plan, languages) = (self.setup.options.plan()?.for_pattern(), Languages::of(first, language)?);
+        inputs.iter().try_for_each(|input| languages.expect_mostly_parsed(input))?;
+        let language = &languages.given;
         self.do_job(language, first, |job| generalizing::run(job, others, &plan))
     }
 

@@ -207,17 +207,34 @@ fn anchors(rule_set: &RuleSet, expr: ExprId) -> Vec<Anchor> {
     }
 }
 
+/// `root`, and the rules that it leads to.
+pub(crate) fn reach(rule_set: &RuleSet, root: RuleId) -> IndexSet<RuleId> {
+    let (mut reached, mut next) = (IndexSet::from([root]), 0);
+    while let Some(&rule) = reached.get_index(next) {
+        reached.extend(rule_set.references(rule_set[rule].body));
+        next += 1;
+    }
+    reached
+}
+
+/// The rules that a whole input could match: those that no other calls, and those that touch its ends. The widest come first.
+pub(crate) fn possible_starts(rule_set: &RuleSet, part: &Part) -> Vec<RuleId> {
+    let mut rules: Vec<RuleId> = part.rule_ids().filter(|&rule| rule_set[rule].kind == RuleKind::Syntax).collect();
+    let callees = |rule: RuleId| rule_set.references(rule_set[rule].body).filter(move |&callee| callee != rule);
+    let called: IndexSet<RuleId> = part.rule_ids().flat_map(callees).collect();
+    let is_anchored = |rule: RuleId| !anchors(rule_set, rule_set[rule].body).is_empty();
+    let is_trivia =
+        |rule: &RuleId| matches!(&part.terminals, Terminals::Scannerless { trivia } if trivia.contains(rule));
+    rules.retain(|rule| !is_trivia(rule) && (!called.contains(rule) || is_anchored(*rule)));
+    rules.truncate(MAX_START_RULES);
+    rules.sort_by_cached_key(|&rule| Reverse((is_anchored(rule), reach(rule_set, rule).len())));
+    rules
+}
+
 /// The rule to start with: the widest one anchored at the start or the end of the input, else the first.
 /// Where there is a lexer, a first rule that others call gives way to a wider one that none calls.
 pub(crate) fn default_start(rule_set: &RuleSet, part: &Part) -> Option<RuleId> {
-    let reach = |root: RuleId| {
-        let (mut reached, mut next) = (IndexSet::from([root]), 0);
-        while let Some(&rule) = reached.get_index(next) {
-            reached.extend(rule_set.references(rule_set[rule].body));
-            next += 1;
-        }
-        reached.len()
-    };
+    let reach = |root: RuleId| reach(rule_set, root).len();
     let anchors_of = |rule: RuleId| {
         let alternatives = rule_set.alternatives(rule_set[rule].body);
         alternatives.into_iter().flat_map(|alternative| anchors(rule_set, alternative))

@@ -41,6 +41,8 @@ impl Costs {
                     Expr::AnyTokenBut(_) => BYTE,
                     Expr::Guard(Guard::Never | Guard::Tolerated | Guard::Fallback) => NEVER,
                     Expr::Guard(Guard::Unknown | Guard::Context(_)) => UNKNOWN_GUARD,
+                    // It may be false, so a shortest text goes round it if that is nearly as short.
+                    Expr::Guard(Guard::Assumed) => 4 * BYTE,
                     // An end of the input in the middle of a sentence is hard to honour.
                     Expr::Guard(Guard::LineBreak) | Expr::End => 2 * BYTE,
                     Expr::Look { .. } | Expr::Start | Expr::Guard(_) | Expr::Stack(_) => 0,

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::costs::{BYTE, Cost, Costs, NEVER, UNKNOWN_GUARD};
 pub use self::deriver::Steer;
@@ -18,7 +18,7 @@ use self::deriver::{Context, Deriver};
 use self::surroundings::Surroundings;
 pub(crate) use self::surroundings::{Element, Enclosure, Setting};
 use crate::compiled::Compiled;
-use crate::rule_set::{ExprId, RuleId, RuleKind};
+use crate::rule_set::{ExprId, Guard, RuleId, RuleKind};
 
 /// How many random texts are searched when the shortest derivation of a rule does not parse.
 const SEARCH_TRIES: usize = 200;
@@ -99,6 +99,21 @@ impl Generator {
         self.basis(compiled).0[rule.index()]
             .as_deref()
             .or_else(|| self.minimal[rule.index()].get_or_init(search).as_deref())
+    }
+
+    /// The rules that a derivation from `start` can reach.
+    pub(crate) fn reached(&self, compiled: &Compiled, start: RuleId) -> FxHashSet<RuleId> {
+        let (rule_set, (_, costs)) = (&compiled.rule_set, self.basis(compiled));
+        let (mut reached, mut pending) = (FxHashSet::from_iter([start]), vec![rule_set[start].body]);
+        while let Some(expr) = pending.pop() {
+            if costs.of(expr) == NEVER || rule_set.guards(expr).any(|guard| guard == Guard::Unknown) {
+                continue;
+            }
+            pending.extend(rule_set[expr].children());
+            pending
+                .extend(rule_set.referent(expr).filter(|&rule| reached.insert(rule)).map(|rule| rule_set[rule].body));
+        }
+        reached
     }
 
     /// A text of `expr`, a place in `rule`: a minimal one without `rng`. It has not been parsed.

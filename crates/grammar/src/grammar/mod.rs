@@ -4,6 +4,7 @@ mod knowledge;
 mod naming;
 mod parsing;
 mod sentences;
+mod words;
 
 use std::sync::OnceLock;
 
@@ -47,6 +48,14 @@ impl Grammar {
             Self { definition, compiled, start, generator, embedded, vocabulary, rewrites, punctuation, stand_ins };
         (grammar.vocabulary, grammar.rewrites) = grammar.read_names_and_rewrites()?;
         Ok(grammar)
+    }
+
+    /// The same with the start rule that suits `text`, if the guessed one does not.
+    pub fn suited_to(&self, text: &[u8]) -> Result<Option<Self>, Error> {
+        let Some(start) = self.better_start(text) else { return Ok(None) };
+        let mut definition = self.definition.clone();
+        definition.set_start(start);
+        Self::new(definition).map(Some)
     }
 
     fn rule_set(&self) -> &RuleSet {

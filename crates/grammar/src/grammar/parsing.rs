@@ -43,10 +43,48 @@ impl Grammar {
         Ok(builder.finish(request.text.to_vec()))
     }
 
+    /// What `parse` makes of a whole input, with its final line break or else without that.
+    fn whole<T>(request: &Request, parse: impl Fn(&Request) -> Result<T, Rejection>) -> Result<T, Rejection> {
+        parse(request).or_else(|rejection| {
+            let shorter = request.without_final_line_break(rejection.offset);
+            shorter.and_then(|shorter| parse(&shorter).ok()).ok_or(rejection)
+        })
+    }
+
+    fn check(&self, request: &Request) -> Result<(), Rejection> {
+        Self::whole(request, |request| self.parse_into(request, None))
+    }
+
+    /// If no start rule was chosen, and `text` does not follow the guessed one: the rule that it follows furthest.
+    pub(super) fn better_start(&self, text: &[u8]) -> Option<&str> {
+        self.guessed_start().filter(|_| !text.is_empty() && !self.definition.is_generic())?;
+        let end_with = |rule: RuleId| {
+            self.check(&Request { rule, ..self.request(text) }).map_or_else(|error| error.offset, |()| usize::MAX)
+        };
+        let (mut best, mut furthest) = (None, end_with(self.start));
+        // Many rules take the first few words of a text.
+        furthest = furthest.saturating_mul(2).max(text.len() / 2).min(if furthest == usize::MAX {
+            furthest
+        } else {
+            text.len()
+        });
+        for rule in shape::possible_starts(self.rule_set(), self.rule_set().part_of(self.start)) {
+            let end = if furthest == usize::MAX { break } else { end_with(rule) };
+            if end > furthest {
+                (best, furthest) = (Some(self.name(rule)), end);
+            }
+        }
+        best
+    }
+
     fn build_tolerantly(&self, request: Request) -> Tree {
         let (mut builder, request) = (Builder::default(), Request { is_tolerant: true, may_settle: true, ..request });
         _ = self.parse_into(&request, Some(&mut builder));
-        builder.finish(request.text.to_vec())
+        let first_error = builder.errors.iter().map(|error| error.start).min();
+        let shorter = first_error.and_then(|offset| request.without_final_line_break(offset));
+        shorter
+            .and_then(|shorter| self.build(&Request { is_tolerant: false, ..shorter }).ok())
+            .unwrap_or_else(|| builder.finish(request.text.to_vec()))
     }
 
     /// Parses any bytes. What does not follow the grammar is part of the tree, and listed among its errors.
@@ -56,11 +94,12 @@ impl Grammar {
 
     /// Parses a whole input, or says where in the file `name` it leaves the grammar.
     pub fn parse_strict(&self, name: &str, text: &[u8]) -> Result<Tree, Error> {
-        let request = self.request(text);
-        let parsed = match self.build(&Request { may_settle: true, ..request.clone() }) {
-            Err(rejection) if rejection.has_settled => self.build(&request),
-            parsed => parsed,
-        };
+        let parsed = Self::whole(&self.request(text), |request| {
+            match self.build(&Request { may_settle: true, ..request.clone() }) {
+                Err(rejection) if rejection.has_settled => self.build(request),
+                parsed => parsed,
+            }
+        });
         parsed.map_err(|rejection| Error::at(ErrorKind::Input, name, text, rejection.offset, &self.explain(&rejection)))
     }
 
@@ -84,12 +123,12 @@ impl Grammar {
 
     /// Whether a whole input follows the grammar.
     pub fn is_valid(&self, text: &[u8]) -> bool {
-        self.parse_into(&self.request(text), None).is_ok()
+        self.check(&self.request(text)).is_ok()
     }
 
     /// Whether it does so without a fallback.
     pub fn is_understood(&self, text: &[u8]) -> bool {
-        self.parse_into(&Request { has_fallbacks: false, ..self.request(text) }, None).is_ok()
+        self.check(&Request { has_fallbacks: false, ..self.request(text) }).is_ok()
     }
 
     /// Whether the grammar has any form for what it does not understand.

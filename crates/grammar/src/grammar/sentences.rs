@@ -4,8 +4,9 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::Grammar;
+use crate::analysis::shape;
 use crate::generate::Steer;
-use crate::rule_set::{ExprId, RuleId};
+use crate::rule_set::{ExprId, RuleId, RuleKind};
 
 /// How many derivations are tried for one that parses.
 const TRIES: usize = 200;
@@ -62,6 +63,17 @@ impl Grammar {
             let text = self.random(self.start, slack, rng, &()).filter(|text| self.is_valid(text.as_bytes()))?;
             String::from_utf8(self.with_names(text.as_bytes(), 0..text.len(), &|_| false, rng)).ok()
         })
+    }
+
+    /// The rules that an input can have, and a generated one cannot.
+    pub fn rules_not_generated(&self) -> Vec<RuleId> {
+        let reached = self.generator.reached(&self.compiled, self.start);
+        let mut rules = Vec::from_iter(shape::reach(self.rule_set(), self.start));
+        rules.retain(|&rule| {
+            self.rule_set()[rule].kind == RuleKind::Syntax && (!reached.contains(&rule) || self.minimal(rule).is_none())
+        });
+        rules.sort();
+        rules
     }
 
     /// The minimal string of `rule` and a few others, always the same.

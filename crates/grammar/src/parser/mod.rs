@@ -79,6 +79,14 @@ impl<'a> Request<'a> {
             has_fallbacks: true,
         }
     }
+
+    /// Editors end a file with a line break, which many grammars have no place for. This is the request without that, if
+    /// it is what the parser has stopped at.
+    pub(crate) fn without_final_line_break(&self, stopped_at: usize) -> Option<Self> {
+        let line = self.text[..self.range.end].strip_suffix(b"\n")?;
+        let end = line.strip_suffix(b"\r").unwrap_or(line).len();
+        (stopped_at >= end && end >= self.range.start).then(|| Self { range: self.range.start..end, ..self.clone() })
+    }
 }
 
 impl Parser {

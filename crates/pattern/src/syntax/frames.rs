@@ -286,7 +286,7 @@ impl Frames {
     fn steps_in(&self, root: Root) -> Vec<Step> {
         let (grammar, mut steps, mut seen) = (&self.syntax.grammar, Vec::new(), IndexSet::new());
         for slot in grammar.places_in(root.place).filter(|_| !grammar.is_token(root.rule)) {
-            let Some(to) = grammar.referent(slot).filter(|&to| grammar.constant(to).is_none()) else { continue };
+            let Some(to) = grammar.referent(slot).filter(|&to| !self.syntax.is_keyword(to)) else { continue };
             for route in self.routes_to(root, slot) {
                 let Some(texts) = self.derive(root, &route, Some(slot)) else { continue };
                 let [Some(named), Some(minimal)] = [self.sides(&texts[0]), self.sides(&texts[1])] else { continue };

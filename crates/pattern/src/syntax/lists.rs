@@ -4,10 +4,10 @@ use ddset_grammar::{ExprId, Kind, NodeId, RuleId, Steer, Tree};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::Syntax;
 use super::frames::{Filling, Frames, Root};
 use super::parsed::Parsed;
 use super::writing::{Writer, replaced};
+use super::{RuleKind, Syntax};
 
 /// A random item is at most about so many bytes longer than the shortest, which keeps most of them valid.
 const MAX_SLACK: usize = 16;
@@ -34,13 +34,28 @@ pub struct Opening {
     neighbour: Neighbour,
 }
 
-/// What a gap calls the items of a list: the first rule that they have, or else their first word.
+/// What a gap calls the items of a list: the first rule that they have, white space aside, or else their first word.
 pub fn label(syntax: &Syntax, list: ExprId) -> String {
     let grammar = &syntax.grammar;
-    let rules = || grammar.places_in(list).filter_map(|place| grammar.referent(place));
-    let name = rules().find(|&rule| grammar.constant(rule).is_none()).map(|rule| grammar.name(rule));
+    let name =
+        rules_in(syntax, list).find(|&rule| grammar.constant(rule).is_none() && syntax.kind(rule) != RuleKind::Blank);
+    name.map_or_else(|| plain_label(syntax, list), |rule| grammar.name(rule).to_owned())
+}
+
+/// A gap may also call a list by the white space that its items start with.
+pub fn has_label(syntax: &Syntax, list: ExprId, name: &str) -> bool {
+    label(syntax, list) == name || plain_label(syntax, list) == name
+}
+
+fn rules_in(syntax: &Syntax, list: ExprId) -> impl Iterator<Item = RuleId> {
+    syntax.grammar.places_in(list).filter_map(|place| syntax.grammar.referent(place))
+}
+
+fn plain_label(syntax: &Syntax, list: ExprId) -> String {
+    let grammar = &syntax.grammar;
+    let name = rules_in(syntax, list).find(|&rule| grammar.constant(rule).is_none()).map(|rule| grammar.name(rule));
     let shown = || grammar.show(grammar.repetition(list).map_or(list, |(body, ..)| body));
-    name.or_else(|| grammar.constant(rules().next()?)).map_or_else(shown, str::to_owned)
+    name.or_else(|| grammar.constant(rules_in(syntax, list).next()?)).map_or_else(shown, str::to_owned)
 }
 
 /// If the items of `list` are a separator and then one like `head`, the place of that separator.
@@ -92,8 +107,8 @@ impl Steer for At<'_> {
 }
 
 impl Opening {
-    pub fn label(&self, syntax: &Syntax, parsed: &Parsed) -> String {
-        parsed.tree.slot(self.list).map(|slot| label(syntax, slot)).unwrap_or_default()
+    pub fn has_label(&self, syntax: &Syntax, parsed: &Parsed, name: &str) -> bool {
+        parsed.tree.slot(self.list).is_some_and(|slot| has_label(syntax, slot, name))
     }
 
     pub fn plain_item(&self, frames: &Frames, filling: Filling) -> Option<Vec<u8>> {

@@ -20,6 +20,16 @@ const MAX_FINITE_TEXTS: usize = 64;
 /// How many rules deep those texts are looked for.
 const MAX_FINITE_DEPTH: usize = 3;
 
+/// What the matches of a rule are to a pattern.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RuleKind {
+    /// White space that the grammar spells out.
+    Blank,
+    /// A token with several texts, or a rule that is made of characters.
+    Word,
+    Other,
+}
+
 pub struct Syntax {
     pub grammar: Arc<Grammar>,
     pub skips_spaces: bool,
@@ -27,6 +37,7 @@ pub struct Syntax {
     by_name: IndexMap<String, RuleId>,
     canonical: FxHashMap<RuleId, RuleId>,
     omissible: OnceLock<FxHashMap<RuleId, String>>,
+    kinds: OnceLock<FxHashMap<RuleId, RuleKind>>,
     finite: OnceLock<FxHashMap<RuleId, Vec<String>>>,
 }
 
@@ -42,6 +53,7 @@ impl Syntax {
             by_name,
             canonical,
             omissible: OnceLock::new(),
+            kinds: OnceLock::new(),
             finite: OnceLock::new(),
         }
     }
@@ -56,6 +68,34 @@ impl Syntax {
 
     pub fn canonical(&self, rule: RuleId) -> RuleId {
         self.canonical.get(&rule).copied().unwrap_or(rule)
+    }
+
+    pub fn kind(&self, rule: RuleId) -> RuleKind {
+        let grammar = &self.grammar;
+        let kind = |rule: RuleId| match rule {
+            _ if grammar.is_blank(grammar.body(rule))
+                && grammar.minimal(rule).is_none_or(|text| text.trim().is_empty()) =>
+            {
+                RuleKind::Blank
+            }
+            _ if grammar.constant(rule).is_some() => RuleKind::Other,
+            _ if grammar.is_token(rule) || grammar.is_spelt_out(rule) => RuleKind::Word,
+            _ => RuleKind::Other,
+        };
+        let kinds = self.kinds.get_or_init(|| grammar.all_rules().map(|rule| (rule, kind(rule))).collect());
+        kinds.get(&rule).copied().unwrap_or(RuleKind::Other)
+    }
+
+    /// Whether a rule is a token with one text.
+    pub fn is_keyword(&self, rule: RuleId) -> bool {
+        self.grammar.is_token(rule) && self.grammar.constant(rule).is_some()
+    }
+
+    /// Whether a node is one word that could be spelt otherwise. It may be empty, or all blanks.
+    pub fn is_word(&self, parsed: &Parsed, node: NodeId) -> bool {
+        // A token with an island has parts.
+        let is_whole = |rule: RuleId| parsed.tree.size(node) == 1 || !self.grammar.is_token(rule);
+        parsed.tree.rule(node).is_some_and(|rule| self.kind(rule) == RuleKind::Word && is_whole(rule))
     }
 
     /// Whether a node of the rule `found` is also a match of `wanted`.

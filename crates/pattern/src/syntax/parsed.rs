@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use ddset_grammar::{Kind, NodeId, RuleId, Tree};
 
 use super::writing::{dedented, margin};
@@ -63,6 +64,10 @@ impl Parsed {
         self.leaf(position).map_or(&[], |leaf| self.tree.text_of(leaf).trim_ascii())
     }
 
+    pub fn word_before(&self, node: NodeId) -> &[u8] {
+        self.words_of(node).start.checked_sub(1).map_or(&[], |position| self.word(position))
+    }
+
     pub fn all_words(&self) -> impl Iterator<Item = &[u8]> {
         (0..self.words.len()).map(|position| self.word(position))
     }
@@ -82,6 +87,23 @@ impl Parsed {
         if text[..text.len() - indentation].ends_with(b"\n") { span.start..span.end - indentation } else { span }
     }
 
+    /// The text of a node with the blanks at its ends, but without the line break that ends it.
+    pub fn spelling(&self, node: NodeId) -> &[u8] {
+        let text = self.tree.text_of(node);
+        Some(text.trim_end_with(|c| c == '\n' || c == '\r')).filter(|line| !line.is_empty()).unwrap_or(text)
+    }
+
+    /// The nodes inside `within` that have no words, and stand before the word at a position.
+    pub fn wordless_at(&self, position: usize, within: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        let first = self.before.partition_point(|&count| (count as usize) < position).max(within.index());
+        let end = self
+            .before
+            .partition_point(|&count| count as usize <= position)
+            .min(within.index() + self.tree.size(within));
+        let nodes = (first..end).take(MAX_NODES_AT_A_WORD).filter_map(|index| self.tree.node(index));
+        nodes.filter(|&node| self.words_of(node).is_empty())
+    }
+
     /// The text of a node, as if it stood at the start of a line.
     pub fn lifted(&self, node: NodeId) -> Vec<u8> {
         let extent = self.extent(node);
@@ -96,17 +118,22 @@ impl Parsed {
         nodes.filter(|&node| !self.words_of(node).is_empty()).take(MAX_NODES_AT_A_WORD)
     }
 
-    /// The highest node with the same words.
+    /// The highest node with the same words, if it has any.
     pub fn outermost(&self, node: NodeId) -> NodeId {
         let words = self.words_of(node);
-        self.tree.ancestors(node).take_while(|&above| self.words_of(above) == words).last().unwrap_or(node)
+        self.tree
+            .ancestors(node)
+            .take_while(|&above| !words.is_empty() && self.words_of(above) == words)
+            .last()
+            .unwrap_or(node)
     }
 
     /// `node` and the nodes below it that have the same words, as far as they are matches of rules or tokens.
     pub fn chain(&self, node: NodeId) -> impl Iterator<Item = (NodeId, RuleId)> + '_ {
         let words = self.words_of(node);
         let inner = self.starting_at(words.start, node).take_while(move |&inner| self.words_of(inner) == words);
-        inner.filter_map(|inner| Some((inner, self.tree.rule(inner)?)))
+        let itself = self.words_of(node).is_empty().then_some(node);
+        itself.into_iter().chain(inner).filter_map(|inner| Some((inner, self.tree.rule(inner)?)))
     }
 
     /// The highest match of a rule that has just the words in these bytes.

@@ -1,8 +1,13 @@
 //! Random texts for a regular expression.
 
+use ddset_grammar::{Automaton, Grammar, RuleId};
+use indexmap::IndexSet;
 use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
+use regex_automata::hybrid::LazyStateID;
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::{Anchored, Input};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 /// A repetition gets at most so many rounds beyond those that it needs.
@@ -15,6 +20,52 @@ pub fn sample(pattern: &str, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let mut text = Vec::new();
     write(&regex_syntax::parse(pattern).ok()?, &mut text, rng)?;
     Some(text)
+}
+
+struct Compiled {
+    dfa: DFA,
+    cache: Cache,
+    states: IndexSet<LazyStateID>,
+}
+
+impl Compiled {
+    fn number(&mut self, state: LazyStateID) -> Option<usize> {
+        (!state.is_dead() && !state.is_quit()).then(|| self.states.insert_full(state).0)
+    }
+}
+
+impl Automaton for Compiled {
+    fn start(&mut self) -> Option<usize> {
+        let start = self.dfa.start_state_forward(&mut self.cache, &Input::new("").anchored(Anchored::Yes)).ok()?;
+        self.number(start)
+    }
+
+    fn next(&mut self, state: usize, byte: u8) -> Option<usize> {
+        let next = self.dfa.next_state(&mut self.cache, self.states[state], byte).ok()?;
+        self.number(next)
+    }
+
+    fn accepts(&mut self, state: usize) -> bool {
+        self.dfa.next_eoi_state(&mut self.cache, self.states[state]).is_ok_and(|end| end.is_match())
+    }
+}
+
+/// A text that matches, and is one of `rule` too.
+pub fn sample_of(grammar: &Grammar, rule: RuleId, pattern: &str, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
+    let plain = sample(pattern, rng)?;
+    if grammar.accepts(rule, &plain) {
+        return Some(plain);
+    }
+    // Clearing the cache would change the numbers of the states, so a full one ends the search.
+    let config = DFA::config().minimum_cache_clear_count(Some(0));
+    let dfa = DFA::builder().configure(config).build(&format!("(?s)(?:{pattern})$")).ok()?;
+    let mut alphabet: Vec<char> =
+        (' '..='~').chain(['\n', '\t']).chain(String::from_utf8_lossy(&plain).chars()).collect();
+    alphabet.shuffle(rng);
+    alphabet.sort_by_key(|c| !c.is_ascii_alphanumeric());
+    let mut automaton = Compiled { cache: dfa.create_cache(), dfa, states: IndexSet::new() };
+    // A token may be one only in its place, as in a mode of the lexer.
+    Some(grammar.text_fitting(rule, &mut automaton, &alphabet).map_or(plain, String::into_bytes))
 }
 
 /// The parser limits the nesting, and so this recursion.

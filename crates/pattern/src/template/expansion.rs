@@ -28,7 +28,8 @@ const UNLINKED: usize = 10;
 pub fn draw(syntax: &Syntax, hole: &Hole, model: &[u8], steer: &dyn Steer, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     match (&hole.limit, hole.rule) {
         (Limit::Bounds(bounds), _) => bounds.draw(&String::from_utf8_lossy(model), rng).map(String::into_bytes),
-        (Limit::Like(like), _) => spelling::sample(&like.source, rng),
+        (Limit::Like(like), Some(rule)) => spelling::sample_of(&syntax.grammar, rule, &like.source, rng),
+        (Limit::Like(like), None) => spelling::sample(&like.source, rng),
         (_, Some(rule)) => {
             syntax.grammar.random(rule, rng.random_range(0..=MAX_SLACK), rng, steer).map(String::into_bytes)
         }

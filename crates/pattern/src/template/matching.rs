@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::conditions::{Condition, Measure, hash_of_words};
 use super::{Element, Family, Hole, Limit, SetId, Site, Template};
 use crate::syntax::parsed::Parsed;
-use crate::syntax::{Syntax, lists};
+use crate::syntax::{RuleKind, Syntax, lists};
 
 /// A set that names itself recurses as deeply as the input nests, so the stack grows on demand.
 const STACK_MARGIN: usize = 128 << 10;
@@ -243,7 +243,14 @@ impl<'a> Matcher<'a> {
     ) -> Vec<Option<NodeId>> {
         let may_be_empty = match element {
             Element::Gap(_) => return Vec::from_iter(fits(at).then_some(None)),
-            Element::Hole(Hole { rule: Some(rule), .. }) => self.syntax.grammar.minimal(*rule) == Some(""),
+            Element::Hole(hole @ Hole { rule: Some(rule), .. }) => {
+                let mut wordless =
+                    self.parsed.wordless_at(at, within).filter(|_| self.syntax.kind(*rule) == RuleKind::Word);
+                let own = wordless.find(|&node| self.parsed.tree.rule(node) == Some(*rule));
+                let text = own.map(|node| self.parsed.spelling(node));
+                text.or(self.syntax.grammar.minimal(*rule).map(str::as_bytes).filter(|text| text.is_empty()))
+                    .is_some_and(|text| hole.limit.admits(text))
+            }
             _ => false,
         };
         let (mut places, mut last_end) = (Vec::from_iter((may_be_empty && fits(at)).then_some(None)), None);
@@ -298,12 +305,9 @@ impl<'a> Matcher<'a> {
         let (parsed, syntax) = (self.parsed, self.syntax);
         let (found, _) =
             parsed.chain(node).find(|&(_, rule)| hole.rule.is_none_or(|wanted| syntax.can_fill(wanted, rule)))?;
-        let text = &parsed.text()[parsed.bytes_of(parsed.words_of(node))];
         let is_admitted = match &hole.limit {
-            Limit::None => true,
             Limit::Except(set) => self.set(*set, node).is_empty(),
-            Limit::Bounds(bounds) => bounds.admit(text),
-            Limit::Like(like) => like.admits(text),
+            limit => limit.admits(parsed.spelling(found)),
         };
         let Some(link) = hole.link.as_ref().filter(|_| is_admitted) else {
             return is_admitted.then(|| (found, Vec::new()));
@@ -322,7 +326,7 @@ impl<'a> Matcher<'a> {
     fn gap_steps(&self, label: Option<&str>, at: usize, within: NodeId) -> Vec<usize> {
         let (parsed, tree, mut ends) = (self.parsed, &self.parsed.tree, Vec::new());
         let is_wanted = |node: NodeId| {
-            label.is_none_or(|label| tree.slot(node).is_some_and(|slot| lists::label(self.syntax, slot) == label))
+            label.is_none_or(|label| tree.slot(node).is_some_and(|slot| lists::has_label(self.syntax, slot, label)))
         };
         for node in parsed.starting_at(at, within) {
             if tree.kind(node) == Kind::Item && is_wanted(node) {

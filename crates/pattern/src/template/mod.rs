@@ -103,6 +103,8 @@ pub struct Fragment {
     /// How often it must occur.
     pub at_least: usize,
     pub comments: Vec<Comment>,
+    /// Words that may not stand directly before it.
+    pub not_after: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -142,6 +144,17 @@ impl Hole {
     }
 }
 
+impl Limit {
+    /// Whether a text is spelt as it must be.
+    pub fn admits(&self, text: &[u8]) -> bool {
+        match self {
+            Self::None | Self::Except(_) => true,
+            Self::Bounds(bounds) => bounds.admit(text.trim_ascii()),
+            Self::Like(like) => like.admits(text),
+        }
+    }
+}
+
 impl Like {
     pub fn new(source: &str) -> Result<Self, regex::Error> {
         // Alone, it cannot close the group that is put around it.
@@ -149,8 +162,9 @@ impl Like {
         Ok(Self { source: source.to_owned(), regex: Regex::new(&format!("(?s)^(?:{source})$"))? })
     }
 
+    /// The expression may spell out the blanks at the ends of a word, or leave them out.
     pub fn admits(&self, text: &[u8]) -> bool {
-        self.regex.is_match(text)
+        self.regex.is_match(text) || text.trim_ascii().len() < text.len() && self.regex.is_match(text.trim_ascii())
     }
 }
 
@@ -195,6 +209,7 @@ impl Family {
             is_later: false,
             at_least: 1,
             comments: Vec::new(),
+            not_after: Vec::new(),
         }
     }
 

@@ -6,7 +6,7 @@ use super::comments::SIDES;
 use crate::syntax::Syntax;
 
 /// The words that, with a colon, start a line of their own.
-pub(super) const DIRECTIVES: [&str; 15] = [
+pub(super) const DIRECTIVES: [&str; 16] = [
     "or",
     "and",
     "then",
@@ -15,6 +15,7 @@ pub(super) const DIRECTIVES: [&str; 15] = [
     "inside",
     "not inside",
     "not in",
+    "not after",
     "not",
     "differ",
     "if",

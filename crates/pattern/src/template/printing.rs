@@ -95,6 +95,9 @@ impl<'a> Printer<'a> {
                 if fragment.at_least > 1 {
                     all.line("at least: ", &plain(fragment.at_least.to_string()));
                 }
+                for word in &fragment.not_after {
+                    all.line("not after: ", &self.template(&vec![Element::Text(word.clone())]));
+                }
                 for comment in &fragment.comments {
                     all.line("", &plain(comment.to_string()));
                 }

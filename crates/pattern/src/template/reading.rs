@@ -208,7 +208,7 @@ impl Reader<'_> {
         };
         let mut places = grammar.all_rules().flat_map(|rule| grammar.places_in(grammar.body(rule)));
         if label.is_empty()
-            || places.any(|list| grammar.repetition(list).is_some() && lists::label(self.syntax, list) == label)
+            || places.any(|list| grammar.repetition(list).is_some() && lists::has_label(self.syntax, list, &label))
         {
             return Ok(Some(label).filter(|label| !label.is_empty()));
         }
@@ -377,6 +377,16 @@ pub fn read(syntax: &Syntax, text: &str) -> Result<Reading, Slip> {
                 if let Some(fragment) = reader.family.clauses[clauses - 1].fragments.last_mut() {
                     fragment.comments.push(comment);
                 }
+                continue;
+            }
+            ("not after", _) => {
+                let template = reader.entry(entry)?;
+                let ([Element::Text(word)], Some(fragment)) =
+                    (&template[..], reader.family.clauses[clauses - 1].fragments.last_mut())
+                else {
+                    return slip("expected one word");
+                };
+                fragment.not_after.push(word.clone());
                 continue;
             }
             ("at least", _) => {

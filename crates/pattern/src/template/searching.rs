@@ -54,7 +54,7 @@ impl Matcher<'_> {
             Some(rule) => {
                 let mut rules = fragment.other_rules.iter().chain([&rule]).map(|&rule| self.syntax.canonical(rule));
                 tree.rule(node).is_some_and(|found| rules.any(|rule| rule == self.syntax.canonical(found)))
-                    && !parsed.words_of(node).is_empty()
+                    && (!parsed.words_of(node).is_empty() || self.syntax.is_word(parsed, node))
             }
             None => node == Tree::ROOT,
         };
@@ -68,6 +68,7 @@ impl Matcher<'_> {
         if !hits.is_empty() && fragment.places()[..3].iter().any(|&(_, set)| !self.family.sets[set].is_empty()) {
             self.keep_those_in_place(fragment, &mut hits);
         }
+        hits.retain(|hit| !fragment.not_after.iter().any(|word| word == parsed.word_before(hit.node)));
         for comment in &fragment.comments {
             let candidates = comment.candidates(parsed);
             hits.retain(|hit| comment.find(parsed, &candidates, hit.node).is_some());

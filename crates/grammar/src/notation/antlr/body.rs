@@ -123,7 +123,7 @@ impl Body<'_> {
         let count =
             if self.is_lexical { &mut self.embedded.lexer_predicates } else { &mut self.embedded.parser_predicates };
         *count += usize::from(known.is_none());
-        Expr::Guard(known.unwrap_or(Guard::Unknown))
+        Expr::Guard(known.unwrap_or(if self.is_lexical { Guard::Unknown } else { Guard::Assumed }))
     }
 
     fn parser_atom(&self, atom: &Pair<Syntax>) -> Result<Expr, Fault> {
