@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use ddset::{Input, Language};
+use ddset::{Input, Language, Pattern};
 use ddset_grammar::{Grammar, MAX_INPUT_BYTES, to_text};
 use ddset_io::files;
 
@@ -33,6 +33,13 @@ fn note_guessed_start(args: &GrammarArgs, rule: &str, console: &Console) {
 }
 
 pub(crate) fn load_language(args: &GrammarArgs, input: &Path) -> Result<Language> {
+    // A pattern file carries its grammar.
+    if let ([path], None, None) = (&args.grammars[..], &args.start, &args.replacements)
+        && path.is_file()
+        && let Ok(pattern) = Pattern::read(path)
+    {
+        return Ok(pattern.language());
+    }
     Ok(Language::load_with(&args.grammars, input, args.start.as_deref(), &replacements(args)?)?)
 }
 

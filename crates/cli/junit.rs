@@ -2,6 +2,7 @@
 //!
 //! A suite has a failure if, and only if, its pattern gives status 1. With status 2 it has an error instead.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -35,23 +36,31 @@ pub(crate) fn suite(path: &Path, pattern: &Pattern, validation: &Validation) -> 
     for caveat in validation.caveats() {
         suite.add_property(("caveat", shown(caveat.to_string().as_bytes()).as_str()));
     }
+    let objections: HashSet<&[u8]> = validation.objections().map(|run| &run.input[..]).collect();
     for (number, run) in (1..).zip(validation.runs()) {
         let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
         let error = || TestCaseStatus::non_success(NonSuccessKind::Error);
+        let (counts, is_neighbour) = (objections.contains(&run.input[..]), run.role == Role::Neighbour);
         let (status, message) = match run.verdict {
-            Verdict::Fail => (failure(), "the input still fails"),
-            Verdict::OtherCrash => (failure(), "the input crashes in another way"),
+            _ if counts && run.before == Some(Verdict::Pass) => (failure(), "regression: the input passed before"),
+            Verdict::Fail if counts => (failure(), "the input still fails"),
+            Verdict::OtherCrash if counts => (failure(), "the input crashes in another way"),
+            // A thousand of these would bury the others.
+            _ if is_neighbour => continue,
+            Verdict::Fail | Verdict::OtherCrash => (TestCaseStatus::skipped(), "the input has a known bug"),
             Verdict::NotRun => (error(), "the test could not run"),
             Verdict::Timeout => (error(), "the test timed out"),
             Verdict::Invalid => (TestCaseStatus::skipped(), "the input is invalid"),
             _ => (TestCaseStatus::success(), ""),
         };
-        match &run.role {
-            // The report is passed on, and an original may be private.
-            Role::Original(name) => add(&mut suite, name, status, message, b""),
-            Role::Control => add(&mut suite, &format!("control {number}"), status, message, &run.input),
-            _ => add(&mut suite, &format!("instance {number}"), status, message, &run.input),
-        }
+        let name = match &run.role {
+            Role::Original(name) => name.clone(),
+            Role::Control => format!("control {number}"),
+            Role::Neighbour => format!("neighbour {number}"),
+            _ => format!("instance {number}"),
+        };
+        // The report is passed on.
+        add(&mut suite, &name, status, message, if run.is_private { b"" } else { &run.input });
     }
     for doubt in validation.doubts() {
         add_error(&mut suite, &doubt.to_string());

@@ -51,7 +51,7 @@ pub(crate) enum Command {
     /// Produce inputs from a pattern
     #[command(before_help = "Example:\n  ddset generate crash.pattern.yaml -n 100 --out-dir tests")]
     Generate(Generate),
-    /// Check a fix by running instances of a pattern
+    /// Check a fix: look for inputs that still fail, and for inputs that it has broken
     #[command(before_help = "Example:\n  ddset validate crash.pattern.yaml -- java -jar fixed.jar {}")]
     Validate(Validate),
     /// Tell which files belong to a pattern, with no test run
@@ -183,15 +183,24 @@ pub(crate) struct Validate {
     /// Files written by `ddset abstract`, or by hand
     #[arg(required = true, value_name = "PATTERN")]
     pub(crate) patterns: Vec<PathBuf>,
-    /// The test on the build that had the bug; with a command, the old program. Only what fails there counts
+    /// The test on the build that had the bug; with a command, the old program. It tells survivors from regressions
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) before: Option<PathBuf>,
-    /// How many instances of each pattern [default: 200, or as many as it takes to try every form]
+    /// How many instances of each pattern; six times as many inputs near it follow [default: 200, or as many as it takes to try every form]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) count: Option<u32>,
-    /// Where instances that still fail are saved, reduced [default: NAME.survivors beside the pattern]
+    /// Where the inputs that speak against the fix are saved [default: NAME.survivors beside the pattern]
     #[arg(long, value_name = "DIR")]
     pub(crate) out_dir: Option<PathBuf>,
+    /// Files of the language, such as the subject's own tests, to take parts, places and words from
+    #[arg(long, value_name = "PATH")]
+    pub(crate) corpus: Vec<PathBuf>,
+    /// A pattern of another bug; a failure that it matches is listed, and does not count
+    #[arg(long, value_name = "PATTERN")]
+    pub(crate) known: Vec<PathBuf>,
+    /// Write one offline page with the verdicts
+    #[arg(long, value_name = "FILE.html")]
+    pub(crate) report: Option<PathBuf>,
     /// Write the verdicts as a JUnit report
     #[arg(long, value_name = "FILE")]
     pub(crate) junit: Option<PathBuf>,

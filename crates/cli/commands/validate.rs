@@ -1,9 +1,11 @@
 //! `ddset validate`.
 
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use ddset::{Check, Conclusion, Outcome, Pattern, Reason, Role, Validation, Verdict};
+use ddset::{Check, Conclusion, Kinship, Language, Outcome, Pattern, Reason, Validation, Verdict, validation_page};
 use ddset_io::files;
 use ddset_io::keeper::Lock;
 use ddset_io::text::counted;
@@ -16,26 +18,36 @@ use crate::status::Status;
 
 /// With several patterns, a survivor of any outweighs an error, and an error outweighs a fix.
 pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<Status> {
-    let mut suites = Vec::new();
+    let (mut suites, mut checked) = (Vec::new(), Vec::new());
     let mut worst = Status::Done;
-    if let Some(report) = &args.junit {
-        let sources = args.patterns.iter().chain(&args.before).chain(&args.test.test);
+    let (reports, mut locks) = (args.junit.iter().chain(&args.report), Vec::new());
+    for report in reports.clone() {
+        let sources = args.patterns.iter().chain(&args.known).chain(&args.before).chain(&args.test.test);
         files::check_output(report, sources.map(PathBuf::as_path))?;
         ensure!(!report.is_dir(), "cannot write {}: it is a folder", report.display());
+        ensure!(
+            locks.is_empty() || args.junit != args.report,
+            "cannot write {}: it is named for two outputs",
+            report.display()
+        );
+        locks.push(Lock::on(report)?);
     }
-    let _lock = args.junit.as_deref().map(Lock::on).transpose()?;
+    let known: Vec<Pattern> = args.known.iter().map(Pattern::read).collect::<Result<_, _>>()?;
     let keeper = console.keeper(&args.patterns);
     for path in &args.patterns {
         if args.patterns.len() > 1 {
             console.note(format_args!("{}:", path.display()));
         }
         let folder = args.out_dir.clone().unwrap_or_else(|| path.with_extension("").with_extension("survivors"));
-        let status = match check(args, path, &folder, common, console) {
+        let status = match check(args, path, &known, &folder, common, console) {
             Ok((pattern, outcome)) => {
                 suites.push(junit::suite(path, &pattern, &outcome.value));
-                tell(&outcome, &folder, console)?
+                let status = tell(&outcome, &folder, console)?;
+                suggest_abstract(args, (path, &pattern), &outcome.value, console);
+                checked.push((path.to_string_lossy(), pattern, outcome.value));
+                status
             }
-            Err(error) if args.junit.as_ref().is_some_and(|report| is_about(&error, report)) => return Err(error),
+            Err(error) if reports.clone().any(|report| is_about(&error, report)) => return Err(error),
             Err(error) => {
                 suites.push(junit::unchecked(path, &format!("{error:#}")));
                 console.error(format_args!("{error:#}"));
@@ -45,6 +57,11 @@ pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<
         };
         if let Some(report) = &args.junit {
             keeper.write(report, junit::report(&suites)?.as_bytes())?;
+        }
+        if let Some(report) = &args.report {
+            let checks: Vec<_> =
+                checked.iter().map(|(name, pattern, validation)| (&**name, pattern, validation)).collect();
+            keeper.write(report, validation_page(&checks)?.as_bytes())?;
         }
         match status {
             Status::Interrupted => return Ok(status),
@@ -63,6 +80,7 @@ fn is_about(error: &anyhow::Error, file: &Path) -> bool {
 fn check(
     args: &Validate,
     path: &Path,
+    known: &[Pattern],
     folder: &Path,
     common: Common,
     console: &Console,
@@ -70,12 +88,14 @@ fn check(
     let pattern = Pattern::read(path)?;
     let mut options = run_options(&args.test, common);
     options.files.result = Some(folder.to_owned());
-    options.files.protected.extend(args.patterns.iter().chain(&args.before).cloned());
-    options.files.reserved.extend(args.junit.clone());
+    options.files.protected.extend(args.patterns.iter().chain(&args.known).chain(&args.before).cloned());
+    options.files.reserved.extend(args.junit.iter().chain(&args.report).cloned());
+    options.corpus.clone_from(&args.corpus);
     let mut check = Check::default();
     check.count = args.count.map(|count| count as usize);
     check.before = args.before.as_ref().map(|old| test_of(&args.test, Some(old), console));
     check.rejection_is_fix = args.rejection_is_fix;
+    check.known = known.to_vec();
     let outcome = in_session(&args.test, options, console, |session| session.check(&pattern, &check))?;
     Ok((pattern, outcome))
 }
@@ -83,69 +103,75 @@ fn check(
 /// Prints the verdict on one pattern.
 fn tell(outcome: &Outcome<Validation>, folder: &Path, console: &Console) -> Result<Status> {
     let validation = &outcome.value;
-    let total = counted(validation.results().count(), "instance");
-    tell_failures(validation, folder, console)?;
-    for remark in validation.remarks() {
-        console.note(remark);
+    for section in validation.sections() {
+        console.note(&section.text);
+        for input in section.inputs.iter().filter(|input| input.len() <= MAX_PRINTED_BYTES) {
+            console.output(|out| write_text(out, input))?;
+        }
     }
-    for caveat in validation.caveats() {
-        console.note(caveat);
+    if validation.objections().next().is_some() {
+        console.note(format_args!("These inputs are in {}", folder.display()));
     }
     if matches!(outcome.reason, Reason::Cancelled) {
+        let total = counted(validation.results().count(), "instance");
         console.note(format_args!("Interrupted after {total}, of which {} failed.", validation.count(Verdict::Fail)));
         return Ok(Status::Interrupted);
     }
-    match validation.conclusion() {
-        Conclusion::StillFails | Conclusion::OtherCrash => Ok(Status::NegativeAnswer),
-        Conclusion::Fixed => {
-            let (passed, invalid) = (validation.count(Verdict::Pass), validation.count(Verdict::Invalid));
-            console.note(format_args!("Fixed: none of {total} fails; {passed} passed and {invalid} invalid."));
-            Ok(Status::Done)
-        }
-        _ => {
-            for doubt in validation.doubts() {
-                console.error(format_args!("inconclusive: {doubt}"));
-            }
-            Ok(Status::Error)
-        }
+    for doubt in validation.doubts() {
+        console.error(format_args!("inconclusive: {doubt}"));
     }
+    Ok(match validation.conclusion() {
+        Conclusion::StillFails | Conclusion::Regression | Conclusion::OtherCrash => Status::NegativeAnswer,
+        Conclusion::Fixed => Status::Done,
+        _ => Status::Error,
+    })
 }
 
-fn tell_failures(validation: &Validation, folder: &Path, console: &Console) -> Result<()> {
-    let show = |input: &[u8]| match input.len() <= MAX_PRINTED_BYTES {
-        true => console.output(|out| write_text(out, input)),
-        false => Ok(()),
-    };
-    let total = counted(validation.results().count(), "instance");
-    let folder = folder.display();
-    for survivor in validation.reduced_survivors() {
-        show(survivor)?;
+/// Prints the command that makes a pattern with the survivors as inputs: on the old build together with the original, or
+/// else on the new one.
+fn suggest_abstract(args: &Validate, (path, pattern): (&Path, &Pattern), validation: &Validation, console: &Console) {
+    let (test, related) = (
+        &args.test,
+        validation.distinct_survivors().iter().filter(|one| matches!(one.kinship, Kinship::Form | Kinship::Beside)),
+    );
+    let survivors: Vec<&Path> =
+        related.filter_map(|survivor| survivor.path.as_deref()).filter(|path| path.is_file()).collect();
+    if survivors.is_empty() {
+        return;
     }
-    let failing = validation.runs().iter().filter(|run| run.verdict == Verdict::Fail);
-    let controls = failing.clone().filter(|run| run.role == Role::Control).count();
-    if !validation.survivors().is_empty() {
-        let count = validation.count(Verdict::Fail);
-        console.note(format_args!("Not fixed: {count} of {total} still fail. The smallest, reduced, are in {folder}"));
+    let mut words: Vec<OsString> = vec!["ddset".into(), "abstract".into()];
+    words.extend(pattern.originals().filter(|_| args.before.is_some()).chain(survivors).map(OsString::from));
+    if !Language::for_file(pattern.input_name()).is_ok_and(|usual| usual.name() == pattern.language().name()) {
+        words.extend(["--grammar".into(), path.into()]);
     }
-    for run in failing {
-        if let Role::Original(name) = &run.role {
-            console.note(format_args!("{name}, which the pattern was made from, still fails."));
+    words.extend(["--output".into(), path.with_extension("").with_extension("next.pattern.yaml").into()]);
+    words.extend(test.persistent.then(|| "--persistent".into()));
+    match &test.test {
+        Some(script) => words.extend(["--test".into(), args.before.as_ref().unwrap_or(script).into()]),
+        None => {
+            let own = [
+                ("--output-matches", test.output_matches.clone()),
+                ("--invalid-matches", test.invalid_matches.clone()),
+                ("--signal", test.signal.clone()),
+                ("--exit-code", test.exit_code.map(|code| code.to_string())),
+            ];
+            let own: Vec<String> =
+                own.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value?])).flatten().collect();
+            words.extend(
+                if own.is_empty() { pattern.failure_options() } else { own }
+                    .into_iter()
+                    .chain(["--".to_owned()])
+                    .map(OsString::from),
+            );
+            words.extend(
+                args.before
+                    .iter()
+                    .map(OsString::from)
+                    .chain(test.command.iter().skip(usize::from(args.before.is_some())).cloned()),
+            );
         }
     }
-    if controls > 0 {
-        console.note(format_args!("The failure now shows on {} that passed before.", counted(controls, "input")));
-    }
-    for (ending, input) in validation.endings(Verdict::OtherCrash) {
-        console.note(format_args!("Another crash: {ending}. Its smallest input:"));
-        show(input)?;
-    }
-    let crashes = validation.runs().iter().filter(|run| run.verdict == Verdict::OtherCrash).count();
-    if crashes > 0 {
-        console.note(format_args!(
-            "Not fixed: the subject crashes in another way on {}. The smallest are in {folder}. If that is how it \
-             rejects an input, give --invalid-matches.",
-            counted(crashes, "input")
-        ));
-    }
-    Ok(())
+    let Ok(line) = shlex::bytes::try_join(words.iter().map(|word| word.as_bytes())) else { return };
+    let purpose = if args.before.is_some() { "that takes them in" } else { "of what is left" };
+    console.note(format_args!("For a pattern {purpose}: {}", String::from_utf8_lossy(&line)));
 }

@@ -58,6 +58,24 @@ impl Conditions {
         self.exit_code.is_some() || self.signal.is_some() || asks_for_output
     }
 
+    /// The options that give them. What has been learnt from a run would be learnt again.
+    pub fn as_options(&self) -> Vec<String> {
+        let is_learnt = self.signature.is_some() || self.line.is_some();
+        let values = [
+            ("--exit-code", self.exit_code.filter(|_| !is_learnt).map(|code| code.to_string())),
+            ("--signal", self.signal.clone().filter(|_| !is_learnt)),
+            ("--output-matches", self.output_matches.clone()),
+            ("--invalid-matches", self.invalid_matches.clone()),
+        ];
+        let frames = self.ignored_frames.iter().map(|frame| ("--ignore-frame", Some(frame.clone())));
+        values
+            .into_iter()
+            .chain(frames)
+            .filter_map(|(option, value)| Some([option.to_owned(), value?]))
+            .flatten()
+            .collect()
+    }
+
     /// Whether a failure can end with this status.
     fn allow(&self, status: Status) -> bool {
         self.exit_code.is_none_or(|code| status == Status::Exit(code))

@@ -12,4 +12,3 @@ mod seeds;
 pub mod stock;
 pub mod syntax;
 pub mod template;
-pub mod vicinity;

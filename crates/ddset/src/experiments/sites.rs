@@ -95,6 +95,12 @@ impl Seed {
         Self { example, nodes, needed: Vec::new(), cores: vec![Tree::ROOT] }
     }
 
+    /// What is new in an example matters most.
+    fn at_change(examples: &Examples, id: ExampleId) -> Self {
+        let parent = examples.all[id].origin.parent.map_or(&[][..], |parent| examples.all[parent].text());
+        Self::within(examples, id, difference(parent, examples.all[id].text()))
+    }
+
     /// It has the parts of the pattern that `is_new` holds for.
     fn of_parts(examples: &Examples, example: ExampleId, roles: &Roles, mut is_new: impl FnMut(u64) -> bool) -> Self {
         let parsed = &examples.all[example].parsed;
@@ -166,9 +172,7 @@ pub(crate) fn sites(examples: &Examples, hypothesis: &Hypothesis, rng: &mut ChaC
     misses.truncate(3 * MISSED_EXAMPLES);
     misses.shuffle(rng);
     for &id in misses.iter().take(MISSED_EXAMPLES) {
-        // What is new in it matters most.
-        let parent = examples.all[id].origin.parent.map_or(&[][..], |parent| examples.all[parent].text());
-        let seed = Seed::within(examples, id, difference(parent, examples.all[id].text()));
+        let seed = Seed::at_change(examples, id);
         seed.add_sites(examples, MISSES / MISSED_EXAMPLES as f64, &mut sites, rng);
     }
     sites.push(Site { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 });
@@ -181,5 +185,18 @@ pub(crate) fn all_over(examples: &Examples, ids: impl Iterator<Item = ExampleId>
     for id in ids {
         Seed::within(examples, id, 0..usize::MAX).add_sites(examples, 1.0, &mut sites, rng);
     }
+    sites
+}
+
+/// Sites where no learner is at hand: all over the first example, and in others where they differ from their parents.
+/// Each group of those comes with what it counts.
+pub(crate) fn at_changes(examples: &Examples, groups: &[(&[ExampleId], f64)], rng: &mut ChaCha8Rng) -> Vec<Site> {
+    let mut sites = all_over(examples, std::iter::once(0), rng);
+    for &(ids, weight) in groups {
+        for &id in ids {
+            Seed::at_change(examples, id).add_sites(examples, ONE_FORM.min(weight / ids.len() as f64), &mut sites, rng);
+        }
+    }
+    sites.push(Site { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 });
     sites
 }

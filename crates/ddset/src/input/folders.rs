@@ -1,7 +1,7 @@
 //! Folders as output.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ddset_io::files::{self, FileError, folder_of};
 use ddset_io::keeper::Keeper;
@@ -19,20 +19,23 @@ pub(crate) fn check_outside(output: &Path, input: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Saves a candidate in `folder` under a name that only the same content gets.
-pub(crate) fn save_by_content(keeper: &Keeper, folder: &Path, candidate: &Candidate) -> Result<()> {
+/// Saves a candidate in `folder` under a name that only the same content gets, and returns its path.
+pub(crate) fn save_by_content(keeper: &Keeper, folder: &Path, candidate: &Candidate) -> Result<PathBuf> {
     let place = folder.join(candidate.id());
     files::make_folder(folder)?;
     if !candidate.is_folder() {
         let extension = candidate.entries()[0].path.extension().unwrap_or_default();
-        return keeper.write(&place.with_extension(extension), candidate.bytes());
+        let file = place.with_extension(extension);
+        keeper.write(&file, candidate.bytes())?;
+        return Ok(file);
     }
     keeper.write_folder(&place, |stage| {
         let with_companions = stage.join("new");
         fs::create_dir(&with_companions)?;
         candidate.write_into(&with_companions)?;
         Ok(with_companions)
-    })
+    })?;
+    Ok(place)
 }
 
 /// Replaces the output folder in one step. Loans are left out.

@@ -15,12 +15,14 @@ use std::sync::Arc;
 
 use ddset_grammar::{Encoding, Grammar, MAX_INPUT_BYTES, pointing_at, to_text, yaml};
 use ddset_io::files;
+use ddset_oracle::Conditions;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::evidence::Evidence;
-use self::findings::{Control, Findings};
+use self::findings::{Control, Findings, Reason};
 use self::original::hash_of;
 use crate::error::Error;
+use crate::language::Language;
 use crate::random::{Purpose, stream};
 use ddset_pattern::body::Body;
 use ddset_pattern::occurrence::{self, Occurrence};
@@ -34,8 +36,6 @@ pub struct Pattern {
 
 /// How often an instance is drawn again because it is a repeat.
 const REDRAWS: usize = 8;
-/// In a file without controls, so many of the passing inputs that it has stand in for them.
-const STAND_IN_CONTROLS: usize = 3;
 
 impl Pattern {
     pub(crate) fn new(body: Body, findings: Findings) -> Self {
@@ -61,6 +61,15 @@ impl Pattern {
         shared
     }
 
+    /// The paths of the inputs that it was made from, as far as they are still there.
+    pub fn originals(&self) -> impl Iterator<Item = &Path> {
+        self.findings
+            .originals
+            .iter()
+            .filter(|original| original.content().is_some())
+            .filter_map(|original| original.path.as_deref())
+    }
+
     /// The inputs that it was made from and that its text does not describe, by their paths where they have one.
     pub fn unexplained(&self) -> Vec<String> {
         let mut names = Vec::new();
@@ -77,14 +86,13 @@ impl Pattern {
         names
     }
 
-    /// Inputs that passed on the build with the bug. Files of earlier formats have only their reasons for that.
+    /// Inputs that passed on the build with the bug: those that were kept for that, and its reasons.
     pub(crate) fn controls(&self) -> Vec<Control> {
         let mut controls = self.findings.controls.clone();
-        if controls.is_empty() {
-            let passing =
-                self.findings.reasons.iter().map(|reason| &reason.passes).filter(|text| !text.trim_ascii().is_empty());
-            controls
-                .extend(passing.take(STAND_IN_CONTROLS).map(|text| Control { text: text.clone(), exit_code: None }));
+        for Reason { passes, .. } in &self.findings.reasons {
+            if !passes.trim_ascii().is_empty() && controls.iter().all(|control| control.text != *passes) {
+                controls.push(Control { text: passes.clone(), exit_code: None });
+            }
         }
         // An edit may have taken one in.
         controls.retain(|control| !self.matches(&self.encoded(&control.text)));
@@ -94,6 +102,16 @@ impl Pattern {
     /// Whether the text has changed since its evidence was gathered.
     pub(crate) fn is_edited(&self) -> bool {
         self.findings.evidence_for.as_ref().is_some_and(|hash| *hash != hash_of(self.to_string().as_bytes()))
+    }
+
+    /// The language that it was made with.
+    pub fn language(&self) -> Language {
+        Language { grammar: self.grammar().clone() }
+    }
+
+    /// The options that say what it takes for a failure of a command, as `ddset` spells them.
+    pub fn failure_options(&self) -> Vec<String> {
+        self.findings.failure.as_ref().map(Conditions::as_options).unwrap_or_default()
     }
 
     pub(crate) fn grammar(&self) -> &Arc<Grammar> {

@@ -5,6 +5,7 @@ mod listing;
 mod pattern;
 mod survival;
 mod triage;
+mod validation;
 
 use ddset_grammar::Encoding;
 use ddset_io::text::harmless;
@@ -18,6 +19,7 @@ use self::listing::Stretch;
 use self::pattern::PatternPart;
 use self::survival::Survival;
 pub(crate) use self::triage::triage_page;
+pub use self::validation::validation_page;
 use crate::pattern::Pattern;
 
 const MAX_RESULT_BYTES: usize = 200_000;

@@ -19,8 +19,8 @@ use crate::pattern::original::hash_of;
 const MAX_EXAMPLE_BYTES: usize = 64 << 10;
 /// So many of the shortest failing examples that the pattern misses are listed.
 const MAX_UNEXPLAINED: usize = 24;
-/// A build that cannot start shows in one control. A few more show one that refuses too much.
-const MAX_CONTROLS: usize = 8;
+/// A build that cannot start shows in one control. The others show a fix that breaks what is beside the bug.
+const MAX_CONTROLS: usize = 40;
 /// So many texts are made for each that is wanted, since some have been run before.
 const DRAWS_PER_TEXT: usize = 6;
 /// The texts that are made without the pattern are changes of so many failing examples.
@@ -54,9 +54,21 @@ impl Search<'_, '_> {
     fn pattern(&self, body: Body, known: Findings) -> Pattern {
         let is_missed = |&id: &ExampleId| body.family.find(&body.syntax, &self.examples.all[id].parsed).is_none();
         let has_words = |&id: &ExampleId| self.examples.all[id].parsed.leaf(0).is_some();
+        // The shortest texts are mostly the grammar's forms, or one text with many names.
+        let is_near = |&id: &ExampleId| self.examples.all[id].origin.parent.is_some();
+        let mut shapes = IndexSet::new();
+        let is_new = |&id: &ExampleId| shapes.insert(body.syntax.shape(&self.examples.all[id].parsed));
         let control = |id| Control { text: self.text(id), exit_code: self.bench.exit_code(&self.text(id)) };
         let findings = Findings {
-            controls: self.public(false).filter(has_words).filter(is_missed).take(MAX_CONTROLS).map(control).collect(),
+            controls: self
+                .public(false)
+                .filter(is_near)
+                .filter(has_words)
+                .filter(is_missed)
+                .filter(is_new)
+                .take(MAX_CONTROLS)
+                .map(control)
+                .collect(),
             unexplained: self.public(true).filter(is_missed).take(MAX_UNEXPLAINED).map(|id| self.text(id)).collect(),
             unexplored: Unexplored { untried: 0, invalid: self.invalid },
             evidence_for: Some(hash_of(body.text.as_bytes())),

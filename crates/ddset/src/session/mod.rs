@@ -39,7 +39,7 @@ use crate::input::languages::Languages;
 use crate::language::Language;
 use crate::pattern::Pattern;
 use crate::triage::listing::Triage;
-use crate::validation::{Terms, Validation};
+use crate::validation::Validation;
 
 /// A test with options, which does jobs one after the other.
 ///
@@ -101,7 +101,7 @@ impl Session {
 
     /// Runs `count` instances of `pattern`, to see whether the test still fails on any.
     pub fn validate(&mut self, pattern: &Pattern, count: usize) -> Result<Validation, Error> {
-        self.validation(pattern, &Check { count: Some(count), ..Check::default() }, 0)?.unless_broken()
+        self.check_fix(pattern, count)?.unless_broken()
     }
 
     /// As [`Self::reduce`], for a file or a folder, and with all that is known about how the job went.
@@ -139,9 +139,23 @@ impl Session {
         self.do_job(language, first, |job| generalizing::run(job, others, &plan))
     }
 
-    /// Checks whether the bug of `pattern` is fixed, and reduces the smallest inputs that still fail.
+    /// Checks whether the bug of `pattern` is fixed, and whether the fix has broken inputs near it.
     pub fn check(&mut self, pattern: &Pattern, check: &Check) -> Result<Outcome<Validation>, Error> {
-        self.validation(pattern, check, validating::REDUCED_SURVIVORS)
+        pattern.expect_instances()?;
+        let Some(before) = &check.before else {
+            return self.with_pattern(pattern, |setup, oracle, input| {
+                validating::run(setup, oracle, (pattern, input), None, check)
+            });
+        };
+        let setup = Setup { test: before.clone(), ..self.setup.clone() };
+        let mut old = Self { setup, oracle: None, earlier_tests: 0, diagnosis: None };
+        let outcome = old.with_pattern(pattern, |_, old_oracle, old_input| {
+            self.with_pattern(pattern, |setup, oracle, input| {
+                validating::run(setup, oracle, (pattern, input), Some((old_oracle, old_input)), check)
+            })
+        });
+        self.earlier_tests += old.tests();
+        outcome
     }
 
     /// [`Self::check`] with a [`Check::count`].
@@ -170,24 +184,6 @@ impl Session {
         known: &[Pattern],
     ) -> Result<Outcome<Triage>, Error> {
         triaging::run(&self.setup, language, paths, known).inspect(|outcome| self.earlier_tests += outcome.counts.tests)
-    }
-
-    fn validation(&mut self, pattern: &Pattern, check: &Check, to_reduce: usize) -> Result<Outcome<Validation>, Error> {
-        pattern.expect_instances()?;
-        let seed = self.setup.options.seed;
-        let mut terms = Terms { count: check.count, seed, rejection_is_fix: check.rejection_is_fix, baseline: None };
-        if let Some(before) = &check.before {
-            let setup = Setup { test: before.clone(), ..self.setup.clone() };
-            let mut old = Self { setup, oracle: None, earlier_tests: 0, diagnosis: None };
-            let baseline = old.with_pattern(pattern, |setup, oracle, input| {
-                validating::baseline(setup, oracle, (pattern, input), &terms)
-            });
-            self.earlier_tests += old.tests();
-            terms.baseline = Some(baseline?);
-        }
-        self.with_pattern(pattern, |setup, oracle, input| {
-            validating::run(setup, oracle, (pattern, input), &terms, to_reduce)
-        })
     }
 
     /// `work` gets the pattern's input, with its companions.

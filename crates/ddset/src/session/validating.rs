@@ -5,22 +5,20 @@ use std::time::Instant;
 
 use ddset_io::files::{folder_of, is_same_file};
 use ddset_io::text::counted;
-use ddset_oracle::{Candidate, Entry, Oracle, Stop, Verdict, find_program, has_placeholder};
-use ddset_reducer::{Plan, Progress};
+use ddset_oracle::{Candidate, Entry, Oracle, Stop, find_program, has_placeholder};
+use ddset_reducer::Progress;
 
+use super::check::Check;
 use super::outcome::{Outcome, Reason};
 use super::outputs;
 use super::setup::Setup;
 use super::test::{Kind, Test};
 use crate::error::Error;
 use crate::events::Event;
-use crate::input::{Input, folders};
+use crate::input::{Input, corpus, folders};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
-use crate::validation::{Baseline, Terms, Validation, validate};
-
-/// How many of the smallest instances that still fail are reduced. More would mostly give the same results.
-pub(super) const REDUCED_SURVIVORS: usize = 3;
+use crate::validation::{Terms, Validation, validate};
 
 /// The input that a pattern was made from, as far as it can be trusted.
 ///
@@ -77,49 +75,37 @@ fn telling(setup: &Setup) -> impl FnMut(Progress) -> Result<(), Stop> {
     }
 }
 
-/// What the build that had the bug does. `input` has its companions.
-pub(super) fn baseline(
-    setup: &Setup,
-    oracle: &mut Oracle,
-    (pattern, input): (&Pattern, &Input),
-    terms: &Terms,
-) -> Result<Baseline, Error> {
-    let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut telling(setup) };
-    let baseline = terms.baseline(pattern, &mut lab)?;
-    if baseline.failing.is_empty() {
-        return Err(Error::Test("no instance fails on the old build, so --before does not show this bug".to_owned()));
-    }
-    Ok(baseline)
-}
-
-/// Checks the fix, and reduces `to_reduce` of the inputs that fail. `input` has its companions.
+/// Checks the fix. `input` has its companions, and `old` is the oracle for the build with the bug, with its own such input.
 pub(super) fn run(
     setup: &Setup,
     oracle: &mut Oracle,
     (pattern, input): (&Pattern, &Input),
-    terms: &Terms,
-    to_reduce: usize,
+    old: Option<(&mut Oracle, &Input)>,
+    check: &Check,
 ) -> Result<Outcome<Validation>, Error> {
     let _locks = outputs::lock(setup)?;
-    let keeper = setup.audience.keeper(&pattern.findings.source);
-    let (started, mut observer) = (Instant::now(), telling(setup));
+    let terms = Terms {
+        count: check.count,
+        seed: setup.options.seed,
+        rejection_is_fix: check.rejection_is_fix,
+        known: &check.known,
+        corpus: corpus::read(&setup.options.corpus, &pattern.body.syntax, pattern.input_name())?,
+        is_brief: check.is_brief,
+    };
+    let (started, mut observer, mut old_observer) = (Instant::now(), telling(setup), telling(setup));
     let mut lab = Lab { oracle, base: input.content.clone(), observer: &mut observer };
-    let (mut validation, mut stop) = validate(pattern, &mut lab, terms);
-    let smallest: Vec<_> = validation.survivors().into_iter().take(to_reduce).map(|text| lab.candidate(text)).collect();
-    let plan = Plan { keeps_names: true, ..Plan::default() };
-    for mut survivor in smallest {
-        if stop.is_none() {
-            let reduction = ddset_reducer::reduce(&survivor, &|_| pattern.grammar(), &plan, oracle, &mut observer);
-            (survivor, stop) = (reduction.best, reduction.stop);
-        }
-        if let Some(folder) = &setup.options.files.result {
-            folders::save_by_content(&keeper, folder, &survivor)?;
-        }
-        validation.add_reduced(survivor.bytes());
-    }
+    let mut old = old.map(|(oracle, input)| Lab { oracle, base: input.content.clone(), observer: &mut old_observer });
+    let (mut validation, stop) = validate(pattern, &mut lab, old.as_mut(), &terms)?;
     if let Some(folder) = &setup.options.files.result {
-        for (_, instance) in validation.endings(Verdict::OtherCrash) {
-            folders::save_by_content(&keeper, folder, &input.content.with_bytes(0, instance))?;
+        let keeper = setup.audience.keeper(&pattern.findings.source);
+        let save = |bytes: &[u8]| folders::save_by_content(&keeper, folder, &input.content.with_bytes(0, bytes));
+        for survivor in validation.survivors.iter_mut().filter(|survivor| survivor.counts()) {
+            survivor.path = Some(save(&survivor.input)?);
+        }
+        let known = |input: &&[u8]| validation.distinct_survivors().iter().any(|survivor| survivor.input == *input);
+        for input in validation.sections().into_iter().flat_map(|section| section.inputs).filter(|input| !known(input))
+        {
+            save(input)?;
         }
     }
     let summary = format!("Ran {}", counted(validation.results().count(), "instance"));

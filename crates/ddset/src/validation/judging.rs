@@ -18,7 +18,28 @@ pub(super) fn doubts(pattern: &Pattern, terms: &Terms, record: &Record, stop: Op
     if let Some(stop) = stop {
         return vec![Doubt::Stopped { why: stop.to_string(), instances: record.instances().count() }];
     }
-    let having = |verdict: Verdict| record.runs.values().filter(move |run| run.verdict == verdict);
+    let mut doubts = about_test_and_build(pattern, terms, record);
+    // Whatever has kept the runs from passing explains these two as well.
+    if doubts.is_empty() {
+        doubts.extend(nothing_accepted(record));
+        doubts.extend(untried_forms(pattern, terms, record));
+    }
+    if !pattern.is_partial() {
+        doubts.extend(pattern.is_weak().then_some(Doubt::Weak));
+        let names = pattern.unexplained();
+        doubts.extend((!names.is_empty()).then_some(Doubt::Unexplained { names }));
+    }
+    doubts
+}
+
+pub(super) fn test_and_build_work(pattern: &Pattern, terms: &Terms, record: &Record) -> bool {
+    about_test_and_build(pattern, terms, record).iter().all(|doubt| *doubt == Doubt::Partial)
+}
+
+fn about_test_and_build(pattern: &Pattern, terms: &Terms, record: &Record) -> Vec<Doubt> {
+    // A neighbour may be slow or odd in any build.
+    let counts = |run: &&Run| run.role != Role::Neighbour || matches!(run.before, Some(Verdict::Pass | Verdict::Fail));
+    let having = |verdict: Verdict| record.runs.values().filter(counts).filter(move |run| run.verdict == verdict);
     let mut doubts = Vec::new();
     if let Some(first) = having(Verdict::NotRun).next() {
         doubts.push(Doubt::NotRun { count: having(Verdict::NotRun).count(), ending: first.ending.clone() });
@@ -33,26 +54,16 @@ pub(super) fn doubts(pattern: &Pattern, terms: &Terms, record: &Record, stop: Op
         doubts.push(Doubt::Partial);
     }
     if !terms.rejection_is_fix {
-        doubts.extend(rejection(pattern, terms, record));
+        doubts.extend(rejection(pattern, record));
     }
     doubts.extend(changed_controls(record));
-    // Whatever has kept the runs from passing explains these two as well.
-    if doubts.is_empty() {
-        doubts.extend(nothing_accepted(record));
-        doubts.extend(untried_forms(pattern, terms, record));
-    }
-    if !pattern.is_partial() {
-        doubts.extend(pattern.is_weak().then_some(Doubt::Weak));
-        let names = pattern.unexplained();
-        doubts.extend((!names.is_empty()).then_some(Doubt::Unexplained { names }));
-    }
     doubts
 }
 
-fn rejection(pattern: &Pattern, terms: &Terms, record: &Record) -> Option<Doubt> {
+fn rejection(pattern: &Pattern, record: &Record) -> Option<Doubt> {
     let evidence = pattern.evidence();
     let has_evidence = evidence.tried > 0 && !pattern.is_edited();
-    let least_share = match terms.baseline {
+    let least_share = match record.baseline {
         Some(_) => 1.0 - VALIDITY_MARGIN,
         None if has_evidence => evidence.valid as f64 / evidence.tried as f64 - VALIDITY_MARGIN,
         None => LEAST_VALID_SHARE,
@@ -95,7 +106,7 @@ fn nothing_accepted(record: &Record) -> Option<Doubt> {
 
 fn untried_forms(pattern: &Pattern, terms: &Terms, record: &Record) -> Option<Doubt> {
     let mut open = record.forms.those(|tally| !terms.is_settled(tally));
-    if let Some(baseline) = &terms.baseline {
+    if let Some(baseline) = &record.baseline {
         open.retain(|form| !baseline.sound.contains(form));
     }
     // A set may have a member that is valid only in some of the set's places, and was never seen to fail in this one.
@@ -104,20 +115,20 @@ fn untried_forms(pattern: &Pattern, terms: &Terms, record: &Record) -> Option<Do
         let seen: Vec<Form> = pattern.body.examples.iter().flat_map(|example| forms_in(pattern, example)).collect();
         open.retain(|form| seen.contains(form));
     }
-    for choice in pattern.body.choices().into_iter().filter(|_| terms.baseline.is_none() && record.room == 0) {
+    for choice in pattern.body.choices().into_iter().filter(|_| record.baseline.is_none() && record.room == 0) {
         if open.is_empty() && !record.runs.contains_key(&pattern.encoded(choice.text())) {
             open.clone_from(&choice.found.members);
         }
     }
-    let is_count_too_small = terms.count.is_some() && (record.room == 0 || terms.baseline.is_some());
+    let is_count_too_small = terms.count.is_some() && (record.room == 0 || record.baseline.is_some());
     (!open.is_empty()).then(|| Doubt::Untried { forms: spelt(pattern, &open), is_count_too_small })
 }
 
-pub(super) fn caveats(pattern: &Pattern, terms: &Terms, record: &Record) -> Vec<Caveat> {
+pub(super) fn caveats(pattern: &Pattern, record: &Record) -> Vec<Caveat> {
     let mut caveats: Vec<Caveat> = record.gone.iter().map(|name| Caveat::OriginalGone { name: name.clone() }).collect();
-    if terms.baseline.is_none() && pattern.findings.is_by_hand {
+    if record.baseline.is_none() && pattern.findings.is_by_hand {
         caveats.push(Caveat::NoEvidence);
-    } else if terms.baseline.is_none() && pattern.is_edited() {
+    } else if record.baseline.is_none() && pattern.is_edited() {
         caveats.push(Caveat::Edited);
     }
     caveats

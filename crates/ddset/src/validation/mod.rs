@@ -1,19 +1,27 @@
-//! Checks a fix by running the inputs and the instances of a pattern, and says what follows from those runs.
+//! Checks a fix by running the inputs, the instances and the neighbours of a pattern, and says what follows from those runs.
 
 mod baseline;
+mod checking;
 mod forms;
 mod judging;
+mod kinship;
 mod reasons;
 mod remainder;
 mod running;
 mod runs;
+mod searching;
+mod survivors;
+mod telling;
 
 use ddset_oracle::{Stop, Verdict};
 
-pub(crate) use self::baseline::Baseline;
+use self::checking::Checking;
 pub use self::reasons::{Caveat, Doubt};
 pub(crate) use self::running::Terms;
 pub use self::runs::{Role, Run};
+pub use self::survivors::{Kinship, Survivor};
+pub use self::telling::Section;
+use crate::error::Error;
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 
@@ -33,6 +41,8 @@ pub enum Conclusion {
     OtherCrash,
     /// Nothing fails, but the pattern is weak or too narrow, so that is little evidence.
     Unproven,
+    /// Nothing that failed still does, but some input that passed now fails, crashes or is rejected.
+    Regression,
 }
 
 /// The runs that checked a fix, and the verdict on it.
@@ -42,11 +52,16 @@ pub struct Validation {
     doubts: Vec<Doubt>,
     caveats: Vec<Caveat>,
     remarks: Vec<String>,
-    reduced: Vec<Vec<u8>>,
+    pub(crate) survivors: Vec<Survivor>,
+    /// Indices into the runs, the smallest input first.
+    failures: Vec<usize>,
+    regressions: Vec<usize>,
+    /// The experiments had no further text.
+    is_used_up: bool,
 }
 
 impl Validation {
-    /// Each different input that was run: the originals, the instances and the controls.
+    /// Each different input that was run: the originals, the instances, the controls and the neighbours.
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }
@@ -61,32 +76,40 @@ impl Validation {
         self.results().filter(|&(_, found)| found == verdict).count()
     }
 
-    /// The inputs that still fail, smallest first.
+    /// The inputs that still fail, as they were run, smallest first.
     pub fn survivors(&self) -> Vec<&[u8]> {
-        self.smallest_first(Verdict::Fail).into_iter().map(|run| &run.input[..]).collect()
+        self.failures.iter().map(|&index| &self.runs[index].input[..]).collect()
     }
 
-    fn smallest_first(&self, verdict: Verdict) -> Vec<&Run> {
-        let mut runs: Vec<&Run> = self.runs.iter().filter(|run| run.verdict == verdict).collect();
-        runs.sort_by_key(|run| (run.input.len(), &run.input));
-        runs
+    /// A few of those after reduction, which differ by more than a name. Those of known bugs are among them.
+    pub fn distinct_survivors(&self) -> &[Survivor] {
+        &self.survivors
     }
 
-    /// The smallest survivors after reduction, if the job has reduced them.
+    /// The bytes of those that count.
     pub fn reduced_survivors(&self) -> impl Iterator<Item = &[u8]> {
-        self.reduced.iter().map(Vec::as_slice)
+        self.survivors.iter().filter(|survivor| survivor.counts()).map(|survivor| &survivor.input[..])
     }
 
-    pub(crate) fn add_reduced(&mut self, survivor: &[u8]) {
-        if self.reduced_survivors().all(|known| known != survivor) {
-            self.reduced.push(survivor.to_vec());
-        }
+    /// The inputs that passed on the build with the bug, and now fail, crash or are rejected. The smallest come first.
+    pub fn regressions(&self) -> impl Iterator<Item = &Run> {
+        self.regressions.iter().map(|&index| &self.runs[index])
+    }
+
+    /// The runs that speak against the fix: survivors, regressions and new crashes.
+    pub fn objections(&self) -> impl Iterator<Item = &Run> {
+        let crashes = self.runs.iter().filter(|run| run.is_new_crash());
+        self.failures.iter().chain(&self.regressions).map(|&index| &self.runs[index]).chain(crashes)
     }
 
     /// For [`Verdict::OtherCrash`] or [`Verdict::NotRun`]: each way in which such runs ended, with its smallest input.
+    /// Regressions are left out, and so are crashes that the old build has too.
     pub fn endings(&self, verdict: Verdict) -> impl Iterator<Item = (&str, &[u8])> {
+        let is_wanted = |run: &&Run| run.verdict == verdict && (verdict != Verdict::OtherCrash || run.is_new_crash());
+        let mut runs: Vec<&Run> = self.runs.iter().filter(is_wanted).collect();
+        runs.sort_by_key(|run| (run.input.len(), &run.input));
         let mut endings = indexmap::IndexMap::new();
-        for run in self.smallest_first(verdict) {
+        for run in runs {
             endings.entry(run.ending.as_str()).or_insert(&run.input[..]);
         }
         endings.into_iter()
@@ -109,10 +132,10 @@ impl Validation {
 
     /// What follows for the fix.
     pub fn conclusion(&self) -> Conclusion {
-        let has = |verdict: Verdict| self.runs.iter().any(|run| run.verdict == verdict);
         match self.doubts.first() {
-            _ if has(Verdict::Fail) => Conclusion::StillFails,
-            _ if has(Verdict::OtherCrash) => Conclusion::OtherCrash,
+            _ if !self.failures.is_empty() => Conclusion::StillFails,
+            _ if !self.regressions.is_empty() => Conclusion::Regression,
+            _ if self.runs.iter().any(Run::is_new_crash) => Conclusion::OtherCrash,
             None => Conclusion::Fixed,
             Some(Doubt::Rejected { .. } | Doubt::OriginalRejected { .. }) => Conclusion::Rejected,
             Some(Doubt::Weak | Doubt::Unexplained { .. }) => Conclusion::Unproven,
@@ -121,15 +144,50 @@ impl Validation {
     }
 }
 
-/// If the runs end early, the verdict is on those that were done, and comes with the reason.
-pub(crate) fn validate(pattern: &Pattern, lab: &mut Lab, terms: &Terms) -> (Validation, Option<Stop>) {
-    let mut record = running::Record::new(pattern, terms);
-    let stop = running::run(pattern, lab, terms, &mut record).err();
-    let has_failure = record.runs.values().any(|run| matches!(run.verdict, Verdict::Fail | Verdict::OtherCrash));
-    let doubts = if has_failure { Vec::new() } else { judging::doubts(pattern, terms, &record, stop.as_ref()) };
+/// `old` has the build with the bug. If the runs end early, the verdict is on those that were done, and comes with the reason.
+pub(crate) fn validate(
+    pattern: &Pattern,
+    lab: &mut Lab,
+    mut old: Option<&mut Lab>,
+    terms: &Terms,
+) -> Result<(Validation, Option<Stop>), Error> {
+    let baseline = old.as_mut().map(|old| running::baseline(pattern, old, terms)).transpose()?;
+    if baseline.as_ref().is_some_and(|baseline| baseline.failing.is_empty()) {
+        return Err(Error::Test("no instance fails on the old build, so --before does not show this bug".to_owned()));
+    }
+    let record = running::Record::new(pattern, terms, baseline);
+    let mut checking = Checking { pattern, terms, record, survivors: Default::default(), is_used_up: false };
+    let stop = checking.run(lab, old).err();
+    if stop.is_some() {
+        // With no run left, this takes the last failures as they are.
+        _ = checking.survivors.sift(pattern, lab, terms, &checking.record);
+    }
+    let doubts = if checking.is_refuted() {
+        Vec::new()
+    } else {
+        judging::doubts(pattern, terms, &checking.record, stop.as_ref())
+    };
+    let Checking { record, survivors, is_used_up, .. } = checking;
     let mut remarks = Vec::from_iter(remainder::remainder(&record.forms, pattern, record.count(Verdict::Pass)));
-    remarks.extend(terms.baseline.as_ref().map(Baseline::remark));
-    let caveats = judging::caveats(pattern, terms, &record);
-    let runs = record.runs.into_values().collect();
-    (Validation { runs, doubts, caveats, remarks, reduced: Vec::new() }, stop)
+    remarks.extend(record.baseline.as_ref().map(|baseline| baseline.remark.clone()));
+    let smallest_first = |runs: &mut dyn Iterator<Item = &Run>| {
+        let mut runs: Vec<&Run> = runs.collect();
+        runs.sort_by_key(|run| (run.input.len(), &run.input));
+        runs.iter().filter_map(|run| record.runs.get_index_of(&run.input)).collect()
+    };
+    let failures = smallest_first(
+        &mut record.runs.values().filter(|run| run.has_survived() && !survivors.excused.contains(&run.input)),
+    );
+    let regressions = smallest_first(&mut record.regressions());
+    let validation = Validation {
+        failures,
+        regressions,
+        caveats: judging::caveats(pattern, &record),
+        runs: record.runs.into_values().collect(),
+        survivors: survivors.all,
+        doubts,
+        remarks,
+        is_used_up,
+    };
+    Ok((validation, stop))
 }

@@ -1,6 +1,7 @@
 //! Chooses and runs the inputs of a validation: the originals, an instance of each form, controls, and random instances.
 
 use ddset_oracle::{Stop, Verdict};
+use ddset_pattern::syntax::parsed::Parsed;
 use indexmap::{IndexMap, IndexSet};
 
 use super::baseline::Baseline;
@@ -12,7 +13,7 @@ use crate::pattern::Pattern;
 use crate::pattern::findings::Control;
 
 /// So many instances are run, unless the forms need more.
-const DEFAULT_COUNT: usize = 200;
+pub(super) const DEFAULT_COUNT: usize = 200;
 /// A form whose first instance is invalid gets so many further ones.
 const RETRIES_PER_FORM: usize = 6;
 /// So many instances are drawn for each form in the search for those. Drawing costs no run.
@@ -21,18 +22,24 @@ const DRAWS_PER_FORM: usize = 40;
 const WATCHED_RUNS: usize = 3;
 
 /// How a fix is checked.
-pub(crate) struct Terms {
+pub(crate) struct Terms<'a> {
     /// The most instances. Without a number, there are enough for every form.
     pub(crate) count: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) rejection_is_fix: bool,
-    pub(crate) baseline: Option<Baseline>,
+    /// Patterns of other bugs, whose failures do not count.
+    pub(crate) known: &'a [Pattern],
+    /// Further texts of the language.
+    pub(crate) corpus: Vec<Parsed>,
+    /// The verdict is all that is wanted, so the first failure ends the check.
+    pub(crate) is_brief: bool,
 }
 
 /// What has been run so far.
 pub(super) struct Record {
     pub(super) runs: IndexMap<Vec<u8>, Run>,
     pub(super) forms: Forms,
+    pub(super) baseline: Option<Baseline>,
     /// What the test gets, and how it ended on the old build.
     pub(super) controls: Vec<Control>,
     /// The originals that could not be read.
@@ -44,41 +51,49 @@ pub(super) struct Record {
     pub(super) room: usize,
 }
 
-impl Terms {
+impl Terms<'_> {
     /// Whether the instances of a form have shown how the build treats it.
     pub(super) fn is_settled(&self, tally: &Tally) -> bool {
         tally.passing + tally.failing > 0 || self.rejection_is_fix && tally.invalid > 0
     }
+}
 
-    /// Runs the instances on the build that had the bug.
-    pub(crate) fn baseline(&self, pattern: &Pattern, lab: &mut Lab) -> Result<Baseline, Stop> {
-        if let Some(runs) = pattern.findings.limits.repeat {
-            lab.oracle.set_patience(runs.max(lab.oracle.patience()));
-        }
-        let mut record = Record::new(pattern, self);
-        run_forms(pattern, lab, self.seed, &mut record, |tally| tally.failing > 0)?;
-        run_random(pattern, lab, self, &mut record)?;
-        let verdicts = record.runs.into_iter().map(|(input, run)| (input, run.verdict)).collect();
-        Baseline::new(pattern, lab, &verdicts, &record.forms, self.seed)
+/// Runs the instances on the build that had the bug.
+pub(super) fn baseline(pattern: &Pattern, old: &mut Lab, terms: &Terms) -> Result<Baseline, Stop> {
+    if let Some(runs) = pattern.findings.limits.repeat {
+        old.oracle.set_patience(runs.max(old.oracle.patience()));
     }
+    let mut record = Record::new(pattern, terms, None);
+    run_forms(pattern, old, terms.seed, &mut record, |tally| tally.failing > 0)?;
+    run_random(pattern, old, terms, &mut record)?;
+    let verdicts = record.runs.into_iter().map(|(input, run)| (input, run.verdict)).collect();
+    Baseline::new(pattern, old, &verdicts, &record.forms)
 }
 
 impl Record {
-    pub(super) fn new(pattern: &Pattern, terms: &Terms) -> Self {
+    pub(super) fn new(pattern: &Pattern, terms: &Terms, baseline: Option<Baseline>) -> Self {
         let encoded = |control: &Control| Control { text: pattern.encoded(&control.text), ..*control };
-        let mut controls: Vec<Control> = pattern.controls().iter().map(encoded).collect();
-        if let Some(baseline) = terms.baseline.as_ref().filter(|baseline| !baseline.controls.is_empty()) {
-            controls.clone_from(&baseline.controls);
-        }
+        let controls = match &baseline {
+            Some(baseline) => baseline.controls.clone(),
+            None => pattern.controls().iter().map(encoded).collect(),
+        };
         Self {
             runs: IndexMap::new(),
             forms: Forms::of(pattern),
+            baseline,
             controls,
             gone: Vec::new(),
             complaints: None,
             watched: 0,
             room: terms.count.unwrap_or(usize::MAX),
         }
+    }
+
+    /// The inputs that have passed before and no longer do. A build that refuses them all is broken, which is no finding.
+    pub(super) fn regressions(&self) -> impl Iterator<Item = &Run> {
+        let accepts_any =
+            self.runs.values().any(|run| run.before == Some(Verdict::Pass) && run.verdict == Verdict::Pass);
+        self.runs.values().filter(move |run| run.has_regressed() && (accepts_any || run.verdict != Verdict::Invalid))
     }
 
     pub(super) fn instances(&self) -> impl Iterator<Item = &Run> {
@@ -89,17 +104,31 @@ impl Record {
         self.instances().filter(|run| run.verdict == verdict).count()
     }
 
-    fn add(&mut self, pattern: &Pattern, lab: &Lab, role: &Role, input: Vec<u8>, verdict: Verdict) {
+    /// Returns the run, unless the input has had one.
+    pub(super) fn add(
+        &mut self,
+        pattern: &Pattern,
+        lab: &Lab,
+        role: &Role,
+        input: Vec<u8>,
+        verdict: Verdict,
+    ) -> Option<&mut Run> {
         if self.runs.contains_key(&input) {
-            return;
+            return None;
         }
-        if *role != Role::Control {
+        if matches!(role, Role::Instance | Role::Original(_)) {
             self.forms.add(pattern, &input, verdict);
         }
         let trace = lab.oracle.trace(&lab.candidate(&input), verdict);
         let ending = trace.map_or_else(|| format!("`{}`", verdict.as_str()), ToString::to_string);
-        let exit_code = lab.passing_exit_code(&input);
-        self.runs.insert(input.clone(), Run { role: role.clone(), input, verdict, ending, exit_code });
+        let before = match role {
+            Role::Control => Some(Verdict::Pass),
+            Role::Instance if self.baseline.is_some() => Some(Verdict::Fail),
+            _ => None,
+        };
+        let (exit_code, is_private) = (lab.passing_exit_code(&input), matches!(role, Role::Original(_)));
+        let run = Run { role: role.clone(), input: input.clone(), verdict, before, is_private, ending, exit_code };
+        Some(self.runs.entry(input).or_insert(run))
     }
 
     /// Runs an input with no other run going on, and looks at what the test prints.
@@ -142,32 +171,35 @@ impl Record {
     }
 }
 
-pub(super) fn run(pattern: &Pattern, lab: &mut Lab, terms: &Terms, record: &mut Record) -> Result<(), Stop> {
-    let wanted = lab.oracle.patience();
-    let needed = pattern.findings.limits.repeat.max(terms.baseline.as_ref().map(|baseline| baseline.patience));
-    lab.oracle.set_patience(wanted.max(needed.unwrap_or(1)));
+/// Runs the inputs that were reported, and an instance of each form. A flaky failure gets the runs that it needed.
+pub(super) fn run_known_failures(
+    pattern: &Pattern,
+    lab: &mut Lab,
+    terms: &Terms,
+    record: &mut Record,
+) -> Result<(), Stop> {
+    let needed = pattern.findings.limits.repeat.max(record.baseline.as_ref().map(|baseline| baseline.patience));
+    lab.oracle.set_patience(lab.oracle.patience().max(needed.unwrap_or(1)));
     for original in &pattern.findings.originals {
         match original.content() {
             // An input that was minimal already is run as the first instance.
-            Some(bytes) if terms.baseline.is_none() && *bytes == *pattern.reduced_input() => {}
+            Some(bytes) if record.baseline.is_none() && *bytes == *pattern.reduced_input() => {}
             Some(bytes) => record.run_watched(pattern, lab, &Role::Original(original.name()), bytes.to_vec())?,
             None => record.gone.push(original.name()),
         }
     }
-    match &terms.baseline {
-        Some(baseline) => record.run_all(pattern, lab, &Role::Instance, baseline.failing.iter().cloned())?,
-        None => {
-            run_forms(pattern, lab, terms.seed, record, |tally| terms.is_settled(tally))?;
-            // Each form has had enough runs to show a flaky failure. The others only add variety.
-            lab.oracle.set_patience(wanted);
-            run_random(pattern, lab, terms, record)?;
-        }
+    if terms.is_brief && terms.known.is_empty() && record.runs.values().any(Run::has_survived) {
+        return Ok(());
     }
-    lab.oracle.set_patience(wanted);
+    match record.baseline.as_ref().map(|baseline| baseline.failing.clone()) {
+        Some(failing) => record.run_all(pattern, lab, &Role::Instance, failing.into_iter()),
+        None => run_forms(pattern, lab, terms.seed, record, |tally| terms.is_settled(tally)),
+    }
+}
+
+pub(super) fn run_controls(pattern: &Pattern, lab: &mut Lab, record: &mut Record) -> Result<(), Stop> {
     let controls: Vec<Vec<u8>> = record.controls.iter().map(|control| control.text.clone()).collect();
-    record.run_all(pattern, lab, &Role::Control, controls.into_iter())?;
-    lab.oracle.set_patience(wanted.max(needed.unwrap_or(1)));
-    Ok(())
+    record.run_all(pattern, lab, &Role::Control, controls.into_iter())
 }
 
 /// The reduced input, an instance for each form and place, and further ones for the forms that are not settled by those.
@@ -207,7 +239,7 @@ fn run_forms(
 }
 
 /// Random instances are made as they are run, since there may be millions.
-fn run_random(pattern: &Pattern, lab: &mut Lab, terms: &Terms, record: &mut Record) -> Result<(), Stop> {
+pub(super) fn run_random(pattern: &Pattern, lab: &mut Lab, terms: &Terms, record: &mut Record) -> Result<(), Stop> {
     let count = terms.count.unwrap_or(DEFAULT_COUNT).saturating_sub(record.instances().count());
     record.run_all(pattern, lab, &Role::Instance, pattern.instances(terms.seed).take(count))
 }

@@ -2,14 +2,14 @@
 
 pub mod frames;
 pub mod lists;
-pub mod neighbours;
 pub mod parsed;
 pub mod spelling;
 pub mod writing;
 
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use ddset_grammar::{ExprId, Grammar, NodeId, RuleId};
+use ddset_grammar::{ExprId, Grammar, NodeId, RuleId, Tree};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
@@ -109,6 +109,21 @@ impl Syntax {
 
     pub fn parse(&self, text: &[u8]) -> Parsed {
         Parsed::new(self.grammar.parse_with_empty_lists(text))
+    }
+
+    /// The same for texts that differ only in their names and literals, and in white space.
+    pub fn shape(&self, parsed: &Parsed) -> u64 {
+        let mut hasher = std::hash::DefaultHasher::new();
+        parsed.tree.walk(Tree::ROOT, |node| {
+            let is_word = self.is_word(parsed, node);
+            if is_word {
+                parsed.tree.rule(node).hash(&mut hasher);
+            } else if parsed.tree.size(node) == 1 && !parsed.words_of(node).is_empty() {
+                parsed.tree.text_of(node).hash(&mut hasher);
+            }
+            !is_word
+        });
+        hasher.finish()
     }
 
     /// Parses a variant of `model`, unless it leaves the grammar in more places than that does.
