@@ -28,3 +28,12 @@ fn parse_prints_json_and_strict_rejects() {
     assert_eq!(tree["children"][0]["children"][1]["children"][0]["token"], "N");
     sandbox.run("parse bad --grammar Sum.g4 --strict", 1).says("bad:2:1").says(r#"expected "(", V or N"#);
 }
+
+#[test]
+fn the_rules_that_cannot_be_generated_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("G.g4", "grammar G; file: (plain | {old}? legacy) EOF; plain: 'a'; legacy: 'b';");
+    sandbox.write("g.yaml", "name: g\ngrammars: [G.g4]\npredicates: {old: unknown}\n");
+    assert!(sandbox.run("grammar --grammar g.yaml", 0).stdout.contains("cannot be generated: legacy\n"));
+    assert!(!sandbox.run("grammar --grammar G.g4", 0).stdout.contains("cannot be generated"));
+}

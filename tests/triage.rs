@@ -65,7 +65,7 @@ fn known_bugs_are_set_aside() {
 fn a_stopped_run_goes_on_where_it_was() {
     let (whole, parted) = (calculator(), calculator());
     whole.run(&format!("{TRIAGE} --jobs 1"), 0);
-    parted.run(&format!("{TRIAGE} --jobs 1 --max-tests 60"), 0).says("2 not looked at yet");
+    parted.run(&format!("{TRIAGE} --jobs 1 --max-tests 60"), 0).says("pending");
     parted.run(&format!("{TRIAGE} --jobs 1 --resume"), 0);
     assert_eq!(groups(&parted), groups(&whole));
     assert!(parted.calls() < whole.calls() + 20, "{} against {}", parted.calls(), whole.calls());
@@ -82,7 +82,9 @@ fn crashes_in_a_folder_of_afl_are_told_apart_by_their_signatures() {
     );
     sandbox.write("out/default/fuzzer_stats", "A").write("out/default/queue/id:000000", "A");
     sandbox.write("out/default/crashes/README.txt", "A").write("out/default/crashes/id:0,sig:06", b"\xff\0xA");
-    sandbox.write("out/default/crashes/id:1,sig:06", b"\xff\0xA").write("out/default/crashes/id:2,sig:06", "yB\n");
+    sandbox.write("out/default/crashes/id:1,sig:06", b"\xff\0xA").write("out/HONGGFUZZ.REPORT.TXT", "A");
+    // A resumed run has moved the earlier findings aside.
+    sandbox.write("out/default/crashes.2026-03-01-02:00:00/id:2,sig:06", "yB\n");
     std::os::unix::fs::symlink("gone", sandbox.path("out/default/crashes/id:3")).unwrap();
     let run = sandbox.run("triage out --checks 5 -- ./subject {}", 0);
     assert!(run.says("skipped a file").stdout.contains("depth > 0"));
@@ -109,7 +111,8 @@ fn a_ledger_of_format_1_opens_and_a_damaged_one_is_kept() {
         sandbox.write(&format!("bugs/{name}"), content);
     }
     sandbox.run(TRIAGE, 0);
-    assert_eq!((groups(&sandbox), sandbox.calls()), (vec!["bug-1: parens-1 parens-2".to_owned()], 0));
+    assert_eq!(groups(&sandbox), ["bug-1: parens-1 parens-2"]);
+    assert_eq!(list(&sandbox)["bugs"][0]["new"], false);
 
     sandbox.write("bugs/ledger.json", "{\"format\": 1, ").run(TRIAGE, 2).says("ledger.json is damaged");
     assert_eq!(sandbox.read("bugs/ledger.json"), "{\"format\": 1, ");
@@ -122,4 +125,101 @@ fn findings_are_not_written_over() {
     sandbox.run(&format!("{TRIAGE} --out-dir found"), 2).says("it holds findings");
     sandbox.run(&format!("{TRIAGE} --report found/passes"), 2);
     assert_eq!(sandbox.list("found"), ["parens-1", "parens-2", "passes"]);
+}
+
+/// A subject that crashes in one way on each of the given words.
+fn crashing_on(sandbox: &Sandbox, words: &str) {
+    sandbox.script("tool", &format!(r#"printf . >>"$HERE/calls"; grep -qE '{words}' "$1" && kill -SEGV $$; exit 0"#));
+}
+
+const ON_TOOL: &str = "triage f --jobs 1 --checks 5 --effort quick";
+
+#[test]
+fn every_claim_is_confirmed_at_the_cost_of_one_further_run() {
+    let sandbox = Sandbox::new();
+    crashing_on(&sandbox, "true|null");
+    sandbox.write("f/0.json", "[true]").run(&format!("{ON_TOOL} -- ./tool {{}}"), 0);
+    let calls = sandbox.calls();
+    for number in 10..40 {
+        sandbox.write(&format!("f/{number}.json"), format!("[{number}, true, 1000000]"));
+    }
+    sandbox.run(&format!("{ON_TOOL} -- ./tool {{}}"), 0);
+    assert!((60..70).contains(&(sandbox.calls() - calls)), "{}", sandbox.calls() - calls);
+
+    sandbox.write("f/rare.json", "[true, null]").run(&format!("{ON_TOOL} -- ./tool {{}}"), 0);
+    assert_eq!(groups(&sandbox)[1], "bug-2: rare.json");
+}
+
+#[test]
+fn findings_that_are_alike_are_not_one_bug_and_not_a_known_one() {
+    let sandbox = Sandbox::new();
+    crashing_on(&sandbox, "width|depth");
+    sandbox.write("f/1.json", r#"{"width": -1}"#).write("f/2.json", r#"{"depth": -1}"#);
+    sandbox.write("old.yaml", "format: 3\nlanguage: json\npattern: '\"width\"'\n");
+    sandbox.run(&format!("{ON_TOOL} --known old.yaml -- ./tool {{}}"), 0).says("1 known");
+    assert_eq!(groups(&sandbox), ["bug-1: 2.json"]);
+}
+
+#[test]
+fn any_budget_leaves_each_signature_listed_and_the_rest_pending() {
+    let sandbox = Sandbox::new();
+    sandbox.script("tool", r#"grep -q true "$1" && kill -SEGV $$; grep -q null "$1" && kill -ABRT $$; exit 0"#);
+    sandbox.write("f/1.json", "[1, true]").write("f/2.json", "[22, true]").write("f/3.json", "[3, null]");
+    let run = sandbox.run(&format!("{ON_TOOL} --max-tests 4 -- ./tool {{}}"), 0);
+    assert!(!run.says("1 pending").stderr.contains("no new bug"));
+    assert_eq!(groups(&sandbox), ["bug-1: 1.json", "bug-2: 3.json"]);
+    assert_eq!(list(&sandbox)["signatures"][0]["members"].as_array().unwrap().len(), 2);
+
+    sandbox.run(&format!("{ON_TOOL} -- ./tool {{}}"), 0);
+    assert_eq!(groups(&sandbox), ["bug-1: 1.json 2.json", "bug-2: 3.json"]);
+}
+
+#[test]
+fn a_changed_subject_has_all_files_run_again() {
+    let sandbox = Sandbox::new();
+    crashing_on(&sandbox, "true");
+    sandbox.write("f/1.json", "[1, true]").write("f/2.json", "[2, null]").run(&format!("{ON_TOOL} -- ./tool {{}}"), 0);
+    crashing_on(&sandbox, "null");
+    sandbox.run(&format!("{ON_TOOL} -- ./tool {{}}"), 0).says("Gone since the subject changed: bug-1");
+    assert_eq!(
+        (groups(&sandbox), &list(&sandbox)["passing"][0]),
+        (vec!["bug-2: 2.json".to_owned()], &"f/1.json".into())
+    );
+}
+
+#[test]
+fn each_finding_keeps_its_extension_and_an_odd_one_ends_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.script(
+        "tool",
+        r#"grep -q odd "$1" && exit 127; case $1 in *.toml) grep -q true "$1" && kill -SEGV $$;; esac; exit 0"#,
+    );
+    sandbox.write("f/1.json", "true").write("f/2.json", "\"odd\"").write("f/3.toml", "a = true\n");
+    sandbox.run(&format!("{ON_TOOL} -- ./tool {{}}"), 0).says("1 skipped");
+    assert_eq!(groups(&sandbox), ["bug-1: 3.toml"]);
+}
+
+#[test]
+fn a_finding_that_timed_out_is_run_again_when_there_is_more_time() {
+    let sandbox = Sandbox::new();
+    sandbox.script("tool", r#"[ -e "$HERE/busy" ] && sleep 5; grep -q true "$1" && kill -SEGV $$; exit 0"#);
+    sandbox
+        .write("f/1.json", "[true]")
+        .write("busy", "")
+        .run(&format!("{ON_TOOL} --timeout 0.2 -- ./tool {{}}"), 0)
+        .says("timed out");
+    std::fs::remove_file(sandbox.path("busy")).unwrap();
+    sandbox.run(&format!("{ON_TOOL} --timeout 20 -- ./tool {{}}"), 0);
+    assert_eq!(groups(&sandbox), ["bug-1: 1.json"]);
+}
+
+#[test]
+fn equal_files_are_run_once() {
+    let sandbox = Sandbox::new();
+    crashing_on(&sandbox, "null");
+    for number in 0..500 {
+        sandbox.write(&format!("f/{number}.json"), "[true]");
+    }
+    sandbox.run(&format!("{ON_TOOL} -- ./tool {{}}"), 0).says("500 passing");
+    assert_eq!(sandbox.calls(), 1);
 }

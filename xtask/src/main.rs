@@ -19,6 +19,8 @@ use clap::Parser;
 enum Task {
     /// Compare reducers by size, test runs and time
     Bench(bench::reduction::Args),
+    /// Plant a bug for each of many published grammars, and check its pattern
+    BenchGrammars(bench::grammars::Args),
     /// Time the parser
     BenchParse,
     /// Score the patterns of `ddset abstract`
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<ExitCode> {
     match task {
         Task::Bench(args) => bench::reduction::run(&args)?,
+        Task::BenchGrammars(args) => bench::grammars::run(&args)?,
         Task::BenchParse => parse_bench::run()?,
         Task::BenchPatterns(args) => bench::patterns::run(&args)?,
         Task::BenchScale(args) => bench::scale::run(&args)?,

@@ -39,20 +39,33 @@ pub(crate) fn run(args: &Triage, common: Common, console: &Console) -> Result<St
         (triage.passing.len(), "passing"),
         (triage.invalid.len(), "invalid"),
         (triage.skipped.len(), "skipped"),
-        (triage.pending.len(), "not looked at yet"),
+        (triage.pending.len(), "pending"),
     ];
     let others: Vec<String> =
         others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
     if !others.is_empty() {
         console.note(format_args!("Set aside: {}.", others.join(", ")));
     }
-    let presumed: usize = triage.bugs.iter().map(|bug| bug.presumed.len()).sum();
-    if presumed > 0 {
-        console
-            .note(format_args!("No pattern matches {}, whose bugs are only presumed.", counted(presumed, "finding")));
+    if !triage.gone.is_empty() {
+        console.note(format_args!("Gone since the subject changed: {}.", triage.gone.join(", ")));
+    }
+    for crash in triage.signatures.iter().filter(|crash| triage.bugs.iter().all(|bug| bug.signature != crash.signature))
+    {
+        if let Some((signature, smallest)) =
+            crash.signature.as_ref().zip(crash.smallest.as_ref().filter(|_| !triage.pending.is_empty()))
+        {
+            console.note(format_args!(
+                "{}, such as {}, crash with {signature}.",
+                counted(crash.members.len(), "finding"),
+                quoted(smallest)
+            ));
+        }
     }
     let next = match triage.bugs.first() {
         Some(bug) => format!("Next, to check a fix: ddset validate {} with the same test", quoted(&bug.pattern_file)),
+        None if !triage.pending.is_empty() || !triage.skipped.is_empty() => {
+            "No bug is listed, but some files have no verdict; the list names them.".to_owned()
+        }
         None if triage.known.is_empty() => {
             "No finding fails. Unless conditions are given, a command fails only if it crashes.".to_owned()
         }
@@ -69,7 +82,7 @@ fn write_table(out: &mut dyn Write, bugs: &[Bug]) -> io::Result<()> {
         [
             name,
             bug.members.len().to_string(),
-            line(&bug.pattern.reduced_input()),
+            format!("{}{}", if bug.is_reduced { "" } else { "(not reduced yet) " }, line(&bug.pattern.reduced_input())),
             line(bug.signature.as_deref().unwrap_or_default().as_bytes()),
         ]
     };

@@ -68,6 +68,6 @@ pub use crate::session::options::{Files, Options};
 pub use crate::session::outcome::{Outcome, Reason};
 pub use crate::session::test::Test;
 pub use crate::session::{Session, serve_as_worker};
-pub use crate::triage::listing::{Bug, Triage};
+pub use crate::triage::listing::{Bug, Crash, Triage};
 pub use crate::validation::{Caveat, Conclusion, Doubt, Kinship, Role, Run, Section, Survivor, Validation};
 pub use ddset_pattern::occurrence::{Fill, Occurrence};

@@ -1,5 +1,6 @@
 //! The benchmarks that run the `ddset` binary from outside. docs/benchmarks.md gives their methods.
 
+pub(crate) mod grammars;
 pub(crate) mod patterns;
 pub(crate) mod reduction;
 pub(crate) mod scale;

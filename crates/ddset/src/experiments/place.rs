@@ -9,8 +9,8 @@ use super::scene::{Scene, Texts, in_turns, varied};
 
 /// A parent with fewer other forms is no more than brackets or a list, and the one above it is changed too.
 const FEW_FRAMES: usize = 12;
-/// Frames of several steps are mostly plain ones inside each other. So many are listed at a time.
-const DEEPER_FRAMES: usize = 16;
+/// Frames of several steps are mostly plain ones inside each other. So many of the shortest are tried.
+const DEEPER_FRAMES: usize = 40;
 /// A fragment is moved within so many of the constructs around it.
 const MAX_LEVELS: usize = 6;
 
@@ -20,11 +20,11 @@ fn framed(scene: &Scene, outer: NodeId, rng: &mut ChaCha8Rng) -> Option<(Texts, 
     let (&(outer, _), &(kept, rule)) = (scene.constructs_at(outer).first()?, scene.constructs().last()?);
     let frames = scene.kit.between(Root::at(syntax, parsed, outer)?, rule);
     let mut frames = varied(frames.iter().collect(), |frame| frame.outline(), rng);
-    frames.sort_by_key(|frame| frame.depth() + usize::from(frame.is_rare()));
+    frames.sort_by_cached_key(|frame| (frame.depth() > 1 || frame.is_rare()).then(|| frame.outline().len()));
     let kept = parsed.lifted(kept);
     let texts =
         frames.iter().map(|frame| frame.put(syntax, parsed.text(), parsed.extent(outer), &kept, scene.filling).text);
-    Some((texts.collect(), frames.iter().filter(|frame| frame.depth() == 1).count()))
+    Some((texts.collect(), frames.iter().filter(|frame| frame.depth() == 1 && !frame.is_rare()).count()))
 }
 
 /// The constructs around the site that have more words, the nearest first.

@@ -55,8 +55,9 @@ pub(super) fn varied<T>(mut items: Vec<T>, text: impl Fn(&T) -> Vec<u8>, rng: &m
     let mut counts: FxHashMap<Vec<u8>, usize> = FxHashMap::default();
     let mut numbered = Vec::new();
     for item in items {
-        let mut build = text(&item);
-        build.retain(|byte| !b" +-*/%<>=!&|^~".contains(byte));
+        let plain = |byte: u8| if b"-*/%<>=!&|^~".contains(&byte) { b'+' } else { byte };
+        let mut build: Vec<u8> = text(&item).into_iter().filter(|&byte| byte != b' ').map(plain).collect();
+        build.dedup();
         numbered.push((*counts.entry(build).and_modify(|count| *count += 1).or_default(), item));
     }
     numbered.sort_by_key(|(number, _)| *number);

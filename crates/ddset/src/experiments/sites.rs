@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ddset_grammar::{NodeId, Tree};
 use ddset_pattern::syntax::parsed::Parsed;
+use ddset_pattern::template::Family;
 use indexmap::IndexMap;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -118,6 +119,26 @@ impl Seed {
         Self { example, nodes, needed: needed.into_keys().collect(), cores }
     }
 
+    /// The nodes of a match. Of a change of another example, it has only those that are new.
+    fn of_match(examples: &Examples, example: ExampleId, family: &Family) -> Option<Self> {
+        let parsed = &examples.all[example].parsed;
+        let found = family.find(&examples.syntax, parsed)?;
+        let cores: Vec<NodeId> = found.cores.iter().map(|&core| parsed.outermost(core)).collect();
+        let (mut seed, free) = (Self::at_change(examples, example), found.free_words(family));
+        for (&node, weight) in &mut seed.nodes {
+            if !cores.iter().any(|&core| parsed.tree.contains(core, node)) {
+                let is_around = cores.iter().any(|&core| parsed.tree.contains(node, core));
+                *weight = if is_around { AROUND_A_FRAGMENT } else { 0.0 };
+            } else if free.hold(parsed, node) && !cores.contains(&node) {
+                *weight = IN_A_HOLE;
+            } else if !is_keyword(examples, parsed, node) {
+                seed.needed.push(node);
+            }
+        }
+        seed.nodes.retain(|_, weight| *weight > 0.0);
+        Some(Self { cores, ..seed })
+    }
+
     /// An input also gets experiments where the pattern says nothing.
     fn with_the_rest(mut self, examples: &Examples) -> Self {
         let parsed = &examples.all[self.example].parsed;
@@ -188,15 +209,21 @@ pub(crate) fn all_over(examples: &Examples, ids: impl Iterator<Item = ExampleId>
     sites
 }
 
-/// Sites where no learner is at hand: all over the first example, and in others where they differ from their parents.
-/// Each group of those comes with what it counts.
-pub(crate) fn at_changes(examples: &Examples, groups: &[(&[ExampleId], f64)], rng: &mut ChaCha8Rng) -> Vec<Site> {
-    let mut sites = all_over(examples, std::iter::once(0), rng);
+/// Sites where no learner is at hand: in the match of `family` in each example, or else where that differs from its parent.
+/// Each group of examples comes with what it counts.
+pub(crate) fn in_matches(
+    examples: &Examples,
+    family: &Family,
+    groups: &[(&[ExampleId], f64)],
+    rng: &mut ChaCha8Rng,
+) -> Vec<Site> {
+    let mut sites = vec![Site { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 }];
     for &(ids, weight) in groups {
         for &id in ids {
-            Seed::at_change(examples, id).add_sites(examples, ONE_FORM.min(weight / ids.len() as f64), &mut sites, rng);
+            let seed = Seed::of_match(examples, id, family).unwrap_or_else(|| Seed::at_change(examples, id));
+            let most = if examples.all[id].origin.parent.is_some() { ONE_FORM } else { 1.0 };
+            seed.add_sites(examples, most.min(weight / ids.len() as f64), &mut sites, rng);
         }
     }
-    sites.push(Site { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 });
     sites
 }

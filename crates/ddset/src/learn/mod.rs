@@ -34,7 +34,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::clause::Clause;
 use self::matching::Matcher;
-pub(crate) use self::parts::{Roles, reasons, roles};
+pub(crate) use self::parts::{Roles, reasons, roles, shared_words};
 use self::score::{AT_FIRST, FINAL, Fit, Prices, Scorer};
 use self::term::Term;
 use crate::examples::{ExampleId, Examples, Label};
@@ -100,7 +100,7 @@ impl Hypothesis {
 
 pub(crate) struct Learner<'a> {
     pub(crate) examples: &'a Examples,
-    /// The test may fail for several bugs, so only an input gets a clause of its own.
+    /// The test may fail for several bugs, so only an input gets a clause that shares no part with the others.
     pub(crate) is_strict: bool,
     /// How many times the usual work it may do.
     pub(crate) patience: usize,
@@ -224,11 +224,14 @@ impl<'a> Draft<'a> {
             let best = stretched.min_by(|one, other| one.1.score.total_cmp(&other.1.score));
             let best = best.filter(|(_, fit)| fit.score < before);
             // What has not been reduced would give a clause for whatever else is rare in it.
-            let may_add = is_input || !is_strict && !examples.all[id].origin.is_private;
+            let may_add = is_input || !examples.all[id].origin.is_private;
             let new = (may_add && best.is_none())
                 .then(|| covering::new_clause(&self.scorer(None), id, false, true))
                 .flatten();
-            match (best, new.filter(|fit| fit.score < before)) {
+            match (
+                best,
+                new.filter(|fit| fit.score < before && (is_input || !is_strict || self.is_related(&fit.clause))),
+            ) {
                 (Some((index, fit)), _) => self.fits[index] = fit,
                 (_, Some(new)) => {
                     self.fits.push(new);
@@ -237,6 +240,19 @@ impl<'a> Draft<'a> {
                 _ => refusals += usize::from(may_add),
             }
         }
+    }
+
+    /// Whether a clause has a construct of the pattern in it, and a keyword in that.
+    fn is_related(&self, clause: &Clause) -> bool {
+        let known = self.scorer(None).known;
+        let is_telling = |term: &&Term| {
+            term.pieces().iter().any(|part| !part.is_hole()) && term.word_count(self.matcher.examples) > 1
+        };
+        clause
+            .terms()
+            .into_iter()
+            .filter(is_telling)
+            .any(|term| known.iter().any(|own| own.identity() == term.identity()))
     }
 
     /// Makes one clause of the last and an earlier one, if that improves the score.

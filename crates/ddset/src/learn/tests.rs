@@ -81,3 +81,23 @@ fn each_part_has_a_passing_example_as_its_reason() {
     let passing: Vec<Vec<u8>> = passing.collect();
     assert!(passing.contains(&b"true".to_vec()) && passing.contains(&b"[1]".to_vec()), "{}", hypothesis.text);
 }
+
+#[test]
+fn a_set_that_stands_in_two_places_grows_in_both() {
+    let failing = ["(a?.b).c", "(a?.b)[c]", "(a?.[b]).c", "((a?.b)).c"];
+    let passing =
+        ["a?.b.c", "(a).c", "(a.b).c", "(a?.b)", "(a)[c]", "(a.b)[c]", "(a?.b) + c", "(a[b]).c", "((a)).c", "a?.b[c]"];
+    let (examples, hypothesis) = learnt("javascript", &failing, &passing);
+    let is_matched =
+        |text: &str| hypothesis.family.find(&examples.syntax, &examples.syntax.parse(text.as_bytes())).is_some();
+    assert!(is_matched("(((x?.[0])))[1]") && !is_matched("((x[0]))[1]"), "{}", hypothesis.text);
+}
+
+#[test]
+fn a_comment_can_be_the_cause() {
+    let failing = ["a = 1  # b\n", "c = 2  # dd\n", "x = y  #\n"];
+    let passing = ["a = 1\n", "# b\na = 1\n", "a = 1\n# b\n", "a  # b\n", "1  # b\n", "f(1)  # b\n"];
+    let (examples, hypothesis) = learnt("python", &failing, &passing);
+    assert!(hypothesis.text.ends_with("comment after: any"), "{}", hypothesis.text);
+    assert_eq!(hypothesis.covered, examples.failing);
+}

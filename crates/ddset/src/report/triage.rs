@@ -28,7 +28,6 @@ struct BugPart {
     reduced: String,
     pattern: Headline,
     count: usize,
-    presumed: usize,
     members: Vec<String>,
 }
 
@@ -42,7 +41,6 @@ fn bug_part(bug: &Bug, environment: &Environment) -> BugPart {
         reduced: shown(MAX_REDUCED_BYTES),
         pattern: headline(&bug.pattern),
         count: bug.members.len(),
-        presumed: bug.presumed.len(),
         members: bug
             .members
             .iter()
@@ -54,6 +52,7 @@ fn bug_part(bug: &Bug, environment: &Environment) -> BugPart {
 pub(crate) fn triage_page(triage: &Triage) -> Result<String, minijinja::Error> {
     let known = triage.known.values().map(Vec::len).sum();
     let others = [
+        (triage.gone.len(), "Bugs that have gone"),
         (known, "Known"),
         (triage.passing.len(), "Passing"),
         (triage.invalid.len(), "Invalid"),

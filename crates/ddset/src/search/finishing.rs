@@ -69,7 +69,13 @@ impl Search<'_, '_> {
                 .take(MAX_CONTROLS)
                 .map(control)
                 .collect(),
-            unexplained: self.public(true).filter(is_missed).take(MAX_UNEXPLAINED).map(|id| self.text(id)).collect(),
+            // Where there are several bugs, those may be of another.
+            unexplained: self
+                .public(true)
+                .filter(|id| !self.task.is_strict() && is_missed(id))
+                .take(MAX_UNEXPLAINED)
+                .map(|id| self.text(id))
+                .collect(),
             unexplored: Unexplored { untried: 0, invalid: self.invalid },
             evidence_for: Some(hash_of(body.text.as_bytes())),
             ..known

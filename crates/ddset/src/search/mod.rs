@@ -5,6 +5,7 @@ mod daring;
 mod finishing;
 mod rounds;
 mod start;
+mod uniting;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use ddset_reducer::{Effort, Plan};
 use rand_chacha::ChaCha8Rng;
 
 use self::bench::Bench;
+pub(crate) use self::uniting::{Lesson, unite};
 use crate::examples::{ExampleId, Examples};
 use crate::experiments::{Agenda, Kit};
 use crate::lab::Lab;
@@ -33,8 +35,22 @@ pub(crate) struct Task<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) seed: u64,
     pub(crate) checks: usize,
-    /// The test may fail for several bugs, so only what is plainly the same one joins the pattern.
-    pub(crate) is_strict: bool,
+    /// Where the test may fail for several bugs: the patterns of the others that are known. Then only what is plainly
+    /// the same bug joins the pattern.
+    pub(crate) rivals: Option<Vec<Pattern>>,
+}
+
+impl Task<'_> {
+    fn is_strict(&self) -> bool {
+        self.rivals.is_some()
+    }
+}
+
+/// What a search has found. If it has ended early, the pattern is partial and comes with the reason.
+pub(crate) struct Learnt {
+    pub(crate) pattern: Pattern,
+    pub(crate) lessons: Vec<Lesson>,
+    pub(crate) stop: Option<Stop>,
 }
 
 /// When the search ends: after so many texts, or so many rounds in a row without a surprise.
@@ -42,8 +58,8 @@ fn limits(task: &Task) -> (usize, usize) {
     match task.plan.effort {
         Effort::Quick => (250, 1),
         Effort::Thorough => (5000, 12),
-        // A strict search learns no further forms, so more rounds would only cost runs for each bug of a triage.
-        _ if task.is_strict => (250, 1),
+        // In a triage, the other findings show further forms.
+        _ if task.is_strict() => (320, 1),
         _ => (1100, 5),
     }
 }
@@ -68,14 +84,14 @@ struct Search<'a, 'l> {
 /// Gets a partial pattern after each round.
 type Keep<'a> = &'a mut dyn FnMut(&dyn Fn() -> Pattern) -> Result<(), Stop>;
 
-/// If the search ends early, the pattern is partial and comes with the reason.
-pub(crate) fn generalize(task: &Task, lab: &mut Lab, keep: Keep) -> (Pattern, Option<Stop>) {
+pub(crate) fn generalize(task: &Task, lab: &mut Lab, keep: Keep) -> Learnt {
     let mut attempts = Attempts::new(lab.oracle);
     loop {
         let mut search = Search::new(task, lab);
-        let (pattern, stop) = (search.run(keep), search.bench.stop);
-        if stop.is_some() || !attempts.must_repeat(lab.oracle) {
-            return (pattern, stop);
+        let pattern = search.run(keep);
+        let learnt = search.into_learnt(pattern);
+        if learnt.stop.is_some() || !attempts.must_repeat(lab.oracle) {
+            return learnt;
         }
         // Some of the answers so far were misses of a flaky test.
         lab.oracle.take_answers();
@@ -96,11 +112,15 @@ impl Search<'_, '_> {
         self.finish()
     }
 
+    fn into_learnt(self, pattern: Pattern) -> Learnt {
+        Learnt { pattern, lessons: Lesson::all_of(&self.examples), stop: self.bench.stop }
+    }
+
     fn learn(&mut self, patience: usize) {
         self.bench.report("learn");
         let is_stopped = || self.bench.is_interrupted();
         let learner =
-            Learner { examples: &self.examples, is_strict: self.task.is_strict, patience, is_stopped: &is_stopped };
+            Learner { examples: &self.examples, is_strict: self.task.is_strict(), patience, is_stopped: &is_stopped };
         let learnt = learner.learn(self.reduced, &self.hypothesis);
         // What was cut short may be little more than a quotation.
         if !is_stopped() {

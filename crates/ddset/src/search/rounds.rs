@@ -68,9 +68,8 @@ impl Search<'_, '_> {
         !surprises.is_empty() || is_first || has_reduced
     }
 
-    /// Where the test fails for several bugs, a failure counts only if the pattern has foretold it.
     fn may_be_another_bug(&self, parsed: &Parsed) -> bool {
-        self.task.is_strict && self.hypothesis.family.find(&self.task.syntax, parsed).is_none()
+        self.task.rivals.iter().flatten().any(|rival| rival.matches(parsed.text()))
     }
 
     fn is_wrong(&self, id: ExampleId) -> bool {
@@ -108,7 +107,7 @@ impl Search<'_, '_> {
         } else {
             let is_long = |&id: &ExampleId| self.examples.all[id].origin.is_private && !self.shortened.contains(&id);
             let missed = self.examples.by_size(self.examples.failing.difference(covered).filter(is_long));
-            let Some(&id) = missed.first().filter(|_| !self.task.is_strict) else { return false };
+            let Some(&id) = missed.first().filter(|_| !self.task.is_strict()) else { return false };
             (id, SURPRISE_STEPS)
         };
         let (syntax, family) = (&self.task.syntax, &self.hypothesis.family);

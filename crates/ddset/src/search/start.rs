@@ -40,7 +40,7 @@ impl<'a, 'l> Search<'a, 'l> {
             kit,
             examples,
             hypothesis: Hypothesis::default(),
-            agenda: Agenda::new(if task.is_strict {
+            agenda: Agenda::new(if task.is_strict() {
                 |source| !matches!(source, Source::Material | Source::Grammar)
             } else {
                 |_| true

@@ -85,7 +85,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
                 plan,
                 seed: options.seed,
                 checks: options.checks,
-                is_strict: false,
+                rivals: None,
             },
         )
     };
@@ -158,7 +158,7 @@ fn find_pattern(job: &mut Job, task: &Task) -> Pattern {
         None => Ok(()),
     };
     let mut lab = Lab { oracle: job.oracle, base: job.best.clone(), observer: &mut observer };
-    let pattern;
-    (pattern, job.stop) = generalize(task, &mut lab, &mut keep);
-    pattern
+    let learnt = generalize(task, &mut lab, &mut keep);
+    job.stop = learnt.stop;
+    learnt.pattern
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::findings::Findings;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const FILE: &str = "ledger.json";
 /// That is over a million findings.
 const MAX_BYTES: usize = 256 << 20;
@@ -32,12 +32,24 @@ pub(crate) enum Standing {
     Passing,
     Invalid,
     Skipped(String),
-    /// `kind` is an index into [`Ledger::kinds`]. A presumed owner is only the likeliest one.
+    /// After so many seconds.
+    TimedOut(f64),
+    /// `kind` is an index into [`Ledger::kinds`]. Without an owner, it is pending.
     Failing {
         kind: usize,
         owner: Option<Owner>,
-        is_presumed: bool,
     },
+}
+
+/// How far the work on a bug has come.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Stage {
+    /// Its input is a finding as it was given.
+    Found,
+    Reduced,
+    #[default]
+    Generalized,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,22 +65,49 @@ pub(crate) struct BugRecord {
     pub(crate) kind: usize,
     /// The name of the file with its reduced input.
     pub(crate) reduced: String,
+    #[serde(default)]
+    pub(crate) stage: Stage,
+    /// It has not been seen since the subject or the test changed.
+    #[serde(default)]
+    pub(crate) is_stale: bool,
+    /// Its reduced input has been run since then.
+    #[serde(default)]
+    pub(crate) has_been_tried: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
     format: u32,
+    /// A hash of the test and the build that gave the verdicts.
+    #[serde(default)]
+    subject: Option<String>,
+    /// For each known pattern of the last run, a hash of its text.
+    #[serde(default)]
+    pub(crate) known: IndexMap<String, String>,
     /// The ways in which findings crash. A test that only says "fails" has one, with no trace.
     pub(crate) kinds: Vec<Option<Trace>>,
     pub(crate) bugs: Vec<BugRecord>,
-    /// By the hash of the content.
+    /// By the hash of the content and its name.
     pub(crate) records: IndexMap<String, Record>,
 }
 
-fn is_same_crash(one: &Trace, other: &Trace) -> bool {
+fn is_same_crash(one: Option<&Trace>, other: Option<&Trace>, build: Build) -> bool {
+    let (Some(one), Some(other)) = (one, other) else { return one == other };
     let both = one.signature.as_ref().zip(other.signature.as_ref());
     one.status == other.status
-        && both.map_or(one.signature == other.signature, |(one, other)| one.recognizes(other, Build::Same))
+        && both.map_or(one.signature == other.signature, |(one, other)| one.recognizes(other, build))
+}
+
+impl Standing {
+    pub(crate) fn why_skipped(&self) -> Option<String> {
+        match self {
+            Self::Skipped(why) => Some(why.clone()),
+            Self::TimedOut(seconds) => {
+                Some(format!("it timed out after {seconds} s; a larger --timeout tries it again"))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl BugRecord {
@@ -108,7 +147,7 @@ impl Ledger {
         let ledger: Self = serde_json::from_str(&text).map_err(damage)?;
         let is_name = |name: &String| Path::new(name).file_name().is_some_and(|own| own == name.as_str());
         let is_sound = |record: &Record| match &record.standing {
-            Standing::Failing { kind, owner, .. } => {
+            Standing::Failing { kind, owner } => {
                 *kind < ledger.kinds.len() && !matches!(owner, Some(Owner::Bug(bug)) if *bug >= ledger.bugs.len())
             }
             _ => true,
@@ -133,13 +172,52 @@ impl Ledger {
             let paths = findings.all.get(hash).into_iter().flat_map(|finding| &finding.paths);
             record.paths.extend(paths.map(|path| path.to_string_lossy().into_owned()));
         }
+        self.records.retain(|_, record| !record.paths.is_empty());
+    }
+
+    /// Takes note of the subject. If that is another one, or the ledger does not say, no verdict holds any longer.
+    /// Returns whether any has gone.
+    pub(crate) fn meet(&mut self, subject: Option<String>) -> bool {
+        let is_stale = (self.subject != subject || self.format < FORMAT) && !self.records.is_empty();
+        (self.subject, self.format) = (subject, FORMAT);
+        if is_stale {
+            for record in self.records.values_mut() {
+                record.standing =
+                    Standing::Skipped("it was run on an earlier build, and has not been given again".to_owned());
+            }
+            for bug in &mut self.bugs {
+                (bug.is_stale, bug.has_been_tried) = (true, false);
+            }
+        }
+        is_stale
+    }
+
+    /// Whether findings of this kind may be those of a bug. A new build moves the lines in a signature.
+    pub(crate) fn may_have(&self, bug: &BugRecord, kind: usize) -> bool {
+        bug.kind == kind
+            || bug.is_stale && is_same_crash(self.kinds[bug.kind].as_ref(), self.kinds[kind].as_ref(), Build::Other)
+    }
+
+    /// Gives a finding to its owner, which has then been seen on this build.
+    pub(crate) fn assign(&mut self, hash: &str, kind: usize, owner: Owner) {
+        if let Owner::Bug(bug) = owner {
+            (self.bugs[bug].kind, self.bugs[bug].is_stale) = (kind, false);
+        }
+        self.set(hash, Standing::Failing { kind, owner: Some(owner) });
+    }
+
+    /// Makes the findings of the owners for which `is_void` holds pending again.
+    pub(crate) fn release(&mut self, is_void: impl Fn(&Owner) -> bool) {
+        for record in self.records.values_mut() {
+            if let Standing::Failing { owner, .. } = &mut record.standing {
+                owner.take_if(|owner| is_void(owner));
+            }
+        }
     }
 
     /// The index of a way to fail, which is added if it is new.
     pub(crate) fn kind_of(&mut self, trace: Option<&Trace>) -> usize {
-        let is_it = |known: &Option<Trace>| {
-            known.as_ref().zip(trace).map_or(known.as_ref() == trace, |(known, trace)| is_same_crash(known, trace))
-        };
+        let is_it = |known: &Option<Trace>| is_same_crash(known.as_ref(), trace, Build::Same);
         self.kinds.iter().position(is_it).unwrap_or_else(|| {
             self.kinds.push(trace.cloned());
             self.kinds.len() - 1
@@ -153,7 +231,7 @@ impl Ledger {
     /// The hashes of the findings of one kind that have no owner yet.
     pub(crate) fn pending(&self, wanted: usize) -> Vec<String> {
         let is_pending =
-            |record: &Record| matches!(record.standing, Standing::Failing { kind, owner: None, .. } if kind == wanted);
+            |record: &Record| matches!(record.standing, Standing::Failing { kind, owner: None } if kind == wanted);
         self.records.iter().filter(|(_, record)| is_pending(record)).map(|(hash, _)| hash.clone()).collect()
     }
 

@@ -1,4 +1,4 @@
-//! How alike texts are, for where patterns do not tell.
+//! How alike texts are, which orders the work and the list. It is no evidence.
 
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, capture_diff_slices, diff_ratio};
@@ -33,25 +33,9 @@ impl Pieces {
         Self(text.iter().map(|&byte| (byte, None)).chain(pairs).collect())
     }
 
-    /// The share of the pieces of a reduced input that a finding has too.
-    pub(crate) fn share_in(&self, finding: &Self) -> f32 {
-        self.0.iter().filter(|piece| finding.0.contains(piece)).count() as f32 / self.0.len().max(1) as f32
-    }
-}
-
-/// The pieces of a reduced input, each with the number of its bug's reduced inputs that have it. A name that just
-/// happens to be in one thus counts for little.
-pub(crate) struct Profile(Vec<(Piece, usize)>);
-
-impl Profile {
-    pub(crate) fn of(reduced: &[u8], of_same_bug: &[Pieces]) -> Self {
-        let count = |piece: &Piece| of_same_bug.iter().filter(|other| other.0.contains(piece)).count();
-        Self(Pieces::of(reduced).0.iter().map(|piece| (*piece, count(piece))).collect())
-    }
-
-    pub(crate) fn share_in(&self, finding: &Pieces) -> f32 {
-        let present: usize = self.0.iter().filter(|(piece, _)| finding.0.contains(piece)).map(|(_, count)| count).sum();
-        present as f32 / self.0.iter().map(|(_, count)| count).sum::<usize>().max(1) as f32
+    /// How many quarters of the pieces of a reduced input a finding has too.
+    pub(crate) fn quarters_in(&self, finding: &Self) -> usize {
+        4 * self.0.intersection(&finding.0).count() / self.0.len().max(1)
     }
 }
 
@@ -71,12 +55,6 @@ pub(crate) fn most_distinct_first<T>(items: Vec<T>, text: impl Fn(&T) -> Vec<u8>
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn what_all_inputs_of_a_bug_have_outweighs_what_one_has() {
-        let profile = Profile::of(b"a=$s", &["a=$s", "b=$t", "c=$u"].map(|text| Pieces::of(text.as_bytes())));
-        assert!(profile.share_in(&Pieces::of(b"x = $y")) > profile.share_in(&Pieces::of(b"a=s")));
-    }
 
     #[test]
     fn the_odd_one_comes_second() {

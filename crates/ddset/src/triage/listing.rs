@@ -2,31 +2,47 @@
 
 use std::path::{Path, PathBuf};
 
-use ddset_io::files::FileError;
 use ddset_oracle::Build;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::ledger::{BugRecord, Ledger, Owner, Standing};
+use super::findings::Findings;
+use super::ledger::{Ledger, Owner, Stage, Standing};
 use super::likeness::most_distinct_first;
 use crate::pattern::Pattern;
 
-/// Findings, sorted into bugs. Each file is in one list.
+/// Findings, sorted into bugs. Each file is in one list, and a failing one also under its signature.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Triage {
     /// The bugs that no known pattern describes. Each is the one least like those before it.
     pub bugs: Vec<Bug>,
+    /// The names of the bugs of an earlier run that the present subject does not show.
+    pub gone: Vec<String>,
+    /// The ways in which findings crash, as their first runs have shown. One of them may have several bugs.
+    pub signatures: Vec<Crash>,
     /// For each known pattern, by the name of its file, the findings that it has claimed.
     pub known: IndexMap<String, Vec<PathBuf>>,
     /// The files on which the test does not fail.
     pub passing: Vec<PathBuf>,
     /// The files that it calls invalid.
     pub invalid: Vec<PathBuf>,
-    /// The files that a run which was stopped early has not come to.
+    /// The files that have not been run, or that fail and have no evidence for a bug yet. A later run goes on with them.
     pub pending: Vec<PathBuf>,
     /// The files that gave no verdict, each with the reason.
     pub skipped: IndexMap<String, String>,
+}
+
+/// The findings that crash in one way.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Crash {
+    /// How the subject crashes. A test that only says "fails" has none.
+    pub signature: Option<String>,
+    /// The findings, whatever their bugs.
+    pub members: Vec<PathBuf>,
+    /// The smallest of those that were given to this run.
+    pub smallest: Option<PathBuf>,
 }
 
 /// The findings that fail for one cause.
@@ -37,15 +53,15 @@ pub struct Bug {
     pub name: String,
     /// The findings.
     pub members: Vec<PathBuf>,
-    /// Those members that were neither reduced nor matched, and are only likelier to be this bug than another.
-    pub presumed: Vec<PathBuf>,
+    /// Whether its input has been reduced. Until then that is its smallest finding.
+    pub is_reduced: bool,
     /// The file with the reduced input.
     #[serde(rename = "reduced")]
     pub reduced_file: PathBuf,
     /// The pattern's file.
     #[serde(rename = "pattern")]
     pub pattern_file: PathBuf,
-    /// The pattern, which has the reduced input too.
+    /// The pattern, which has the reduced input too. It is partial if a run was stopped before it was made.
     #[serde(skip)]
     pub pattern: Pattern,
     /// How the subject crashes, if the test is a command that shows that.
@@ -64,61 +80,89 @@ pub(crate) fn may_own(pattern: &Pattern, ledger: &Ledger, kind: usize) -> bool {
     kept.zip(ledger.signature(kind)).is_none_or(|(kept, seen)| kept.recognizes(seen, Build::Other))
 }
 
+fn signature(ledger: &Ledger, kind: usize) -> Option<String> {
+    ledger.kinds[kind]
+        .as_ref()
+        .map(|trace| trace.signature.as_ref().map_or_else(|| trace.to_string(), ToString::to_string))
+}
+
+fn shown(path: &Path) -> PathBuf {
+    path.to_string_lossy().into_owned().into()
+}
+
 impl Triage {
     /// The bugs from `first_new` on were found by this run.
     pub(crate) fn of(
         ledger: &Ledger,
         patterns: &Patterns,
+        findings: &Findings,
         out_dir: &Path,
         first_new: usize,
-        unreadable: &[FileError],
     ) -> Self {
-        let bug = |(index, record): (usize, &BugRecord)| {
-            Some(Bug {
-                name: record.name.clone(),
-                members: Vec::new(),
-                presumed: Vec::new(),
-                reduced_file: record.reduced_path(out_dir),
-                pattern_file: record.pattern_path(out_dir),
-                pattern: patterns.get(&Owner::Bug(index))?.clone(),
-                signature: ledger.kinds[record.kind]
-                    .as_ref()
-                    .map(|trace| trace.signature.as_ref().map_or_else(|| trace.to_string(), ToString::to_string)),
-                is_new: index >= first_new,
-            })
-        };
-        let (mut all, mut bugs): (Self, Vec<Option<Bug>>) =
-            (Self::default(), ledger.bugs.iter().enumerate().map(bug).collect());
+        let (mut all, mut members) = (Self::default(), vec![Vec::new(); ledger.bugs.len()]);
+        let (mut crashes, mut open_kinds): (IndexMap<usize, Crash>, Vec<usize>) = Default::default();
         for record in ledger.records.values() {
             let paths = record.paths.iter().map(PathBuf::from);
             match &record.standing {
                 Standing::Passing => all.passing.extend(paths),
                 Standing::Invalid => all.invalid.extend(paths),
-                Standing::Skipped(why) => {
-                    all.skipped.extend(record.paths.iter().map(|path| (path.clone(), why.clone())))
+                Standing::Failing { kind, owner } => {
+                    let new = || Crash { signature: signature(ledger, *kind), members: Vec::new(), smallest: None };
+                    crashes.entry(*kind).or_insert_with(new).members.extend(paths.clone());
+                    match owner {
+                        Some(Owner::Known(name)) => all.known.entry(name.clone()).or_default().extend(paths),
+                        Some(Owner::Bug(bug)) => members[*bug].extend(paths),
+                        None => {
+                            all.pending.extend(paths);
+                            open_kinds.extend((!open_kinds.contains(kind)).then_some(*kind));
+                        }
+                    }
                 }
-                Standing::Failing { owner: None, .. } => all.pending.extend(paths),
-                Standing::Failing { owner: Some(Owner::Known(name)), .. } => {
-                    all.known.entry(name.clone()).or_default().extend(paths)
+                other => all
+                    .skipped
+                    .extend(record.paths.iter().filter_map(|path| Some((path.clone(), other.why_skipped()?)))),
+            }
+        }
+        let mut is_sorted = true;
+        for (hash, finding) in &findings.all {
+            match ledger.records.get(hash).map(|record| &record.standing) {
+                Some(Standing::Failing { kind, .. }) => {
+                    _ = crashes[kind].smallest.get_or_insert_with(|| shown(&finding.paths[0]))
                 }
-                Standing::Failing { owner: Some(Owner::Bug(index)), is_presumed, .. } => {
-                    let Some(bug) = &mut bugs[*index] else { continue };
-                    bug.presumed.extend(paths.clone().filter(|_| *is_presumed));
-                    bug.members.extend(paths);
+                Some(_) => {}
+                None => {
+                    all.pending.extend(finding.paths.iter().map(|path| shown(path)));
+                    is_sorted = false;
                 }
             }
         }
-        all.skipped
-            .extend(unreadable.iter().map(|error| (error.path.to_string_lossy().into_owned(), error.message.clone())));
-        for (bug, record) in bugs.into_iter().zip(&ledger.bugs).filter_map(|(bug, record)| Some((bug?, record))) {
-            let is_it = |(owner, known): &(&Owner, &Pattern)| {
+        all.signatures = crashes.into_values().collect();
+        all.skipped.extend(
+            findings.unreadable.iter().map(|error| (error.path.to_string_lossy().into_owned(), error.message.clone())),
+        );
+        for ((index, record), members) in ledger.bugs.iter().enumerate().zip(members) {
+            let pattern = &patterns[&Owner::Bug(index)];
+            let is_it = |(owner, known): (&Owner, &Pattern)| {
                 matches!(owner, Owner::Known(_))
                     && may_own(known, ledger, record.kind)
-                    && known.matches(&bug.pattern.reduced_input())
+                    && known.matches(&pattern.reduced_input())
             };
-            match patterns.iter().find(is_it) {
-                Some((Owner::Known(name), _)) => all.known.entry(name.clone()).or_default().extend(bug.members),
-                _ => all.bugs.push(bug),
+            if record.is_stale {
+                let may_return = !is_sorted
+                    || !record.has_been_tried
+                    || open_kinds.iter().any(|&kind| ledger.may_have(record, kind));
+                all.gone.extend((!may_return).then(|| record.name.clone()));
+            } else if !members.is_empty() || !patterns.iter().any(is_it) {
+                all.bugs.push(Bug {
+                    name: record.name.clone(),
+                    members,
+                    is_reduced: record.stage > Stage::Found,
+                    reduced_file: record.reduced_path(out_dir),
+                    pattern_file: record.pattern_path(out_dir),
+                    pattern: pattern.clone(),
+                    signature: signature(ledger, record.kind),
+                    is_new: index >= first_new,
+                });
             }
         }
         all.bugs.sort_by_key(|bug| std::cmp::Reverse(bug.members.len()));

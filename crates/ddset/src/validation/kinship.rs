@@ -33,25 +33,17 @@ fn part(syntax: &Syntax, parsed: &Parsed, node: NodeId) -> Option<Part> {
 pub(super) fn has_part_of(pattern: &Pattern, text: &[u8]) -> bool {
     let (syntax, family, mut needed) = (&pattern.body.syntax, &pattern.body.family, FxHashSet::default());
     for example in pattern.body.stock().covering() {
-        let (parsed, mut free) = (&example.parsed, Vec::new());
+        let (parsed, free) = (&example.parsed, example.found.free_words(family));
         for capture in &example.found.captures {
-            match family.element(capture.site) {
-                Element::Hole(Hole { limit: Limit::Like(_) | Limit::Bounds(_), rule, .. }) => {
-                    _ = needed.insert(Part::Limited(*rule))
-                }
-                Element::Hole(_) | Element::Gap(_) => free.push(capture.words.clone()),
-                _ => {}
+            if let Element::Hole(Hole { limit: Limit::Like(_) | Limit::Bounds(_), rule, .. }) =
+                family.element(capture.site)
+            {
+                needed.insert(Part::Limited(*rule));
             }
         }
         for &core in &example.found.cores {
-            let is_free = |node: NodeId| {
-                let own = parsed.words_of(node);
-                own != parsed.words_of(core)
-                    && free.iter().any(|words| words.start <= own.start && own.end <= words.end)
-            };
-            needed.extend(
-                parsed.tree.subtree(core).filter(|&node| !is_free(node)).filter_map(|node| part(syntax, parsed, node)),
-            );
+            let is_needed = |&node: &NodeId| parsed.words_of(node) == parsed.words_of(core) || !free.hold(parsed, node);
+            needed.extend(parsed.tree.subtree(core).filter(is_needed).filter_map(|node| part(syntax, parsed, node)));
         }
     }
     let least = syntax.parse(syntax.grammar.minimal(syntax.grammar.start()).unwrap_or_default().as_bytes());

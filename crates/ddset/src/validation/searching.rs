@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::running::{Record, Terms};
 use super::runs::Role;
 use crate::examples::{ExampleId, Examples, Origin};
-use crate::experiments::{Agenda, Kit, Proposal, Stage, at_changes};
+use crate::experiments::{Agenda, Kit, Proposal, Source, Stage, in_matches};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 use crate::pattern::findings::Control;
@@ -23,8 +23,10 @@ const MAX_FORMS: usize = 32;
 const MAX_SURPRISES: usize = 16;
 /// A larger original is run, but would make slow hosts for the fragments.
 const MAX_HOST_BYTES: usize = 64 << 10;
-/// What the forms and the surprises count beside the reduced input, on which `abstract` has spent most of its runs.
-const FORMS: f64 = 1.5;
+/// What each group of examples counts beside the reduced input. A reduction pushes values to the edge of the failure, where
+/// a sibling may just pass, so the originals are changed too.
+const ORIGINALS: f64 = 0.5;
+const FORMS: f64 = 1.0;
 const SURPRISES: f64 = 1.0;
 /// So many neighbours that pass on the old build also become controls, if the pattern has fewer.
 const LEAST_CONTROLS: usize = 8;
@@ -34,6 +36,7 @@ pub(super) struct Search<'a> {
     examples: Examples,
     kit: Kit,
     agenda: Agenda,
+    originals: Vec<ExampleId>,
     forms: Vec<ExampleId>,
     surprises: Vec<ExampleId>,
     rng: ChaCha8Rng,
@@ -61,12 +64,26 @@ impl<'a> Search<'a> {
         let originals = originals
             .filter(|bytes| bytes.len() <= MAX_HOST_BYTES)
             .map(|bytes| syntax.parse(&Encoding::decode(&bytes).1));
-        for host in originals.chain(terms.corpus.iter().cloned()) {
-            examples.add(host, false, Origin { is_private: true, ..Origin::default() });
+        // They pass now, if the fix is any good.
+        let private = Origin { is_private: true, ..Origin::default() };
+        let mut originals: Vec<ExampleId> = originals.map(|original| examples.add(original, false, private)).collect();
+        originals.retain(|&id| id != 0 && pattern.body.family.find(syntax, &examples.all[id].parsed).is_some());
+        for host in &terms.corpus {
+            examples.add(host.clone(), false, private);
         }
         let kit = Kit::new(syntax, &reduced, examples.all.iter().map(|example| &example.parsed));
-        let (agenda, rng) = (Agenda::new(|_| true), stream(terms.seed, Purpose::Neighbours));
-        Self { pattern, examples, kit, agenda, forms: forms.into_iter().collect(), surprises: Vec::new(), rng }
+        // Texts that are made from the grammar alone would only find other bugs.
+        let (agenda, rng) = (Agenda::new(|source| source != Source::Grammar), stream(terms.seed, Purpose::Neighbours));
+        Self {
+            pattern,
+            examples,
+            kit,
+            agenda,
+            originals,
+            forms: forms.into_iter().collect(),
+            surprises: Vec::new(),
+            rng,
+        }
     }
 
     /// Runs up to `most` further neighbours, on both builds if there are two. Returns how many, which is 0 at the end.
@@ -78,7 +95,12 @@ impl<'a> Search<'a> {
         most: usize,
     ) -> Result<usize, Stop> {
         let (pattern, family) = (self.pattern, &self.pattern.body.family);
-        let sites = at_changes(&self.examples, &[(&self.forms, FORMS), (&self.surprises, SURPRISES)], &mut self.rng);
+        let sites = in_matches(
+            &self.examples,
+            family,
+            &[(&[0], 1.0), (&self.originals, ORIGINALS), (&self.forms, FORMS), (&self.surprises, SURPRISES)],
+            &mut self.rng,
+        );
         self.agenda.next_round();
         let stage = Stage { kit: &self.kit, examples: &self.examples, family };
         let batch = self.agenda.propose(stage, &sites, most.min(BATCH), &mut self.rng);

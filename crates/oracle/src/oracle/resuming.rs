@@ -14,6 +14,12 @@ use crate::journal::{self, Header, Journal};
 use crate::pool::RunId;
 
 impl Oracle {
+    /// A hash of the test and of the build that it runs, which differs if verdicts may. A closure has none.
+    pub fn fingerprint(&self, original: &Candidate) -> Option<String> {
+        let build = self.subject.build(original)?;
+        Some(blake3::hash(&[&self.identity[..], build.as_bytes()].concat()).to_hex()[..32].to_owned())
+    }
+
     /// Takes over the runs of an earlier journal, and returns their number.
     pub fn resume(&mut self, path: &Path, original: &Candidate) -> Result<usize, Stop> {
         let mut expected = Header::new(original.key, &self.identity);

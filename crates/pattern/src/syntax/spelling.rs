@@ -50,7 +50,21 @@ impl Automaton for Compiled {
     }
 }
 
-/// A text that matches, and is one of `rule` too.
+/// A text that is likely to match, and to be one of `rule`. It borrows the first or last character of `model`, which may be
+/// quotes, where the expression leaves them open.
+pub fn sample_like(
+    grammar: &Grammar,
+    rule: RuleId,
+    pattern: &str,
+    model: &[u8],
+    rng: &mut ChaCha8Rng,
+) -> Option<Vec<u8>> {
+    let (plain, first, last) = (sample(pattern, rng)?, model.get(..1)?, &model[model.len() - 1..]);
+    let ends: [[&[u8]; 2]; 4] = [[b"", b""], [first, b""], [b"", last], [first, last]];
+    ends.into_iter().map(|[before, after]| [before, &plain, after].concat()).find(|text| grammar.accepts(rule, text))
+}
+
+/// A text that matches, and is one of `rule` too, if there is any. The search for that takes far longer.
 pub fn sample_of(grammar: &Grammar, rule: RuleId, pattern: &str, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let plain = sample(pattern, rng)?;
     if grammar.accepts(rule, &plain) {

@@ -24,10 +24,13 @@ const MAX_SLACK: usize = 24;
 /// The fillers of holes without links are numbered from here, so that they differ from those of links.
 const UNLINKED: usize = 10;
 
-/// A random text for a hole. `model` is one that fits it.
+/// A random text for a hole. `model` is one that fits it, or else the shortest of its rule.
 pub fn draw(syntax: &Syntax, hole: &Hole, model: &[u8], steer: &dyn Steer, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     match (&hole.limit, hole.rule) {
         (Limit::Bounds(bounds), _) => bounds.draw(&String::from_utf8_lossy(model), rng).map(String::into_bytes),
+        (Limit::Like(like), Some(rule)) if !model.is_empty() && like.admits(model) => {
+            spelling::sample_like(&syntax.grammar, rule, &like.source, model, rng)
+        }
         (Limit::Like(like), Some(rule)) => spelling::sample_of(&syntax.grammar, rule, &like.source, rng),
         (Limit::Like(like), None) => spelling::sample(&like.source, rng),
         (_, Some(rule)) => {

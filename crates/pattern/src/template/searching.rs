@@ -1,10 +1,12 @@
 //! Finds a family in an input: each fragment in a place that it may have, with links that agree.
 
+use std::ops::Range;
+
 use ddset_grammar::{NodeId, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Bindings, Capture, Matcher, Way, amount_id, joined};
-use super::{Clause, Family, Fragment, SetId};
+use super::{Clause, Element, Family, Fragment, Hole, Limit, SetId};
 use crate::syntax::Syntax;
 use crate::syntax::parsed::Parsed;
 
@@ -18,6 +20,28 @@ pub struct Found {
     pub members: Vec<(SetId, usize)>,
     /// In the order of the text.
     pub captures: Vec<Capture>,
+}
+
+/// The words that stand in the gaps and the plain holes of a match.
+pub struct FreeWords(Vec<Range<usize>>);
+
+impl FreeWords {
+    pub fn hold(&self, parsed: &Parsed, node: NodeId) -> bool {
+        let own = parsed.words_of(node);
+        self.0.iter().any(|words| words.start <= own.start && own.end <= words.end)
+    }
+}
+
+impl Found {
+    pub fn free_words(&self, family: &Family) -> FreeWords {
+        let is_free = |capture: &&Capture| {
+            matches!(
+                family.element(capture.site),
+                Element::Gap(_) | Element::Hole(Hole { limit: Limit::None, link: None, .. })
+            )
+        };
+        FreeWords(self.captures.iter().filter(is_free).map(|capture| capture.words.clone()).collect())
+    }
 }
 
 #[derive(Clone)]

@@ -161,3 +161,26 @@ fn a_directive_with_capitals_or_odd_spaces_is_refused() {
         assert_eq!(read(&syntax("javascript"), pattern).err().unwrap().0, 2, "{pattern}");
     }
 }
+
+#[test]
+fn a_fragment_can_need_a_comment() {
+    check("python", "x = <expression>\ncomment after: any", &["x = 1  # a\n"], &["x = 1\n# a\n", "x = 1\n"]);
+    check(
+        "javascript",
+        "f()\ncomment before: /.*PURE.*/",
+        &["a = /* PURE */ f()"],
+        &["/* PURE */ a = f()", "/**/ f()"],
+    );
+    check("javascript", "f(a)\ncomment inside: any", &["f(/**/ a)"], &["f(a) /**/"]);
+    check("javascript", "f(a)\ncomment anywhere: any", &["// x\nb; f(a)"], &["f(a)"]);
+}
+
+#[test]
+fn a_fragment_can_be_kept_from_a_word() {
+    check("json", "null\nnot after: :", &["[null]"], &["{\"a\": null}"]);
+}
+
+#[test]
+fn a_fragment_can_be_of_several_rules() {
+    check("json", "<A>\nas: array | object\nwhere A = []\n| {}", &["[1, []]", "[{}]"], &["[1]"]);
+}

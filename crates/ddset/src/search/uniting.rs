@@ -1,0 +1,76 @@
+//! Looks for one pattern that explains the runs of two searches, which shows that they are about one bug.
+
+use super::{Learnt, Search, Task};
+use crate::examples::{Examples, Origin};
+use crate::lab::Lab;
+use crate::learn;
+use crate::pattern::Pattern;
+
+/// Of the valid instances of such a pattern, at least this share must fail.
+const LEAST_PRECISION: f64 = 0.85;
+/// The two searches have had their own forms, so the learner gets more time than in a round.
+const PATIENCE: usize = 2;
+
+/// A run that a pattern was learnt from.
+#[derive(Clone)]
+pub(crate) struct Lesson {
+    text: Vec<u8>,
+    fails: bool,
+    is_private: bool,
+    /// It is a reduced input.
+    is_input: bool,
+}
+
+impl Lesson {
+    pub(super) fn all_of(examples: &Examples) -> Vec<Self> {
+        let mut lessons = Vec::new();
+        for (id, example) in examples.all.iter().enumerate() {
+            let (text, is_private) = (example.text().to_vec(), example.origin.is_private);
+            lessons.push(Self {
+                text,
+                fails: example.fails,
+                is_private,
+                is_input: examples.inputs.contains(id) && !is_private,
+            });
+        }
+        lessons
+    }
+
+    /// Those that a pattern's file has kept.
+    pub(crate) fn all_in(pattern: &Pattern) -> Vec<Self> {
+        let lesson = |text: Vec<u8>, fails: bool| Self { text, fails, is_private: false, is_input: false };
+        let failing = pattern.body.examples.iter().map(|text| lesson(text.clone(), true));
+        failing.chain(pattern.controls().into_iter().map(|control| lesson(control.text, false))).collect()
+    }
+}
+
+/// The task's reduced input is that of the first bug, and the last input among the `lessons` that of the second. They
+/// are one bug if the pattern needs `least_shared` of its words for both, and its instances fail.
+pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson], least_shared: f64) -> Option<Learnt> {
+    let mut search = Search::new(task, lab);
+    let mut other = search.reduced;
+    for Lesson { text, fails, is_private, is_input } in lessons {
+        let id = search.examples.add(
+            task.syntax.parse(text),
+            *fails,
+            Origin { parent: None, is_private: *is_private, is_input: *is_input },
+        );
+        other = if *is_input { id } else { other };
+    }
+    let is_one_bug = |search: &Search| {
+        let inputs = &search.examples.inputs;
+        let shared = |first| learn::shared_words(&search.examples, &search.hypothesis.clauses, [first, other]);
+        inputs.is_subset(&search.hypothesis.covered)
+            && inputs.ones().any(|first| first != other && shared(first) >= least_shared)
+    };
+    search.learn(PATIENCE);
+    if !is_one_bug(&search) {
+        return None;
+    }
+    // The pattern may only look so, as long as no run has tested what it claims beyond the two.
+    search.round();
+    let pattern = search.finish();
+    let evidence = pattern.evidence();
+    let is_precise = evidence.valid > 0 && evidence.failing as f64 >= LEAST_PRECISION * evidence.valid as f64;
+    (search.bench.stop.is_some() || is_precise && is_one_bug(&search)).then(|| search.into_learnt(pattern))
+}

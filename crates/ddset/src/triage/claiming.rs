@@ -1,0 +1,183 @@
+//! Finds the owner of a finding: a pattern matches it or its reduced form, and the failure goes with the matched part.
+
+use ddset_grammar::is_word_byte;
+use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
+use ddset_pattern::syntax::frames::Frames;
+use ddset_reducer::{Algorithm, Plan, Progress, Unit};
+use indexmap::IndexMap;
+
+use super::defusing::defused;
+use super::desk::{Desk, Halt, candidate};
+use super::findings::Text;
+use super::ledger::{Owner, Stage};
+use crate::pattern::Pattern;
+
+/// Where the subject rejects a text without the matched part, so many ways of taking it out are tried.
+const ATTEMPTS: usize = 3;
+/// So many claims are made ready before any is run, whatever the number of jobs.
+const BATCH: usize = 256;
+/// After so many parts that were not the only cause, what is left of a finding is reduced to the end.
+const MAX_CAUSES: usize = 6;
+
+/// A pattern that has matched more of the inputs that passed in its search is loose.
+const MOST_PASSING_MATCHED: usize = 8;
+
+/// The work on the findings of one kind.
+pub(super) struct Bench<'d, 'a> {
+    pub(super) desk: &'d mut Desk<'a>,
+    pub(super) oracle: &'d mut Oracle,
+    pub(super) kind: usize,
+    pub(super) base: Candidate,
+    frames: IndexMap<Owner, Frames>,
+}
+
+pub(super) enum Cause {
+    Owned(Owner),
+    /// No pattern matches the reduced text. It comes with the text that its reduction began with.
+    New {
+        reduced: Text,
+        whole: Text,
+    },
+}
+
+/// A loose pattern matches many findings of other bugs, and taking all its matches out would take their causes too. So it
+/// speaks only for texts that are hardly longer than its own input.
+fn describes(pattern: &Pattern, bytes: &[u8]) -> bool {
+    let (own, size) = (pattern.reduced_input(), |text: &[u8]| {
+        text.chunk_by(|&one, &other| is_word_byte(one) && is_word_byte(other))
+            .filter(|word| !word[0].is_ascii_whitespace())
+            .count()
+    });
+    let is_loose = pattern.evidence().passing_matched > MOST_PASSING_MATCHED;
+    !pattern.findings.is_by_hand && own == bytes
+        || (!is_loose || 2 * size(bytes) <= 3 * size(&own)) && pattern.matches(bytes)
+}
+
+impl<'d, 'a> Bench<'d, 'a> {
+    pub(super) fn new(desk: &'d mut Desk<'a>, oracle: &'d mut Oracle, kind: usize, base: Candidate) -> Self {
+        Self { desk, oracle, kind, base, frames: IndexMap::new() }
+    }
+
+    pub(super) fn verdict(&mut self, text: &Text) -> Result<Verdict, Stop> {
+        let verdict = self.oracle.verdict(&candidate(&self.base, text))?;
+        self.desk.observer()(Progress { pass: "confirm", counts: self.oracle.counts(), best: None })?;
+        Ok(verdict)
+    }
+
+    /// The first owner whose pattern matches, or was made from this very text.
+    fn matching(desk: &Desk, kind: usize, bytes: &[u8]) -> Option<Owner> {
+        let is_made = |owner: &Owner| !matches!(owner, Owner::Bug(bug) if desk.ledger.bugs[*bug].stage == Stage::Found);
+        let mut owners = desk.owners(kind).filter(|(owner, _)| is_made(owner));
+        let found = owners.find(|(_, pattern)| describes(pattern, bytes));
+        found.map(|(owner, _)| owner.clone())
+    }
+
+    fn without_match(&mut self, owner: &Owner, text: &Text, attempt: usize) -> Option<Text> {
+        let pattern = &self.desk.patterns[owner];
+        let syntax = &pattern.body.syntax;
+        let frames = self
+            .frames
+            .entry(owner.clone())
+            .or_insert_with(|| Frames::new(syntax, &syntax.parse(&pattern.findings.reduced)));
+        defused(pattern, frames, &text.bytes, attempt).filter(|rest| *rest != text.bytes).map(|rest| text.with(rest))
+    }
+
+    /// Gives those of `pending` to their owners that one further run confirms, and returns the others.
+    pub(super) fn claim(&mut self, pending: Vec<String>) -> Result<Vec<String>, Halt> {
+        let mut left = Vec::new();
+        for batch in pending.chunks(BATCH) {
+            let mut claims = Vec::new();
+            for hash in batch {
+                let claim = self.desk.findings.read(hash).and_then(|text| {
+                    let owner = Self::matching(self.desk, self.kind, &text.bytes)?;
+                    Some((hash, candidate(&self.base.clone(), &self.without_match(&owner, &text, 0)?), owner))
+                });
+                left.extend(claim.is_none().then(|| hash.clone()));
+                claims.extend(claim);
+            }
+            let (mut observer, mut waiting) = (self.desk.observer(), claims.iter());
+            self.oracle.answer_each(claims.iter().map(|(_, rest, _)| rest.clone()), |oracle, _, verdict| {
+                match waiting.next() {
+                    Some((hash, _, owner)) if verdict == Verdict::Pass => {
+                        self.desk.ledger.assign(hash, self.kind, owner.clone())
+                    }
+                    Some((hash, ..)) => left.push((*hash).clone()),
+                    None => {}
+                }
+                observer(Progress { pass: "confirm", counts: oracle.counts(), best: None })
+            })?;
+        }
+        Ok(left)
+    }
+
+    /// The verdict on a text without what its owner matches, and that text. An invalid one would say nothing.
+    fn confirm(&mut self, owner: &Owner, text: &Text) -> Result<Option<(Verdict, Text)>, Stop> {
+        for attempt in 0..ATTEMPTS {
+            let Some(rest) = self.without_match(owner, text, attempt) else { break };
+            let verdict = self.verdict(&rest)?;
+            if matches!(verdict, Verdict::Pass | Verdict::Fail | Verdict::OtherCrash) {
+                return Ok(Some((verdict, rest)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Why a failing text fails. Of several causes, it is the last that is left when the others are taken out.
+    pub(super) fn cause(&mut self, mut text: Text) -> Result<Cause, Halt> {
+        let mut whole = text.clone();
+        for causes in 1.. {
+            let mut may_stop = causes < MAX_CAUSES;
+            if let Some(owner) = Self::matching(self.desk, self.kind, &text.bytes).filter(|_| may_stop) {
+                match self.confirm(&owner, &text)? {
+                    Some((Verdict::Fail, rest)) => {
+                        (whole, text) = (rest.clone(), rest);
+                        continue;
+                    }
+                    Some(_) => return Ok(Cause::Owned(owner)),
+                    None => may_stop = false,
+                }
+            }
+            let is_done;
+            (text, is_done) = self.reduce(&text, may_stop)?;
+            if is_done {
+                break;
+            }
+        }
+        // Nothing can be taken out of a reduced text without the failure going too.
+        Ok(Self::matching(self.desk, self.kind, &text.bytes).map_or(Cause::New { reduced: text, whole }, Cause::Owned))
+    }
+
+    /// Whether no grammar describes a text.
+    pub(super) fn is_shapeless(&mut self, text: &Text) -> Result<bool, Halt> {
+        let grammar = &self.desk.syntax(text)?.grammar;
+        Ok(grammar.definition().is_generic() || !grammar.is_valid(&ddset_grammar::Encoding::decode(&text.bytes).1))
+    }
+
+    /// Reduces a text to the end or, if it `may_stop`, until a pattern matches it. Says whether it is at the end.
+    pub(super) fn reduce(&mut self, text: &Text, may_stop: bool) -> Result<(Text, bool), Halt> {
+        let (grammar, mut plan) = (self.desk.syntax(text)?.grammar.clone(), self.desk.job.plan.clone());
+        if self.is_shapeless(text)? {
+            // Without a syntax, findings meet only if each ends at the same text.
+            let algorithms = vec![Algorithm::Auto, Algorithm::Ddmin, Algorithm::Auto];
+            plan = Plan { algorithms, unit: Unit::Byte, effort: plan.effort, ..Plan::default() };
+        }
+        let (desk, kind, mut tell, mut matched) = (&*self.desk, self.kind, self.desk.observer(), None);
+        let mut observer = |progress: Progress| {
+            let best = progress
+                .best
+                .map(Candidate::bytes)
+                .filter(|best| may_stop && Self::matching(desk, kind, best).is_some());
+            matched = best.map(<[u8]>::to_vec).or(matched.take());
+            tell(progress)?;
+            if matched.is_some() { Err(Stop::OutOfTests) } else { Ok(()) }
+        };
+        self.oracle.keep_answers();
+        let reduction =
+            ddset_reducer::reduce(&candidate(&self.base, text), &|_| &grammar, &plan, self.oracle, &mut observer);
+        match (matched, reduction.stop) {
+            (Some(bytes), _) => Ok((text.with(bytes), false)),
+            (None, Some(stop)) => Err(stop.into()),
+            (None, None) => Ok((text.with(reduction.best.bytes().to_vec()), true)),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Makes bugs: their files, their patterns, and one of two that a pattern explains together.
+
+use std::path::Path;
+
+use ddset_grammar::Encoding;
+use ddset_io::files;
+use ddset_oracle::Stop;
+use ddset_pattern::body::Body;
+
+use super::claiming::Bench;
+use super::desk::{Desk, Halt, candidate};
+use super::findings::Text;
+use super::ledger::{BugRecord, Owner, Stage};
+use super::likeness::likeness;
+use crate::lab::Lab;
+use crate::pattern::Pattern;
+use crate::pattern::findings::Findings;
+use crate::pattern::original::Original;
+use crate::search::{self, Learnt, Lesson, Task};
+
+/// A new pattern is compared with those of so many bugs, the likest first.
+const NEAREST_BUGS: usize = 3;
+/// Two inputs are one bug if one pattern needs so large a share of its words for both. One signature is evidence too.
+const SHARED_WITH_SIGNATURE: f64 = 0.6;
+const SHARED_WITHOUT: f64 = 0.6;
+
+impl Desk<'_> {
+    /// A kind that no pattern can claim has a bug, which its smallest finding shows. That takes no run.
+    pub(super) fn found_first_bugs(&mut self) -> Result<(), Halt> {
+        for kind in (0..self.ledger.kinds.len()).filter(|&kind| self.owners(kind).next().is_none()).collect::<Vec<_>>()
+        {
+            let Some((hash, text)) =
+                self.pending(kind).into_iter().find_map(|hash| Some((hash.clone(), self.findings.read(&hash)?)))
+            else {
+                continue;
+            };
+            let bug = self.ledger.bugs.len();
+            self.keep_concrete(bug, kind, &text, Stage::Found)?;
+            self.ledger.assign(&hash, kind, Owner::Bug(bug));
+        }
+        Ok(())
+    }
+
+    /// Saves a bug whose pattern is, for now, no more than its input.
+    pub(super) fn keep_concrete(&mut self, bug: usize, kind: usize, text: &Text, stage: Stage) -> Result<(), Halt> {
+        let ((encoding, reduced), input_name) =
+            (Encoding::decode(&text.bytes), text.name.to_string_lossy().into_owned());
+        let body = Body::concrete(self.syntax(text)?, &reduced);
+        let findings =
+            Findings { input_name, reduced: reduced.into_owned(), encoding, is_partial: true, ..Findings::default() };
+        self.keep(bug, kind, Pattern::new(body, findings), stage)
+    }
+
+    /// Saves a bug, which is a new one if its index is the next.
+    fn keep(&mut self, bug: usize, kind: usize, pattern: Pattern, stage: Stage) -> Result<(), Halt> {
+        if bug == self.ledger.bugs.len() {
+            let reduced =
+                Path::new("reduced").with_extension(Path::new(pattern.input_name()).extension().unwrap_or_default());
+            let (name, reduced) = (format!("bug-{}", bug + 1), reduced.to_string_lossy().into_owned());
+            self.ledger.bugs.push(BugRecord { name, kind, reduced, stage, is_stale: false, has_been_tried: false });
+        }
+        let (record, out_dir) = (&mut self.ledger.bugs[bug], self.job.out_dir);
+        (record.kind, record.stage, record.is_stale) = (kind, stage, false);
+        files::make_folder(&out_dir.join(&record.name))?;
+        self.job.keeper.write(&record.reduced_path(out_dir), &pattern.reduced_input())?;
+        self.job.keeper.write(&record.pattern_path(out_dir), pattern.to_yaml().as_bytes())?;
+        self.patterns.insert(Owner::Bug(bug), pattern);
+        Ok(())
+    }
+}
+
+impl Bench<'_, '_> {
+    /// Does `work` with the task of finding a pattern for `reduced`, beside those of the other bugs of this kind.
+    fn with_task<T>(
+        &mut self,
+        reduced: &Text,
+        whole: Option<&Text>,
+        own: Option<usize>,
+        work: impl FnOnce(&Task, &mut Lab) -> T,
+    ) -> Result<T, Halt> {
+        let (syntax, base) = (self.desk.syntax(reduced)?, candidate(&self.base, reduced));
+        let mut known = self.desk.job.host.findings(self.oracle, &base);
+        known.reduced = Encoding::decode(&reduced.bytes).1.into_owned();
+        known.originals.extend(whole.map(|whole| Original::new(None, &whole.bytes)));
+        // To cover a finding that leaves the grammar would cost many runs, and the clauses would match little else.
+        let whole = match whole {
+            Some(whole) if !self.is_shapeless(whole)? => Some(syntax.parse(&Encoding::decode(&whole.bytes).1)),
+            _ => None,
+        };
+        let others = self.desk.owners(self.kind).filter(|(owner, _)| own.is_none_or(|own| **owner != Owner::Bug(own)));
+        let (job, mut observer) = (self.desk.job, self.desk.observer());
+        let task = Task {
+            syntax,
+            inputs: Vec::from_iter(whole),
+            corpus: Vec::new(),
+            known: &known,
+            plan: job.plan,
+            seed: job.seed,
+            checks: job.checks,
+            rivals: Some(others.map(|(_, pattern)| pattern.clone()).collect()),
+        };
+        Ok(work(&task, &mut Lab { oracle: self.oracle, base, observer: &mut observer }))
+    }
+
+    fn generalize(&mut self, reduced: &Text, whole: Option<&Text>, own: Option<usize>) -> Result<Learnt, Halt> {
+        let learnt = self.with_task(reduced, whole, own, |task, lab| search::generalize(task, lab, &mut |_| Ok(())))?;
+        finished(learnt)
+    }
+
+    fn keep(&mut self, bug: usize, learnt: Learnt) -> Result<(), Halt> {
+        self.desk.lessons.insert(bug, learnt.lessons);
+        self.desk.keep(bug, self.kind, learnt.pattern, Stage::Generalized)
+    }
+
+    fn input_of(&self, bug: usize) -> Text {
+        let pattern = &self.desk.patterns[&Owner::Bug(bug)];
+        Text { name: pattern.input_name().into(), bytes: pattern.reduced_input() }
+    }
+
+    /// Brings a bug that has only been found up to `stage`.
+    pub(super) fn advance(&mut self, bug: usize, stage: Stage) -> Result<(), Halt> {
+        let mut whole = None;
+        if self.desk.ledger.bugs[bug].stage == Stage::Found {
+            let (reduced, _) = self.reduce(whole.insert(self.input_of(bug)), false)?;
+            self.desk.keep_concrete(bug, self.kind, &reduced, Stage::Reduced)?;
+            self.desk.save()?;
+        }
+        if self.desk.ledger.bugs[bug].stage < stage {
+            let learnt = self.generalize(&self.input_of(bug), whole.as_ref(), Some(bug))?;
+            self.keep(bug, learnt)?;
+            // Its first finding may have a second bug, as any other may.
+            self.desk.ledger.release(|owner| *owner == Owner::Bug(bug));
+            self.desk.save()?;
+        }
+        Ok(())
+    }
+
+    /// The bug of a reduced text that no pattern matches: a near one whose pattern can take it in, or else a new one.
+    pub(super) fn found(&mut self, reduced: &Text, whole: &Text) -> Result<usize, Halt> {
+        let learnt = self.generalize(reduced, Some(whole), None)?;
+        let is_alike =
+            |pattern: &Pattern| pattern.language().name() == learnt.pattern.language().name() && !pattern.is_partial();
+        let bugs = self.desk.owners(self.kind).filter(|(_, pattern)| is_alike(pattern));
+        let mut near: Vec<(f32, usize)> = Vec::new();
+        for (owner, pattern) in bugs {
+            if let Owner::Bug(bug) = owner {
+                let is_matched = learnt.pattern.matches(&pattern.reduced_input());
+                near.push((f32::from(is_matched) + likeness(&pattern.reduced_input(), &reduced.bytes), *bug));
+            }
+        }
+        near.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let least_shared =
+            if self.desk.ledger.signature(self.kind).is_some() { SHARED_WITH_SIGNATURE } else { SHARED_WITHOUT };
+        for (_, bug) in near.into_iter().take(NEAREST_BUGS) {
+            // A bug that has gone from this build has no runs that still hold.
+            if self.desk.ledger.bugs[bug].is_stale {
+                continue;
+            }
+            let own = self
+                .desk
+                .lessons
+                .get(&bug)
+                .cloned()
+                .unwrap_or_else(|| Lesson::all_in(&self.desk.patterns[&Owner::Bug(bug)]));
+            let lessons = [own, learnt.lessons.clone()].concat();
+            let united = self.with_task(&self.input_of(bug), None, Some(bug), |task, lab| {
+                search::unite(task, lab, &lessons, least_shared)
+            })?;
+            if let Some(united) = united {
+                self.keep(bug, finished(united)?)?;
+                return Ok(bug);
+            }
+        }
+        let bug = self.desk.ledger.bugs.len();
+        self.keep(bug, learnt)?;
+        Ok(bug)
+    }
+}
+
+fn finished(mut learnt: Learnt) -> Result<Learnt, Halt> {
+    learnt.stop.take().map_or(Ok(learnt), |stop: Stop| Err(stop.into()))
+}
