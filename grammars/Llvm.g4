@@ -300,7 +300,7 @@ constant_expression
       ) '(' operand (',' operand)* (',' integer)* ')'
     ;
 
-integer : INTEGER | {rare}? ('02' | '04' | '08') ;
+integer : INTEGER | {rare}? (HEX_INTEGER | '02' | '04' | '08') ;
 
 local : LOCAL | {rare}? OTHER_LOCAL ;
 
@@ -404,6 +404,9 @@ INTEGER_TYPE : 'i' [1-9] [0-9]* ;
 
 ENUMERATOR : [A-Z] [a-zA-Z0-9_]* ;
 
+// Before WORD, which matches as much.
+HEX_INTEGER : [us] '0x' [0-9a-fA-F]+ ;
+
 WORD : [a-z_] [a-zA-Z0-9_]* ;
 
 // Of a block or of a field.
@@ -422,7 +425,7 @@ METADATA_NAME : '!' [-a-zA-Z$._\\] [-a-zA-Z$._\\0-9]* ;
 
 INTEGER : '-'? [0-9]+ ;
 
-FLOAT : [-+]? [0-9]+ '.' [0-9]* ([eE] [-+]? [0-9]+)? | [usf]? '0x' [KLMHR]? [0-9a-fA-F]+ ;
+FLOAT : [-+]? [0-9]+ '.' [0-9]* ([eE] [-+]? [0-9]+)? | 'f'? '0x' [KLMHR]? [0-9a-fA-F]+ ;
 
 STRING : '"' ~'"'* '"' ;
 

@@ -2,6 +2,10 @@ name: C
 grammars: [C.g4]
 start: translation_unit
 extensions: [c, h, i]
+preprocessor: true
+includes:
+  - {statement: '(?m)^[ \t]*#[ \t]*include[ \t]*["<](?<name>[^">\n]+)[">]', files: [<$name>]}
+parameter: {value: expression, type: specifiers, to: "void z(<$type> <$name>) {<$value>;}"}
 minimal:
   expression: "0"
   number: "0"

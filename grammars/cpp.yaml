@@ -2,6 +2,10 @@ name: C++
 grammars: [Cpp.g4]
 start: translation_unit
 extensions: [cpp, cc, cxx, c++, ii, hpp, hh, hxx]
+preprocessor: true
+includes:
+  - {statement: '(?m)^[ \t]*#[ \t]*include[ \t]*["<](?<name>[^">\n]+)[">]', files: [<$name>]}
+parameter: {value: expression, type: type, to: "void z(<$type> <$name>) {<$value>;}"}
 minimal:
   expression: "0"
   primary: "0"
@@ -423,6 +427,8 @@ rewrites:
       - <expression>(<$lambda>, <argument...>)
       - <expression>(<argument...>, <$lambda>)
     to: [<$lambda>(0), <$lambda>()]
+  # One that is called on the spot loses its parameters with its arguments.
+  - {rule: expression, from: "[<$capture...>]<parameters><$block><arguments>", to: "[<$capture...>]<$block>()"}
   - {rule: expression, from: "<expression> . <$name>", to: <$name>}
   - {rule: expression, from: "this-><$name>", to: <$name>}
   - {rule: expression, from: "<cast_operator> < <$type_name> > (<$expression>)", to: (<$type_name>)<$expression>}

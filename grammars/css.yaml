@@ -2,6 +2,8 @@ name: CSS
 grammars: [Css.g4]
 start: stylesheet
 extensions: [css]
+includes:
+  - {statement: '@import\s*(url\()?["''](?<name>[^"'']+)["'']\)?\s*;', files: [<$name>]}
 minimal:
   IDENTIFIER: a
   NUMBER: '0'

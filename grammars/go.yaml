@@ -2,6 +2,7 @@ name: Go
 grammars: [Go.g4]
 start: source_file
 extensions: [go]
+parameter: {value: expression, type: type, to: "func z(<$name> <$type>) {_ = <$value>}\n"}
 minimal:
   expression: "0"
   expression_list: "0"

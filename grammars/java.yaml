@@ -2,6 +2,7 @@ name: Java
 grammars: [Java.g4]
 start: compilation_unit
 extensions: [java]
+parameter: {value: expression, type: type, to: "class Z {void z(<$type> <$name>) {var v = <$value>;}}"}
 minimal:
   expression: '0'
   literal: '0'

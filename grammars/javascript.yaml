@@ -2,6 +2,9 @@ name: JavaScript
 grammars: [JavaScriptLexer.g4, JavaScriptParser.g4]
 start: program
 extensions: [js, mjs, cjs, jsx]
+includes:
+  - statement: '\b(import|export)\s*((\{[^}]*\}|\*)\s*from\s*)?["''](?<name>\.[^"'']+)["''];?'
+    files: [<$name>, <$name>.js, <$name>.ts, <$name>/index.js, <$name>/index.ts]
 minimal:
   expression: "0"
   identifier: a

@@ -2,6 +2,10 @@ name: Lua
 grammars: [Lua.g4]
 start: chunk
 extensions: [lua]
+includes:
+  - statement: '\brequire\s*(\(\s*)?["''][\w.]*?(?<name>\w+)["''](\s*\))?'
+    files: [<$name>.lua, <$name>/init.lua]
+    to: "(function()\n<$content>\nend)()"
 minimal:
   expression: "0"
   statement: a=0

@@ -3,6 +3,9 @@ grammars: [PythonLexer.g4, PythonParser.g4]
 start: module
 extensions: [py, pyi]
 indentation: {newline: NEWLINE, indent: INDENT, dedent: DEDENT}
+includes:
+  - statement: '(?m)^from +[\w.]*?(?<name>\w+) +import +(\([^)]*\)|.*)'
+    files: [<$name>.py, <$name>/__init__.py]
 minimal:
   expression: "0"
   statement: "0\n"

@@ -2,6 +2,10 @@ name: Rust
 grammars: [Rust.g4]
 start: source_file
 extensions: [rs]
+includes:
+  - {statement: '\bmod\s+(?<name>\w+)\s*;', files: [<$name>.rs, <$name>/mod.rs], to: "mod <$name> {\n<$content>\n}"}
+  - {statement: '\binclude!\("(?<name>[^"]+)"\);', files: [<$name>]}
+parameter: {value: expression, type: type, to: "fn z(<$name>: <$type>) {<$value>;}"}
 minimal:
   expression: "0"
   literal: "0"

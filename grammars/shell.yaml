@@ -2,6 +2,8 @@ name: Shell
 grammars: [Shell.pest]
 start: script
 extensions: [sh, bash, ksh, bats]
+includes:
+  - {statement: '(?m)^[ \t]*(source|\.) +(?<name>[\w./-]+)[ \t]*$', files: [<$name>]}
 minimal:
   command_name: ":"
   function_name: f

@@ -6,10 +6,12 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind};
+use crate::includes::IncludeSource;
 use crate::limits::{
     MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS, MAX_REPLACED_RULES, MAX_RULE_NESTING, MAX_SELECTORS,
 };
 use crate::names::NamesSource;
+use crate::parameter::ParameterSource;
 use crate::predicate::Predicate;
 use crate::punctuation::PunctuationSource;
 use crate::rewrite::RewriteSource;
@@ -44,6 +46,12 @@ pub struct Definition {
     pub(crate) rewrites: Vec<RewriteSource>,
     #[serde(skip_serializing_if = "PunctuationSource::is_empty")]
     pub(crate) punctuation: PunctuationSource,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) includes: Vec<IncludeSource>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) preprocessor: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) parameter: Option<ParameterSource>,
     /// Without any, this is the generic language.
     pub(crate) files: Vec<SourceFile>,
     #[serde(skip)]
@@ -112,13 +120,22 @@ impl Definition {
                 return refuse(MAX_GRAMMAR_FILES, "files in one grammar");
             } else if part.rules.len() > MAX_REPLACED_RULES {
                 return refuse(MAX_REPLACED_RULES, "replaced rules");
-            } else if part.names.size() + part.rewrites.iter().map(RewriteSource::size).sum::<usize>() > MAX_SELECTORS {
+            } else if part.selectors() > MAX_SELECTORS {
                 return refuse(MAX_SELECTORS, "selectors and templates");
             } else if bytes > MAX_GRAMMAR_BYTES {
                 return refuse(MAX_GRAMMAR_BYTES >> 20, "MiB of grammars");
             }
         }
         Ok(())
+    }
+
+    fn selectors(&self) -> usize {
+        self.names.size() + self.rewrites.iter().map(RewriteSource::size).sum::<usize>() + self.includes.len()
+    }
+
+    /// Whether its texts may have the lines of C's preprocessor. Those of an unknown language may.
+    pub fn has_preprocessor(&self) -> bool {
+        self.preprocessor || self.is_generic()
     }
 
     /// Whether this is the generic language.

@@ -35,13 +35,47 @@ pub struct Place {
     pub column: usize,
 }
 
-impl Place {
-    /// The place that the message of an [`Error`] points at, for errors that have kept only their message.
-    pub fn named_in(message: &str) -> Option<Self> {
-        let pointer = message.lines().find_map(|line| line.trim_start().strip_prefix("--> "))?;
-        let mut parts = pointer.rsplitn(3, ':');
-        let (column, line) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-        Some(Self { file: parts.next()?.to_owned(), line, column })
+/// What is wrong with a text, and where. It can be used as its message.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fault {
+    /// It shows the line, if there is a place.
+    pub message: String,
+    /// Where the fault is, if it has a place.
+    pub place: Option<Place>,
+}
+
+impl Fault {
+    /// The same, with a further line.
+    #[must_use]
+    pub fn and(self, line: &str) -> Self {
+        Self { message: format!("{}\n{line}", self.message), ..self }
+    }
+}
+
+impl From<String> for Fault {
+    fn from(message: String) -> Self {
+        Self { message, place: None }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(Error { message, place, .. }: Error) -> Self {
+        Self { message, place }
+    }
+}
+
+impl std::ops::Deref for Fault {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
     }
 }
 
@@ -97,9 +131,9 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A message that shows the line of `text` around `offset`, and that [`Place::named_in`] can read.
-pub fn pointing_at(file: &str, text: &str, offset: usize, message: &str) -> String {
-    Error::at(ErrorKind::Input, file, text.as_bytes(), offset, message).message
+/// A fault at `offset` in `text`.
+pub fn pointing_at(file: &str, text: &str, offset: usize, message: &str) -> Fault {
+    Error::at(ErrorKind::Input, file, text.as_bytes(), offset, message).into()
 }
 
 /// The line and the column of a byte offset, both counted from 1.

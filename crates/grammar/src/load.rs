@@ -8,9 +8,11 @@ use serde::Deserialize;
 
 use crate::definition::{Definition, Indentation, SourceFile};
 use crate::error::Error;
+use crate::includes::IncludeSource;
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS};
 use crate::names::NamesSource;
 use crate::notation::antlr;
+use crate::parameter::ParameterSource;
 use crate::predicate::Predicate;
 use crate::punctuation::PunctuationSource;
 use crate::rewrite::RewriteSource;
@@ -40,6 +42,9 @@ struct LanguageFile {
     names: NamesSource,
     rewrites: Vec<RewriteSource>,
     punctuation: PunctuationSource,
+    includes: Vec<IncludeSource>,
+    preprocessor: Option<bool>,
+    parameter: Option<ParameterSource>,
 }
 
 /// Where a file was found. Files that it names are looked for there.
@@ -146,6 +151,9 @@ impl Loader<'_> {
         language.words.extend(file.words);
         language.names.extend(file.names);
         language.rewrites.extend(file.rewrites);
+        language.includes.extend(file.includes);
+        language.preprocessor = file.preprocessor.unwrap_or(language.preprocessor);
+        language.parameter = file.parameter.or(language.parameter);
         language.punctuation = file.punctuation.over(language.punctuation);
         language.language_files.0.push((source.name.clone(), source.text.clone()));
         for (token, island) in file.islands {

@@ -12,10 +12,11 @@ use crate::ddmin::DdminOptions;
 use crate::draft::{Draft, Edit, size};
 use crate::engine::{Engine, Observer, PassStats};
 use crate::folder::{delete_entries, delete_paths};
+use crate::joining::join_files;
 use crate::minimizers::prune;
 use crate::plan::{Algorithm, Plan, Unit};
 use crate::published::{ddmin, gtr, hdd, hddh, hddr, hoist, perses};
-use crate::{arguments, auto};
+use crate::{arguments, auto, gzip, lengths};
 
 /// A step of a wide reduction has at least so many moves for each file that it works on.
 const WIDTH_PER_FILE: usize = 4;
@@ -67,8 +68,7 @@ fn run<'g>(mut engine: Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan:
             if input.is_folder() {
                 reduce_folder(engine, grammar_for, plan)?;
             } else {
-                engine.focus(&[0]);
-                reduce_file(engine, grammar_for(&input.entries()[0].path), plan)?;
+                reduce_file(engine, 0, grammar_for, plan)?;
             }
             let command = engine.best.command();
             arguments::reduce(engine)?;
@@ -133,7 +133,7 @@ fn until_confirmed(engine: &mut Engine, work: impl Fn(&mut Engine) -> Result<(),
     }
 }
 
-/// Deletes entries, then reduces each file, the largest first, until none of that changes anything.
+/// Deletes entries, reduces each file, the largest first, and joins files, until none of that changes anything.
 fn reduce_folder<'g>(engine: &mut Engine, grammar_for: &dyn Fn(&Path) -> &'g Grammar, plan: &Plan) -> Result<(), Stop> {
     // For each file, the whole candidate when it was last reduced.
     let mut settled: FxHashMap<PathBuf, String> = FxHashMap::default();
@@ -156,13 +156,17 @@ fn reduce_folder<'g>(engine: &mut Engine, grammar_for: &dyn Fn(&Path) -> &'g Gra
             if group.iter().all(|(_, file)| settled.get(&file.path) == Some(&engine.best.id())) {
                 continue;
             }
-            let texts = engine.focus(&group.iter().map(|&(index, _)| index).collect::<Vec<_>>());
-            let together: Vec<_> = group.iter().map(|(_, file)| grammar_for(&file.path)).zip(texts).collect();
-            match together[..] {
-                [(grammar, _)] => reduce_file(engine, grammar, plan)?,
-                _ => auto::run(engine, &together, plan)?,
+            if let [(index, _)] = group {
+                reduce_file(engine, *index, grammar_for, plan)?;
+            } else {
+                let texts = engine.focus(&group.iter().map(|&(index, _)| index).collect::<Vec<_>>());
+                let together: Vec<_> = group.iter().map(|(_, file)| grammar_for(&file.path)).zip(texts).collect();
+                auto::run(engine, &together, plan)?;
             }
             settled.extend(group.iter().map(|(_, file)| (file.path.clone(), engine.best.id())));
+        }
+        if is_auto {
+            join_files(engine, grammar_for, &is_protected)?;
         }
         if plan.once || engine.best.is(&before) {
             return Ok(());
@@ -171,16 +175,36 @@ fn reduce_folder<'g>(engine: &mut Engine, grammar_for: &dyn Fn(&Path) -> &'g Gra
 }
 
 fn is_data(grammar: &Grammar, text: &[u8]) -> bool {
-    grammar.definition().is_generic() && is_binary(text)
+    grammar.definition().is_generic() && is_binary(text) || gzip::is_packed(text)
 }
 
-fn reduce_file(engine: &mut Engine, grammar: &Grammar, plan: &Plan) -> Result<(), Stop> {
+/// Deletes bytes alone and with their lengths, until neither helps.
+fn reduce_data(engine: &mut Engine, grammar: &Grammar, plan: &Plan) -> Result<(), Stop> {
+    loop {
+        ddmin::run(engine, grammar, Unit::Byte, DdminOptions { subsets: false, ..plan.ddmin })?;
+        let before = engine.text.len();
+        lengths::run(engine)?;
+        if plan.once || engine.text.len() == before {
+            return Ok(());
+        }
+    }
+}
+
+/// A gzip file is reduced by its content or, if the failure needs this very archive, as bytes.
+fn reduce_file<'g>(
+    engine: &mut Engine,
+    index: usize,
+    grammar_for: &dyn Fn(&Path) -> &'g Grammar,
+    plan: &Plan,
+) -> Result<(), Stop> {
+    if !engine.focus_inside(index)? {
+        engine.focus(&[index]);
+    }
+    let grammar = grammar_for(&gzip::unpacked_name(&engine.best.entries()[index].path));
     for algorithm in plan.algorithms.iter().copied().chain(plan.algorithms.is_empty().then(Algorithm::default)) {
         match algorithm {
             Algorithm::Ddmin => ddmin::run(engine, grammar, plan.unit, plan.ddmin)?,
-            _ if is_data(grammar, &engine.text) => {
-                ddmin::run(engine, grammar, Unit::Byte, DdminOptions { subsets: false, ..plan.ddmin })?
-            }
+            _ if is_data(grammar, &engine.text) => reduce_data(engine, grammar, plan)?,
             Algorithm::Auto => auto::run(engine, &[(grammar, engine.text.clone())], plan)?,
             Algorithm::Hdd => to_fixpoint(engine, grammar, plan, hdd::run)?,
             Algorithm::Hddr => to_fixpoint(engine, grammar, plan, hddr::run)?,

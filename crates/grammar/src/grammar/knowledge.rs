@@ -1,9 +1,11 @@
-//! What a language file says beyond the grammar: names, rewrites and punctuation.
+//! What a language file says beyond the grammar: names, rewrites, punctuation, includes and parameters.
 
 use super::Grammar;
 use crate::definition::Definition;
 use crate::error::Error;
+use crate::includes::{Include, IncludeForm};
 use crate::names::{self, Bindings, Occurrence, Vocabulary};
+use crate::parameter::Parameter;
 use crate::punctuation::Punctuation;
 use crate::rewrite::{Language, Rewrite};
 use crate::rule_set::RuleId;
@@ -21,6 +23,11 @@ pub(super) fn read_punctuation(definition: &Definition) -> Result<Punctuation, E
     Punctuation::new(&definition.punctuation).map_err(error)
 }
 
+pub(super) fn read_includes(definition: &Definition) -> Result<Vec<IncludeForm>, Error> {
+    let error = |slip| definition.language_files.error("includes", &slip);
+    definition.includes.iter().map(|source| source.read().map_err(error)).collect()
+}
+
 impl Grammar {
     pub(super) fn read_names_and_rewrites(&self) -> Result<(Vocabulary, Vec<Rewrite>), Error> {
         let (mut vocabulary, mut rewrites) = (Vocabulary::default(), Vec::new());
@@ -33,6 +40,17 @@ impl Grammar {
             }
         }
         Ok((vocabulary, rewrites))
+    }
+
+    pub(super) fn read_parameter(&self) -> Result<Option<Parameter>, Error> {
+        let rule_named = |name: &str| self.rules().find(|&rule| self.name(rule) == name);
+        let parameter = self.definition.parameter.as_ref().map(|source| source.read(rule_named));
+        parameter.transpose().map_err(|slip| self.definition.language_files.error("parameter", &slip))
+    }
+
+    /// How a value becomes a parameter, if the language file says so.
+    pub fn parameter(&self) -> Option<&Parameter> {
+        self.parameter.as_ref()
     }
 
     /// Whether the language file says what defines and what uses a name.
@@ -64,6 +82,11 @@ impl Grammar {
     /// The rewrites of the language and its islands.
     pub fn rewrites(&self) -> &[Rewrite] {
         &self.rewrites
+    }
+
+    /// The statements of a text that name other files.
+    pub fn includes(&self, text: &[u8]) -> Vec<Include> {
+        self.includes.iter().flat_map(|form| form.find(text)).collect()
     }
 
     /// The marks for brackets, lists and literals.

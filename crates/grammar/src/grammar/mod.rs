@@ -16,9 +16,11 @@ use crate::compiled::Compiled;
 use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Generator;
+use crate::includes::IncludeForm;
 use crate::names::Vocabulary;
 use crate::notation::antlr::Embedded;
 use crate::notation::display::display;
+use crate::parameter::Parameter;
 use crate::punctuation::Punctuation;
 use crate::rewrite::Rewrite;
 use crate::rule_set::{Expr, ExprId, Guard, RuleId, RuleKind, RuleSet};
@@ -33,6 +35,8 @@ pub struct Grammar {
     vocabulary: Vocabulary,
     rewrites: Vec<Rewrite>,
     punctuation: Punctuation,
+    includes: Vec<IncludeForm>,
+    parameter: Option<Parameter>,
     /// For each expression, the rules that can take its place.
     stand_ins: Vec<OnceLock<Box<IndexSet<RuleId>>>>,
 }
@@ -42,11 +46,24 @@ impl Grammar {
     pub fn new(definition: Definition) -> Result<Self, Error> {
         let Assembled { compiled, start, hints, embedded } = assemble(&definition)?;
         let stand_ins = compiled.rule_set.exprs.iter().map(|_| OnceLock::new()).collect();
+        let includes = knowledge::read_includes(&definition)?;
         let (generator, punctuation) = (Generator::new(&compiled, hints), knowledge::read_punctuation(&definition)?);
         let (vocabulary, rewrites) = Default::default();
-        let mut grammar =
-            Self { definition, compiled, start, generator, embedded, vocabulary, rewrites, punctuation, stand_ins };
+        let mut grammar = Self {
+            definition,
+            compiled,
+            start,
+            generator,
+            embedded,
+            vocabulary,
+            rewrites,
+            punctuation,
+            includes,
+            parameter: None,
+            stand_ins,
+        };
         (grammar.vocabulary, grammar.rewrites) = grammar.read_names_and_rewrites()?;
+        grammar.parameter = grammar.read_parameter()?;
         Ok(grammar)
     }
 

@@ -4,6 +4,7 @@
 //! passes sort their moves by it.
 
 mod detours;
+mod directives;
 mod forms;
 mod listing;
 mod memory;

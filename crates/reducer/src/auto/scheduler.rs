@@ -42,6 +42,8 @@ const BYTES_OF_A_START: f32 = 131_072.0;
 const MIN_CHANCE_FOR_EVIDENCE: f32 = 0.15;
 /// Below this chance a move is not worth a run: one gain would cost over sixty.
 const MIN_CHANCE_FOR_RUN: f32 = 0.015;
+/// A part with more nodes above it, and more bytes in it, is in the middle of a nest that no person has written.
+const MAX_SHALLOW: usize = 64;
 /// Below this chance that the test accepts an undefined name, moves that leave one are postponed.
 const MIN_TOLERANCE: f32 = 0.06;
 
@@ -328,10 +330,17 @@ impl<'g> Scheduler<'g> {
     }
 
     fn is_worth_a_run(&self, prospect: &Prospect) -> bool {
-        // Every plain deletion is run, so that the result has no element that could go.
-        prospect.is_plain_deletion()
+        // Every plain deletion is run, so that the result has no element that could go. Deep in a nest that would take a
+        // run for each level, although deleting levels has shown how many are needed.
+        prospect.is_plain_deletion() && !self.is_deep_in_a_nest(prospect)
             || self.view.plan.effort == Effort::Thorough
             || self.chance(prospect) >= MIN_CHANCE_FOR_RUN
+    }
+
+    fn is_deep_in_a_nest(&self, prospect: &Prospect) -> bool {
+        let (tree, range) = (&self.view.tree, prospect.proposed.edits[0].range.clone());
+        range.len() > MAX_SHALLOW
+            && tree.first_leaf_in(range).is_some_and(|leaf| tree.ancestors(leaf).nth(MAX_SHALLOW).is_some())
     }
 
     /// The expected gain for the test's work, which on a large text is less for a smaller candidate.

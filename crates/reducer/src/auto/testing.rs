@@ -37,6 +37,7 @@ const TINY_SOURCE: &str = r#"grammar Tiny;
 
 const TAUGHT_SOURCE: &str = r#"
 grammars: [Tiny.g4]
+parameter: {value: value, type: type, to: "int z(<$type> <$name>) { <$value>; }"}
 names:
   scopes: {block: [function, block]}
   roots: "'main'"

@@ -8,11 +8,14 @@ use ddset_oracle::Candidate;
 use regex::bytes::Regex;
 
 use super::proposal::{Change, Proposal};
+use crate::gzip;
 
 pub(super) struct Focus {
     /// The file's place among the entries.
     index: usize,
     encoding: Encoding,
+    /// The file is a gzip archive of the text.
+    is_packed: bool,
     /// What `--keep` matches in the text, in order.
     protected: Vec<Vec<u8>>,
 }
@@ -29,7 +32,12 @@ impl Focus {
                 _ => regions.push(region),
             }
         }
-        Self { index, encoding, protected: regions.into_iter().map(|region| text[region].to_vec()).collect() }
+        let protected = regions.into_iter().map(|region| text[region].to_vec()).collect();
+        Self { index, encoding, is_packed: false, protected }
+    }
+
+    pub(super) fn packed(self) -> Self {
+        Self { is_packed: true, ..self }
     }
 
     fn is_harmed_by(&self, text: &[u8]) -> bool {
@@ -49,7 +57,8 @@ pub(super) fn candidate(files: &[Focus], best: &Candidate, proposal: &Proposal) 
         if file.is_harmed_by(text) {
             return None;
         }
-        entries[file.index].set_bytes(&file.encoding.encode(text));
+        let bytes = file.encoding.encode(text);
+        entries[file.index].set_bytes(&if file.is_packed { gzip::packed(&bytes).into() } else { bytes });
     }
     Some(Candidate::new(entries))
 }

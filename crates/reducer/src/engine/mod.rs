@@ -16,8 +16,9 @@ use serde::Serialize;
 use self::focus::Focus;
 use self::futures::{Lookahead, Seer};
 use self::odds::Odds;
-use self::proposal::Change;
+use self::proposal::{Change, Once};
 pub(crate) use self::proposal::{Outlook, Proposal, Search};
+use crate::gzip;
 
 /// How many earlier results are kept. Beyond that, the older half is thinned out.
 const MAX_HISTORY: usize = 32;
@@ -86,6 +87,21 @@ impl<'a> Engine<'a> {
         (self.focus, texts) = indices.iter().map(read).unzip();
         self.text = texts.first().cloned().unwrap_or_default();
         texts
+    }
+
+    /// Makes the content of a gzip file the text that is proposed, if the failure survives packing it again.
+    pub(crate) fn focus_inside(&mut self, index: usize) -> Result<bool, Stop> {
+        let Some(content) = gzip::unpacked(&self.best.entries()[index].bytes) else { return Ok(false) };
+        let (encoding, text) = Encoding::decode(&content);
+        self.focus = vec![Focus::new(index, encoding, &text, self.keep).packed()];
+        let is_ours = *self.best.entries()[index].bytes == gzip::packed(&content);
+        self.text = text.to_vec();
+        Ok(is_ours || self.attempt(Proposal::text(text.into_owned(), "gzip"))?)
+    }
+
+    /// Tries one proposal, and returns whether it has held.
+    pub(crate) fn attempt(&mut self, proposal: Proposal) -> Result<bool, Stop> {
+        Ok(self.run(Once { proposal: Some(proposal), has_held: false })?.has_held)
     }
 
     /// Gives up all results so far for `input`, which fails.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use ddset_oracle::Entry;
 
 /// Something to try, and the pass that thought of it.
+#[derive(Clone)]
 pub(crate) struct Proposal {
     pub(super) change: Change,
     pub(super) pass: &'static str,
@@ -25,6 +26,7 @@ pub(crate) enum Outlook {
     InStep,
 }
 
+#[derive(Clone)]
 pub(super) enum Change {
     /// A text for each file in focus.
     Texts(Vec<Rc<[u8]>>),
@@ -72,4 +74,21 @@ pub(crate) trait Search: Clone {
 
     /// Learns whether the last proposal still fails.
     fn advance(&mut self, fails: bool);
+}
+
+/// A search of one proposal.
+#[derive(Clone)]
+pub(super) struct Once {
+    pub(super) proposal: Option<Proposal>,
+    pub(super) has_held: bool,
+}
+
+impl Search for Once {
+    fn propose(&mut self) -> Option<Proposal> {
+        self.proposal.take()
+    }
+
+    fn advance(&mut self, fails: bool) {
+        self.has_held = fails;
+    }
 }

@@ -4,15 +4,20 @@ mod bulk;
 mod classes;
 mod columns;
 mod coupled;
+mod crowds;
 mod deletion;
+mod detaching;
+mod flat;
 mod inlining;
 mod layout;
 mod literals;
+mod macros;
 mod numbering;
 mod parameters;
 mod renaming;
 mod replacement;
 mod rewriting;
+mod sidesteps;
 mod tokens;
 mod unreachable;
 
@@ -53,7 +58,7 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 40] = [
+pub(super) static PASSES: [Pass; 52] = [
     Pass::new("number", Tier::Preparation, 0.9, numbering::name_numbers).at(Effort::Quick),
     Pass::new("bulk", Tier::Bulk, 0.5, bulk::cuts).at(Effort::Quick),
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
@@ -65,6 +70,14 @@ pub(super) static PASSES: [Pass; 40] = [
     Pass::new("columns", Tier::Structure, 0.3, columns::columns).at(Effort::Quick),
     Pass::new("minimal", Tier::Structure, 0.3, replacement::minimal).at(Effort::Quick).removing(),
     Pass::new("hoist", Tier::Structure, 0.5, replacement::hoist).at(Effort::Quick).removing(),
+    Pass::new("levels", Tier::Structure, 0.5, crowds::levels).at(Effort::Quick),
+    Pass::new("uniform", Tier::Structure, 0.1, crowds::uniform).merging(),
+    Pass::new("branch", Tier::Structure, 0.4, macros::branch).at(Effort::Quick),
+    Pass::new("macro-uses", Tier::Coupled, 0.5, macros::all_uses).at(Effort::Quick),
+    Pass::new("macro-body", Tier::Coupled, 0.2, macros::body),
+    Pass::new("macro-parameters", Tier::Coupled, 0.6, macros::parameters),
+    Pass::new("lines", Tier::Coupled, 0.15, flat::lines),
+    Pass::new("forward", Tier::Coupled, 0.4, flat::forward).merging(),
     Pass::new("undefine", Tier::Coupled, 0.3, coupled::undefine),
     Pass::new("arguments", Tier::Coupled, 0.4, coupled::arguments),
     Pass::new("parameters", Tier::Coupled, 0.4, parameters::parameters),
@@ -83,6 +96,8 @@ pub(super) static PASSES: [Pass; 40] = [
     Pass::new("hoist-far", Tier::Tokens, 0.1, replacement::hoist_far).at(Effort::Thorough),
     Pass::new("reform", Tier::Tokens, 0.1, replacement::reform),
     Pass::new("borrow", Tier::Tokens, 0.1, replacement::borrow).merging(),
+    Pass::new("transplant", Tier::Tokens, 0.05, sidesteps::transplant).merging(),
+    Pass::new("detach", Tier::Tokens, 0.15, detaching::detach).merging(),
     Pass::new("tokens", Tier::Tokens, 0.1, tokens::runs),
     Pass::new("repeats", Tier::Tokens, 0.1, tokens::repeats),
     Pass::new("token-pairs", Tier::Tokens, 0.02, tokens::pairs).at(Effort::Thorough),
@@ -92,6 +107,8 @@ pub(super) static PASSES: [Pass; 40] = [
     Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).merging().at(Effort::Thorough),
     Pass::new("expand", Tier::Growth, 0.2, inlining::inline_stated),
     Pass::new("instantiate", Tier::Growth, 0.2, parameters::parameters),
+    Pass::new("macro-use", Tier::Growth, 0.3, macros::any_use),
+    Pass::new("sidestep", Tier::Growth, 0.1, sidesteps::sidestep).merging(),
     Pass::new("unfold", Tier::Growth, 0.3, rewriting::growing),
     Pass::new("layout", Tier::Layout, 0.9, layout::tidy).at(Effort::Quick),
 ];

@@ -26,7 +26,7 @@ fn nesting(view: &View, leaf: usize) -> i32 {
 }
 
 /// Whether each bracket in a run of leaves has its partner there.
-fn is_balanced(view: &View, run: Range<usize>) -> bool {
+pub(super) fn is_balanced(view: &View, run: Range<usize>) -> bool {
     let is_generic = view.grammar.definition().is_generic();
     let depths = run.scan(0, |depth, leaf| {
         // The generic language joins angle brackets with the marks beside them.
