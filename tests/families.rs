@@ -38,11 +38,11 @@ fn the_forms_that_a_fix_leaves_are_named() {
 }
 
 #[test]
-fn the_old_build_finds_what_a_narrow_pattern_misses() {
+fn the_search_finds_what_a_narrow_pattern_misses() {
     let sandbox = with_pattern("typeof (<identifier> && <identifier>)");
     sandbox.script("old", &format!("if {}; then exit 3; fi", printer("[-+*/%^&|<>=]+")));
     sandbox.script("new", &format!("if {}; then exit 3; fi", printer("[-+*/%^<>]")));
-    sandbox.run("validate p.yaml -n 100 --exit-code 3 -- ./new {}", 0);
+    sandbox.run("validate p.yaml -n 100 --exit-code 3 -- ./new {}", 1).says("beside the pattern");
     sandbox.run("validate p.yaml -n 100 --exit-code 3 --before ./old -- ./new {}", 1);
 }
 
@@ -67,9 +67,7 @@ fn several_inputs_give_one_pattern_that_matches_each() {
 #[test]
 fn several_patterns_are_validated_into_one_report() {
     let sandbox = with_pattern("typeof <expression>");
-    sandbox
-        .write("q.yaml", sandbox.read("p.yaml").replace("typeof", "debugger; void"))
-        .script("test.sh", "grep -q debugger");
+    sandbox.write("q.yaml", sandbox.read("p.yaml").replace("typeof", "zebra; void")).script("test.sh", "grep -q zebra");
     sandbox.run("validate q.yaml p.yaml -n 30 --test test.sh --junit j.xml", 1).says("Not fixed").says("Fixed:");
     assert_eq!(sandbox.read("j.xml").matches("<testsuite ").count(), 2);
 }

@@ -74,7 +74,7 @@ fn a_build_that_rejects_too_much_is_not_fixed() {
     let sandbox = abstracted("");
     sandbox.script("most", r#"grep -q '[0-9]' "$1" && exit 1; exit 0"#).script("all", "exit 1");
     sandbox.script("nested", &format!("! {NESTED}"));
-    sandbox.run("validate in.pattern.yaml -- ./most {}", 2).says("invalid");
+    sandbox.run("validate in.pattern.yaml -- ./most {}", 1).says("Regression").says("rejects them");
     sandbox.run("validate in.pattern.yaml -- ./nested {}", 2).says("--rejection-is-fix");
     sandbox.run("validate in.pattern.yaml --rejection-is-fix -- ./nested {}", 0);
     sandbox.run("validate in.pattern.yaml --rejection-is-fix -- ./all {}", 2).says("passed on the old build");

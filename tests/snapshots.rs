@@ -95,9 +95,10 @@ fn a_validation() {
         sandbox
             .write("calls", "")
             .script("counted.sh", &format!(r#"echo >> "$HERE/calls"; exec "$HERE/{script}" "$1""#));
-        let run = sandbox.run("validate input.pattern.yaml --test counted.sh -j 1", status);
-        // The line on the sandbox depends on the machine.
-        let said = run.stderr.split_once('\n').unwrap().1;
+        let run = sandbox.run("validate input.pattern.yaml --test counted.sh -j 1 -n 50", status);
+        // The lines on the sandbox and on progress depend on the machine.
+        let said: String =
+            run.stderr.split_inclusive('\n').skip(1).filter(|line| !line.contains(" a second")).collect();
         _ = writeln!(results, "### {script}: {} runs\n{}{said}", sandbox.calls(), run.stdout);
     }
     check("validation", &results);

@@ -55,6 +55,20 @@ fn size(bytes: u64) -> String {
     format!("{}{unit}", bytes >> shift)
 }
 
+/// The options that say what a failure of the command is.
+pub(crate) fn failure_options(test: &TestArgs) -> Vec<OsString> {
+    let mut line = Line(Vec::new());
+    line.number("--exit-code", test.exit_code);
+    line.option("--signal", &test.signal);
+    line.option("--output-matches", &test.output_matches);
+    line.option("--invalid-matches", &test.invalid_matches);
+    line.option("--ignore-frame", &test.ignore_frame);
+    line.option("--valid-if", &test.valid_if);
+    line.option("--differs-from", &test.differs_from);
+    line.option("--output-rejected-by", &test.output_rejected_by);
+    line.0
+}
+
 pub(crate) fn to_abstract(input: &Path, JobArgs { grammar, test, plan, allow_empty, .. }: &JobArgs) -> String {
     let mut line = Line::new("abstract", input);
     line.option("--grammar", &grammar.grammars);
@@ -62,11 +76,7 @@ pub(crate) fn to_abstract(input: &Path, JobArgs { grammar, test, plan, allow_emp
     line.option("--replacements", &grammar.replacements);
     line.option("--keep", &plan.keep);
     line.switch("--allow-empty", *allow_empty);
-    line.number("--exit-code", test.exit_code);
-    line.option("--signal", &test.signal);
-    line.option("--output-matches", &test.output_matches);
-    line.option("--invalid-matches", &test.invalid_matches);
-    line.option("--ignore-frame", &test.ignore_frame);
+    line.0.extend(failure_options(test));
     line.with_test(test)
 }
 

@@ -23,6 +23,7 @@ use crate::status::Status;
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     let console = Console::new(common.quiet, common.verbose);
+    let is_bisecting = matches!(&command, Command::Validate(args) if args.bisect);
     let status = match command {
         Command::Reduce(args) => commands::reduce::run(&args, common, &console),
         Command::Abstract(args) => commands::generalize::run(&args, common, &console),
@@ -41,5 +42,5 @@ fn main() -> ExitCode {
         console.error(format_args!("{error:#}"));
         if matches!(error.downcast_ref(), Some(ddset::Error::Cancelled)) { Status::Interrupted } else { Status::Error }
     });
-    ExitCode::from(status as u8)
+    ExitCode::from(if is_bisecting && status == Status::Error { Status::CannotTell } else { status } as u8)
 }

@@ -45,6 +45,9 @@ pub(crate) fn test_of(args: &TestArgs, old: Option<&Path>, console: &Console) ->
     test.signal = args.signal.clone();
     test.output_matches = args.output_matches.clone();
     test.invalid_matches = args.invalid_matches.clone();
+    test.valid_if = args.valid_if.clone();
+    test.differs_from = args.differs_from.clone();
+    test.output_rejected_by = args.output_rejected_by.clone();
     test.ignored_frames = args.ignore_frame.clone();
     test.with = args.with.clone();
     test.timeout = args.runs.timeout;

@@ -176,6 +176,9 @@ pub(crate) struct Generate {
     /// Give only the instance with the shortest text in each hole
     #[arg(long)]
     pub(crate) minimal: bool,
+    /// Write a regression suite: a small input for each form to DIR/failing, and inputs that pass to DIR/passing
+    #[arg(long, requires = "out_dir", conflicts_with_all = ["count", "minimal"])]
+    pub(crate) cover: bool,
 }
 
 #[derive(Args)]
@@ -207,6 +210,9 @@ pub(crate) struct Validate {
     /// The fix is to refuse such inputs, so invalid instances count as fixed
     #[arg(long)]
     pub(crate) rejection_is_fix: bool,
+    /// For `git bisect run`: stop at the first failure, and exit with 0 if fixed, 1 if it fails, and 125 if that cannot be told
+    #[arg(long)]
+    pub(crate) bisect: bool,
     #[command(flatten)]
     pub(crate) test: TestArgs,
 }

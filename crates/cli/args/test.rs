@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
 
-use super::values::{Words, bytes, regex, seconds, words};
+use super::values::{Words, bytes, command_line, regex, seconds, words};
 
 #[derive(Args)]
 #[command(next_help_heading = "Test", group = ArgGroup::new("tester").required(true).args(["test", "command"]))]
@@ -29,6 +29,15 @@ pub(crate) struct TestArgs {
     /// An input is invalid if this is found in the command's output, whatever else is [default: if it exits with another error]
     #[arg(long, value_name = "REGEX", conflicts_with = "test", allow_hyphen_values = true)]
     pub(crate) invalid_matches: Option<String>,
+    /// An input is invalid unless this command exits with 0 on it, as in 'clang -fsyntax-only {}'; may be repeated
+    #[arg(long, value_name = "COMMAND", conflicts_with = "test", value_parser = command_line)]
+    pub(crate) valid_if: Vec<String>,
+    /// The command fails if its standard output or its status differs from this reference's; what that rejects is invalid
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["test", "output_rejected_by"], value_parser = command_line)]
+    pub(crate) differs_from: Option<String>,
+    /// The command fails if it succeeds and this one does not; here {} is a file with the command's standard output
+    #[arg(long, value_name = "COMMAND", conflicts_with = "test", value_parser = command_line)]
+    pub(crate) output_rejected_by: Option<String>,
     /// A file or folder that the test finds beside the input, and that stays as it is
     #[arg(long, value_name = "PATH")]
     pub(crate) with: Vec<PathBuf>,

@@ -13,6 +13,11 @@ pub(super) fn words(text: &str) -> Result<Words, String> {
     Ok(Words(words.into_iter().map(OsString::from).collect()))
 }
 
+/// A command that stays one text, as pattern files hold it.
+pub(super) fn command_line(text: &str) -> Result<String, String> {
+    words(text).map(|_| text.to_owned())
+}
+
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration

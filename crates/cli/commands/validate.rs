@@ -12,9 +12,9 @@ use ddset_io::text::counted;
 
 use crate::args::{Common, Validate};
 use crate::console::{Console, MAX_PRINTED_BYTES, write_text};
-use crate::junit;
 use crate::session::{in_session, run_options, test_of};
 use crate::status::Status;
+use crate::{hints, junit};
 
 /// With several patterns, a survivor of any outweighs an error, and an error outweighs a fix.
 pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<Status> {
@@ -42,8 +42,13 @@ pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<
         let status = match check(args, path, &known, &folder, common, console) {
             Ok((pattern, outcome)) => {
                 suites.push(junit::suite(path, &pattern, &outcome.value));
-                let status = tell(&outcome, &folder, console)?;
-                suggest_abstract(args, (path, &pattern), &outcome.value, console);
+                let mut status = tell(&outcome, &folder, console)?;
+                if !args.bisect {
+                    suggest_abstract(args, (path, &pattern), &outcome.value, console);
+                } else if status == Status::NegativeAnswer && outcome.value.conclusion() != Conclusion::StillFails {
+                    // An old commit may lack a feature or have another crash, which says nothing about this bug.
+                    status = Status::Error;
+                }
                 checked.push((path.to_string_lossy(), pattern, outcome.value));
                 status
             }
@@ -65,6 +70,7 @@ pub(crate) fn run(args: &Validate, common: Common, console: &Console) -> Result<
         }
         match status {
             Status::Interrupted => return Ok(status),
+            Status::NegativeAnswer if args.bisect => return Ok(status),
             Status::NegativeAnswer => worst = status,
             Status::Error if worst == Status::Done => worst = status,
             _ => {}
@@ -96,6 +102,7 @@ fn check(
     check.before = args.before.as_ref().map(|old| test_of(&args.test, Some(old), console));
     check.rejection_is_fix = args.rejection_is_fix;
     check.known = known.to_vec();
+    check.is_brief = args.bisect;
     let outcome = in_session(&args.test, options, console, |session| session.check(&pattern, &check))?;
     Ok((pattern, outcome))
 }
@@ -149,20 +156,11 @@ fn suggest_abstract(args: &Validate, (path, pattern): (&Path, &Pattern), validat
     match &test.test {
         Some(script) => words.extend(["--test".into(), args.before.as_ref().unwrap_or(script).into()]),
         None => {
-            let own = [
-                ("--output-matches", test.output_matches.clone()),
-                ("--invalid-matches", test.invalid_matches.clone()),
-                ("--signal", test.signal.clone()),
-                ("--exit-code", test.exit_code.map(|code| code.to_string())),
-            ];
-            let own: Vec<String> =
-                own.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value?])).flatten().collect();
-            words.extend(
-                if own.is_empty() { pattern.failure_options() } else { own }
-                    .into_iter()
-                    .chain(["--".to_owned()])
-                    .map(OsString::from),
-            );
+            let mut own = hints::failure_options(test);
+            if own.is_empty() {
+                own.extend(pattern.failure_options().into_iter().map(OsString::from));
+            }
+            words.extend(own.into_iter().chain(["--".into()]));
             words.extend(
                 args.before
                     .iter()

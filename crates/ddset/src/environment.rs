@@ -109,6 +109,24 @@ impl Environment {
         &self.private
     }
 
+    /// A command to be shared, with `${NAME}` for each private value.
+    pub(crate) fn with_names(&self, command: &str) -> String {
+        let mut text = command.as_bytes().to_vec();
+        for (name, value) in &self.private {
+            text = replaced(&text, value, format!("${{{name}}}").as_bytes());
+        }
+        text.to_str_lossy().into_owned()
+    }
+
+    /// Undoes [`Self::with_names`], with the values of this machine.
+    pub(crate) fn with_values(&self, command: &str) -> String {
+        let mut text = command.to_owned();
+        for (name, value) in &self.variables {
+            text = text.replace(&format!("${{{name}}}"), &value.to_str_lossy());
+        }
+        text
+    }
+
     /// Whether a path lies in the home folder or in the working folder.
     pub(crate) fn is_private_path(&self, path: &Path) -> bool {
         self.home.iter().chain(&self.working_folder).any(|folder| path.starts_with(folder))

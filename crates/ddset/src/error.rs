@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ddset_grammar::Place;
+use ddset_grammar::{Fault, Place};
 use ddset_io::files::FileError;
 use ddset_oracle::Stop;
 
@@ -12,10 +12,10 @@ use ddset_oracle::Stop;
 pub enum Error {
     /// A grammar, a language file, a model or an input cannot be read.
     #[error("{0}")]
-    Language(String),
+    Language(Fault),
     /// A pattern file is damaged, or a pattern has no instances.
     #[error("{0}")]
-    Pattern(String),
+    Pattern(Fault),
     /// The test cannot be run, or was stopped before there was any result.
     #[error("{0}")]
     Test(String),
@@ -43,7 +43,7 @@ impl Error {
     /// Where in a grammar, a language file, a pattern or an input the fault is, if it has a place.
     pub fn place(&self) -> Option<Place> {
         match self {
-            Self::Language(message) | Self::Pattern(message) => Place::named_in(message),
+            Self::Language(fault) | Self::Pattern(fault) => fault.place.clone(),
             _ => None,
         }
     }
@@ -51,7 +51,7 @@ impl Error {
 
 impl From<ddset_grammar::Error> for Error {
     fn from(error: ddset_grammar::Error) -> Self {
-        Self::Language(error.to_string())
+        Self::Language(error.into())
     }
 }
 

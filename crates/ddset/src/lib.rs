@@ -51,7 +51,7 @@ mod session;
 mod triage;
 mod validation;
 
-pub use ddset_grammar::Place;
+pub use ddset_grammar::{Fault, Place};
 pub use ddset_oracle::{Counts, Verdict};
 pub use ddset_reducer::{Algorithm, DdminOptions, Effort, Unit, ddmin};
 
@@ -61,6 +61,7 @@ pub use crate::input::Input;
 pub use crate::language::Language;
 pub use crate::model::Model;
 pub use crate::pattern::Pattern;
+pub use crate::pattern::cover::Cover;
 pub use crate::pattern::evidence::Evidence;
 pub use crate::report::validation_page;
 pub use crate::session::check::Check;

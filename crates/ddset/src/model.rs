@@ -34,6 +34,6 @@ impl Model {
 
     /// Reads the text of a model file.
     pub fn from_yaml(yaml: &str) -> Result<Self, Error> {
-        ddset_reducer::Model::from_yaml(yaml).map(Self).map_err(Error::Language)
+        ddset_reducer::Model::from_yaml(yaml).map(Self).map_err(|why| Error::Language(why.into()))
     }
 }

@@ -45,7 +45,8 @@ fn an_edited_expression_works_if_any_text_fits_it() {
     let language = file.split_once("\nlanguage:").unwrap().1.split("\nexamples:").next().unwrap();
     let edited =
         Pattern::from_yaml(&format!("pattern: <number /\\+[IN].*/>\nformat: 3\nlanguage:{language}\n")).unwrap();
-    assert!(edited.instances(0).take(20).any(|text| text.windows(4).any(|piece| piece == b"+NaN")));
+    let fitting = Regex::new(r"\+(NaN|Infinity)").unwrap();
+    assert!(edited.instances(0).take(20).all(|text| fitting.is_match(&text)));
 }
 
 #[test]

@@ -50,10 +50,11 @@ fn a_pattern_matches_its_input_and_its_instances_and_comes_back_whole_from_its_f
         let found = session.generalize(&language, &input).unwrap();
         let pattern = Pattern::from_yaml(&found.to_yaml()).unwrap_or_else(|error| panic!("{found}: {error}"));
         assert_eq!(pattern.to_string(), found.to_string());
-        // A needed byte may be in a comment, of which a pattern says nothing.
-        assert_eq!(pattern.matches(&input), found.unexplained().is_empty(), "{found}: {:?}", input.as_bstr());
+        // Two bytes anywhere are more than a tree can always say, and then the pattern must admit it.
+        let is_described = pattern.matches(&input) && pattern.matches(&pattern.reduced_input());
+        assert_eq!(is_described, found.unexplained().is_empty(), "{found}: {:?}", input.as_bstr());
         unexplained += found.unexplained().len();
-        for instance in pattern.instances(1).take(10).chain([pattern.reduced_input(), pattern.minimal_instance()]) {
+        for instance in pattern.instances(1).take(10).chain([pattern.minimal_instance()]) {
             assert!(pattern.matches(&instance) && grammar.is_valid(&instance), "{found}: {:?}", instance.as_bstr());
         }
     }

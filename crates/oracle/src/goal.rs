@@ -1,103 +1,20 @@
 //! The failure that is looked for, and how a run is judged by it.
 
-use std::fmt;
-
 use regex::bytes::{Regex, RegexBuilder};
-use serde::{Deserialize, Serialize};
 use signal_hook::low_level::signal_name;
 
 use crate::candidate::{Candidate, Verdict};
+use crate::checks::Finding;
+use crate::conditions::Conditions;
 use crate::error::Stop;
 use crate::observation::{Observation, Trace};
-use crate::runner::{Ending, MAX_SIGNAL, Report, Status};
+use crate::runner::{Ending, Report, Status};
 use crate::signature::{Build, Reader, Signature, legacy};
 
 /// A script's exit code for an invalid input, as in `git bisect`.
 const INVALID: i32 = 125;
 /// What a shell, `env` or `timeout` exits with if it cannot run or cannot find its command.
 const CANNOT_RUN: [Status; 2] = [Status::Exit(126), Status::Exit(127)];
-
-/// What makes a command's run a failure. All that are given must hold.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Conditions {
-    /// The exit code.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub exit_code: Option<i32>,
-    /// The name of the signal that ends it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub signal: Option<String>,
-    /// The crash or the error that the output shows.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub signature: Option<Signature>,
-    /// Regular expressions for functions and files that a signature leaves out.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub ignored_frames: Vec<String>,
-    /// Files of format 1 have this in place of a signature: the line that names the crash.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<String>,
-    /// A regular expression that is found in the output.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub output_matches: Option<String>,
-    /// Tells which of the other runs had an invalid input.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub invalid_matches: Option<String>,
-}
-
-/// The number of the signal `SEGV`, `SIGSEGV` or `11`.
-pub fn signal_named(name: &str) -> Option<i32> {
-    let name = name.to_ascii_uppercase();
-    let is_it = |number: &i32| signal_name(*number).is_some_and(|known| known == name || known[3..] == name);
-    name.parse().ok().filter(|number| (1..=MAX_SIGNAL).contains(number)).or_else(|| (1..=MAX_SIGNAL).find(is_it))
-}
-
-impl Conditions {
-    /// Whether they say what a failure is.
-    pub fn is_given(&self) -> bool {
-        let asks_for_output = self.signature.is_some() || self.line.is_some() || self.output_matches.is_some();
-        self.exit_code.is_some() || self.signal.is_some() || asks_for_output
-    }
-
-    /// The options that give them. What has been learnt from a run would be learnt again.
-    pub fn as_options(&self) -> Vec<String> {
-        let is_learnt = self.signature.is_some() || self.line.is_some();
-        let values = [
-            ("--exit-code", self.exit_code.filter(|_| !is_learnt).map(|code| code.to_string())),
-            ("--signal", self.signal.clone().filter(|_| !is_learnt)),
-            ("--output-matches", self.output_matches.clone()),
-            ("--invalid-matches", self.invalid_matches.clone()),
-        ];
-        let frames = self.ignored_frames.iter().map(|frame| ("--ignore-frame", Some(frame.clone())));
-        values
-            .into_iter()
-            .chain(frames)
-            .filter_map(|(option, value)| Some([option.to_owned(), value?]))
-            .flatten()
-            .collect()
-    }
-
-    /// Whether a failure can end with this status.
-    fn allow(&self, status: Status) -> bool {
-        self.exit_code.is_none_or(|code| status == Status::Exit(code))
-            && self
-                .signal
-                .as_deref()
-                .is_none_or(|name| status.signal().is_some() && signal_named(name) == status.signal())
-    }
-}
-
-impl fmt::Display for Conditions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [
-            self.exit_code.map(|code| Status::Exit(code).to_string()),
-            self.signal.as_ref().map(|name| format!("signal {name}")),
-            self.signature.as_ref().map(|signature| format!("\"{signature}\"")),
-            self.line.as_ref().map(|line| format!("\"{line}\"")),
-            self.output_matches.as_ref().map(|regex| format!("output that matches {regex}")),
-        ];
-        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" with "))
-    }
-}
 
 /// How far the conditions have been taken from runs on the original input.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -152,12 +69,21 @@ impl Goal {
 
     /// Takes the conditions from a run on the original that ended badly, unless it has them.
     pub(crate) fn learn(&mut self, ending: &Ending, original: &Candidate) {
-        let is_telling =
-            !matches!(ending.status, Status::Exit(0) | Status::Cut) && !CANNOT_RUN.contains(&ending.status);
-        if self.learning == Learning::Done || !is_telling {
+        let Some(conditions) = &mut self.conditions else { return };
+        let has_ended_badly =
+            if conditions.compares() { ending.finding.is_some() } else { ending.status != Status::Exit(0) };
+        let has_run = ending.status != Status::Cut && !CANNOT_RUN.contains(&ending.status);
+        if !has_ended_badly || !has_run || ending.finding == Some(Finding::Refusal) {
             return;
         }
-        let signature = self.read(&ending.output, original, !ending.status.is_crash()).map(Signature::kept);
+        conditions.finding = conditions.finding.or(ending.finding);
+        if self.learning == Learning::Done {
+            return;
+        }
+        // A wrong result has no message, whatever words it holds.
+        let signature = (ending.finding != Some(Finding::OtherOutput))
+            .then(|| self.read(&ending.output, original, !ending.status.is_crash()).map(Signature::kept))
+            .flatten();
         if signature.as_ref().is_some_and(|signature| !signature.is_crash()) {
             self.lessons.push(ending.output.to_vec());
         }
@@ -185,6 +111,9 @@ impl Goal {
     /// only a closing line, and one that the original alone has takes its place.
     pub(crate) fn contrast(&mut self, ending: &Ending, foil: &Candidate, original: &Candidate) {
         let lessons = std::mem::take(&mut self.lessons);
+        if !self.conditions.as_ref().is_some_and(|wanted| has_wanted_finding(ending, wanted)) {
+            return;
+        }
         let Some(kept) = self.conditions.as_mut().and_then(|conditions| conditions.signature.as_mut()) else { return };
         let (name, text) = foil.name_and_text();
         if kept.is_crash() || !self.reader.shows(&ending.output, &text, &name, kept, Build::Same) {
@@ -199,12 +128,15 @@ impl Goal {
         }
     }
 
-    fn shows_failure(&self, Ending { status, output }: &Ending, candidate: &Candidate, wanted: &Conditions) -> bool {
+    pub(crate) fn shows_failure(&self, ending: &Ending, candidate: &Candidate) -> bool {
+        let (Some(wanted), Ending { status, output, .. }) = (&self.conditions, ending) else { return false };
         let shows = |kept: &Signature| {
             let (name, text) = candidate.name_and_text();
             self.reader.shows(output, &text, &name, kept, if self.is_rebuilt { Build::Other } else { Build::Same })
         };
-        wanted.is_given()
+        // A check of a fix has no original to learn from, so without conditions any difference counts.
+        (wanted.is_given() || wanted.compares() && self.is_rebuilt)
+            && has_wanted_finding(ending, wanted)
             && wanted.allow(*status)
             && self.output_matches.as_ref().is_none_or(|regex| regex.is_match(output))
             && wanted.signature.as_ref().is_none_or(shows)
@@ -228,12 +160,14 @@ impl Goal {
             Report::Answered(verdict) => return Observation::Answered(*verdict),
             Report::NoAnswer | Report::Lost => return Observation::NoAnswer,
         };
-        let mut trace = Trace { status: ending.status, signature: None, shows_failure: false, shows_rejection: false };
-        if let Some(conditions) = &self.conditions {
-            trace.shows_failure = self.shows_failure(ending, candidate, conditions);
+        let Ending { status, finding, .. } = *ending;
+        let mut trace = Trace { status, finding, signature: None, shows_failure: false, shows_rejection: false };
+        if self.conditions.is_some() && finding != Some(Finding::Refusal) {
+            trace.shows_failure = self.shows_failure(ending, candidate);
             trace.shows_rejection = self.invalid_matches.as_ref().is_some_and(|regex| regex.is_match(&ending.output));
-            if !trace.shows_failure && !ending.output.is_empty() {
-                trace.signature = self.read(&ending.output, candidate, false);
+            if !trace.shows_failure && !ending.output.is_empty() && finding != Some(Finding::OtherOutput) {
+                // The message tells one kind of finding from another, as a crash does.
+                trace.signature = self.read(&ending.output, candidate, finding.is_some());
             }
         }
         Observation::Ended(trace)
@@ -243,7 +177,9 @@ impl Goal {
         let verdict = match observation {
             Observation::Judged(verdict) => return *verdict,
             Observation::Ended(trace) if trace.shows_rejection => Verdict::Invalid,
-            Observation::Ended(Trace { status: Status::Cut, .. }) if self.timeout_is_failure => return Verdict::Fail,
+            Observation::Ended(Trace { status: Status::Cut, finding: None, .. }) if self.timeout_is_failure => {
+                return Verdict::Fail;
+            }
             Observation::Ended(Trace { status: Status::Cut, .. }) | Observation::NoAnswer => Verdict::Timeout,
             Observation::Answered(verdict) => *verdict,
             Observation::Ended(trace) if self.conditions.is_some() => self.judge_command(trace),
@@ -257,6 +193,8 @@ impl Goal {
             Verdict::Fail
         } else if CANNOT_RUN.contains(&trace.status) {
             Verdict::NotRun
+        } else if let Some(finding) = trace.finding {
+            self.judge_other_finding(finding, trace)
         } else if trace.is_crash() {
             Verdict::OtherCrash
         } else if self.invalid_matches.is_none() && trace.status != Status::Exit(0) {
@@ -264,6 +202,26 @@ impl Goal {
         } else {
             Verdict::Pass
         }
+    }
+
+    /// For a difference or a rejection that is not the one that is looked for.
+    fn judge_other_finding(&self, finding: Finding, trace: &Trace) -> Verdict {
+        let kept = self.conditions.as_ref().and_then(|conditions| conditions.finding);
+        let is_crash = trace.status.is_crash() || trace.signature.as_ref().is_some_and(Signature::is_crash);
+        match (finding, kept) {
+            (Finding::Refusal, _) | (Finding::RejectedBoth, Some(Finding::RejectedOutput)) => Verdict::Invalid,
+            // The subject does not support what the reference does.
+            (Finding::OtherStatus | Finding::ErrorMessage, Some(_)) if !is_crash => Verdict::Invalid,
+            _ => Verdict::OtherCrash,
+        }
+    }
+}
+
+fn has_wanted_finding(ending: &Ending, wanted: &Conditions) -> bool {
+    match ending.finding {
+        None => !wanted.compares(),
+        Some(Finding::Refusal) => false,
+        Some(finding) => wanted.finding.is_none_or(|kept| finding.is_like(kept)),
     }
 }
 

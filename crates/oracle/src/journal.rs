@@ -10,8 +10,8 @@ use ddset_io::keeper::Keeper;
 use serde::{Deserialize, Serialize};
 
 use crate::candidate::{Candidate, Verdict};
+use crate::conditions::Conditions;
 use crate::error::Stop;
-use crate::goal::Conditions;
 use crate::observation::Observation;
 use crate::pool::RunId;
 

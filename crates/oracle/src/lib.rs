@@ -3,7 +3,9 @@
 //! This crate is a part of ddset. The interface that stays stable is that of the `ddset` crate.
 
 mod candidate;
+mod checks;
 mod child;
+mod conditions;
 mod disk;
 mod entry;
 mod error;
@@ -26,10 +28,11 @@ mod subject;
 mod test;
 
 pub use crate::candidate::{Candidate, Verdict};
+pub use crate::checks::{Checks, Finding};
+pub use crate::conditions::{Conditions, signal_named};
 pub use crate::disk::{MAX_HELD_BYTES, Source};
 pub use crate::entry::Entry;
 pub use crate::error::Stop;
-pub use crate::goal::{Conditions, signal_named};
 pub use crate::journal::{is_journal_of, read_journal};
 pub use crate::naming::{find_program, has_placeholder};
 pub use crate::neighbours::with_neighbours;

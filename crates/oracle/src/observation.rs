@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::candidate::Verdict;
+use crate::checks::Finding;
 use crate::runner::Status;
 use crate::signature::Signature;
 
@@ -26,7 +27,10 @@ pub enum Observation {
 pub struct Trace {
     /// Its exit status.
     pub status: Status,
-    /// The crash that its output shows.
+    /// What the further commands of the test have found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Finding>,
+    /// The crash that its output shows or, with a finding, any error.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signature: Option<Signature>,
     /// The output has all that the conditions ask for.
@@ -38,14 +42,17 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// Whether the process crashed, as against rejecting its input.
+    /// Whether the process crashed or gave a wrong result, as against rejecting its input.
     pub fn is_crash(&self) -> bool {
-        self.status.is_crash() || self.signature.is_some()
+        self.status.is_crash() || self.signature.is_some() || self.finding.is_some_and(|one| one != Finding::Refusal)
     }
 }
 
 impl std::fmt::Display for Trace {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(finding) = self.finding {
+            write!(f, "{finding}, and ")?;
+        }
         match &self.signature {
             Some(signature) => write!(f, "{} with \"{signature}\"", self.status),
             None => self.status.fmt(f),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::candidate::{Candidate, Verdict};
+use crate::checks::Finding;
 use crate::error::Stop;
 
 /// Runs tests for one job.
@@ -44,6 +45,21 @@ pub struct Ending {
     pub status: Status,
     /// The start and the end of its standard output and error, as one stream.
     pub output: Vec<u8>,
+    /// What the further commands of the test have found.
+    #[serde(default)]
+    pub finding: Option<Finding>,
+    /// The outputs of the command and of the reference where they begin to differ, for people to read.
+    #[serde(default)]
+    pub contrast: Vec<u8>,
+    /// If they differ, the hashes of the standard outputs of the command and of the reference.
+    #[serde(default)]
+    pub(crate) compared: Option<[u64; 2]>,
+}
+
+impl Ending {
+    pub(crate) fn new(status: Status, output: Vec<u8>) -> Self {
+        Self { status, output, finding: None, contrast: Vec::new(), compared: None }
+    }
 }
 
 /// The exit status of a process.

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use crate::checks::Checks;
+use crate::conditions::Conditions;
 use crate::error::Stop;
-use crate::goal::Conditions;
 use crate::naming::{self, PLACEHOLDERS, has_placeholder};
 use crate::sandbox::Sandbox;
 
@@ -17,6 +18,8 @@ use crate::sandbox::Sandbox;
 pub struct Test {
     /// What is started.
     pub program: Program,
+    /// What is started beside a command.
+    pub checks: Checks,
     /// The most bytes of memory for each of its processes.
     pub memory_limit: Option<u64>,
     /// Whether its output is passed on as it comes.
@@ -39,9 +42,15 @@ pub enum Program {
 }
 
 impl Test {
+    /// The user's files that any of its commands names.
+    pub(crate) fn named_files(&self) -> Vec<PathBuf> {
+        let further = self.checks.commands().flat_map(|words| naming::files(words));
+        self.program.named_files().into_iter().chain(further).collect()
+    }
+
     /// The files that it names, other than those that its runs may change.
     pub(crate) fn unchanging_files(&self) -> Vec<PathBuf> {
-        let mut files = self.program.named_files();
+        let mut files = self.named_files();
         let data = files.split_off(files.len().min(self.program.script_index().map_or(1, |index| 1 + index.min(1))));
         let may_change = |path: &PathBuf| path.canonicalize().is_ok_and(|real| self.sandbox.is_writable(&real));
         files.extend(data.into_iter().filter(|path| !may_change(path)));

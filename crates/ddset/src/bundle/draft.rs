@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use ddset_oracle::{Candidate, Ending, Entry, Oracle, Program, Stop, Verdict};
+use ddset_oracle::{Candidate, Conditions, Ending, Entry, Oracle, Program, Stop, Verdict};
 use rustc_hash::FxHashSet;
 
 use super::script::Script;
@@ -70,7 +70,10 @@ impl<'a> Trial<'a> {
             input.content.own_entries().filter(|entry| !entry.is_loan()).map(|entry| &*entry.path).collect();
         let mut trial = Self { oracle, environment, input, memory_limit, own_paths, tells_empty_apart: false };
         let empty = Candidate::new(trial.with_empty_input(input.content.entries()));
-        trial.tells_empty_apart = trial.oracle.verdict(&empty).is_ok_and(|verdict| verdict != Verdict::Fail);
+        // A reference is given the input itself, and not the draft's copy, so an empty copy would always differ.
+        let has_reference = trial.oracle.conditions().is_some_and(|conditions| conditions.differs_from.is_some());
+        trial.tells_empty_apart =
+            !has_reference && trial.oracle.verdict(&empty).is_ok_and(|verdict| verdict != Verdict::Fail);
         trial
     }
 
@@ -84,7 +87,8 @@ impl<'a> Trial<'a> {
 
     pub(super) fn script<'d>(&'d self, draft: &'d Draft) -> Script<'d> {
         let Self { input, environment, memory_limit, .. } = *self;
-        Script { program: &draft.program, variables: &draft.variables, input, environment, memory_limit }
+        let options = self.oracle.conditions().map(Conditions::command_options).unwrap_or_default();
+        Script { program: &draft.program, variables: &draft.variables, input, environment, memory_limit, options }
     }
 
     pub(super) fn script_file(&self, draft: &Draft) -> Entry {

@@ -125,7 +125,10 @@ pub(crate) fn write(order: Order, oracle: &mut Oracle, keeper: &Keeper, audience
 
     let script = trial.script_file(&draft);
     let mut files = [&draft.files[..], std::slice::from_ref(&script)].concat();
-    let output = ending.as_ref().map(|ending| hiding::shareable_output(&ending.output, &environment));
+    let output = ending.as_ref().map(|ending| {
+        let shown = if ending.contrast.is_empty() { &ending.output } else { &ending.contrast };
+        hiding::shareable_output(shown, &environment)
+    });
     let report = Report {
         failure,
         input: input.name(),

@@ -23,6 +23,8 @@ pub(super) struct Script<'a> {
     pub(super) input: &'a Input,
     pub(super) environment: &'a Environment,
     pub(super) memory_limit: Option<u64>,
+    /// The further commands of the test, each after its option.
+    pub(super) options: Vec<(&'static str, String)>,
 }
 
 fn quoted(word: &[u8]) -> Vec<u8> {
@@ -102,6 +104,10 @@ impl<'a> Script<'a> {
             Program::Command(_) => b"# Shows the failure.".into(),
             _ => b"# Exits with 0 if the failure is there.".into(),
         });
+        for (option, command) in &self.options {
+            let shown = self.environment.hidden_in(command.as_bytes()).replace("\n", " ");
+            lines.push([b"# Judged with ", option.as_bytes(), b" ", &quoted(&shown)].concat());
+        }
         if !self.variables.is_empty() {
             lines.push(format!("# These variables must be set: {}", self.variables.join(", ")).into());
         }

@@ -65,6 +65,8 @@ pub(crate) struct Agenda {
     styles: Styles,
     /// What the subject has rejected, and may take in another style.
     rejected: Vec<Ticket>,
+    /// What goes on from the verdicts of the last batch.
+    sequels: Vec<Series>,
     /// The texts that have been looked at, and the outlines of those that have been proposed.
     texts: FxHashSet<(Vec<u8>, bool)>,
     outlines: FxHashSet<u64>,
@@ -91,8 +93,8 @@ impl Ticket {
 impl Agenda {
     /// It has only the kinds whose source it `allows`.
     pub(crate) fn new(allows: fn(Source) -> bool) -> Self {
-        let (series, kinds, styles, rejected, texts, outlines) = Default::default();
-        Self { allows, series, kinds, styles, rejected, texts, outlines }
+        let (series, kinds, styles, rejected, sequels, texts, outlines) = Default::default();
+        Self { allows, series, kinds, styles, rejected, sequels, texts, outlines }
     }
 
     /// Up to `count` new texts of the language. There are fewer if all are used up.
@@ -106,6 +108,9 @@ impl Agenda {
         let mut batch = Vec::new();
         for ticket in std::mem::take(&mut self.rejected) {
             batch.extend(self.second_try(stage, ticket, rng));
+        }
+        for series in std::mem::take(&mut self.sequels) {
+            batch.extend(self.next(stage, series, rng));
         }
         let mut open = self.open_series(sites);
         while batch.len() < count {
@@ -201,6 +206,9 @@ impl Agenda {
         self.styles.note(ticket.style, is_valid);
         if !is_valid && !ticket.is_second_try {
             self.rejected.push(ticket);
+        }
+        if let Some(kind) = KINDS.iter().position(|kind| Some(kind.name) == KINDS[ticket.series.kind].sequel) {
+            self.sequels.push(Series { kind, ..ticket.series });
         }
     }
 

@@ -38,16 +38,24 @@ fn middles(scene: &Scene, leaf: NodeId) -> Vec<u64> {
     open.map(|pair| pair[0].0.midpoint(pair[1].0)).collect()
 }
 
+fn with_amounts(scene: &Scene, leaf: NodeId, amounts: Vec<u64>) -> Texts {
+    let word = scene.parsed.tree.text_of(leaf);
+    amounts.into_iter().filter_map(|amount| Some(scene.with(leaf, &spelt(word, amount)?))).collect()
+}
+
 pub(super) fn one(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let Some((leaf, _)) = scene.word() else { return Vec::new() };
     let word = scene.parsed.tree.text_of(leaf);
-    let (of, mut amounts) = (quantity(word), middles(scene, leaf));
-    if let Some(own) = of.of(word).filter(|_| amounts.is_empty()) {
-        // Most words have no limit on their length, which a few runs show.
-        let step = 1 << (rng.random_range(0..=of.reach()) / 3 * 3);
-        amounts = vec![own.saturating_add(step), own.saturating_sub(step), own.saturating_add(1 << of.reach())];
-    }
-    amounts.into_iter().filter_map(|amount| Some(scene.with(leaf, &spelt(word, amount)?))).collect()
+    let of = quantity(word);
+    let Some(own) = of.of(word) else { return Vec::new() };
+    // Most words have no limit on their length, which a few runs show.
+    let step = 1 << (rng.random_range(0..=of.reach()) / 3 * 3);
+    let amounts = vec![own.saturating_add(step), own.saturating_sub(step), own.saturating_add(1 << of.reach())];
+    with_amounts(scene, leaf, amounts)
+}
+
+pub(super) fn between(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
+    scene.word().map_or_else(Vec::new, |(leaf, _)| with_amounts(scene, leaf, middles(scene, leaf)))
 }
 
 /// Gives all words small amounts at once, or gives a list more items, which shows how amounts relate.
@@ -86,7 +94,7 @@ mod tests {
     #[test]
     fn a_bound_is_bisected() {
         check(super::one, "json", "[7]", &["[8]", "[6]", "[519]"]);
-        check_beside(super::one, "json", "[7]", &[("[107]", crate::Verdict::Pass)], &["[57]"]);
+        check_beside(super::between, "json", "[7]", &[("[107]", crate::Verdict::Pass)], &["[57]"]);
     }
 
     #[test]

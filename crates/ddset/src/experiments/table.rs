@@ -22,6 +22,14 @@ pub(super) struct Kind {
     pub(super) share: f64,
     /// After so many runs at a site without a surprise, that share has halved.
     pub(super) patience: f64,
+    /// The kind that goes on from its verdicts, at the same site and in the next batch.
+    pub(super) sequel: Option<&'static str>,
+}
+
+impl Kind {
+    const fn followed_by(self, sequel: &'static str) -> Self {
+        Self { sequel: Some(sequel), ..self }
+    }
 }
 
 /// What the texts of a kind are made from.
@@ -40,10 +48,10 @@ pub(crate) enum Source {
 }
 
 const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source, share: f64, patience: f64) -> Kind {
-    Kind { name, propose, scope, source, share, patience }
+    Kind { name, propose, scope, source, share, patience, sequel: None }
 }
 
-pub(super) const KINDS: [Kind; 22] = [
+pub(super) const KINDS: [Kind; 23] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 5.0, 20.0),
     kind("form", replace::form, Tip, Source::Example, 20.0, 80.0),
@@ -56,7 +64,8 @@ pub(super) const KINDS: [Kind; 22] = [
     kind("spell", spell::propose, Part, Source::Example, 6.0, 25.0),
     kind("cross", cross::propose, Fragment, Source::Runs, 2.0, 60.0),
     kind("token", token::propose, Part, Source::Example, 6.0, 15.0),
-    kind("bound", bound::one, Part, Source::Example, 3.0, 4.0),
+    kind("bound", bound::one, Part, Source::Example, 3.0, 4.0).followed_by("bisect"),
+    kind("bisect", bound::between, Part, Source::Runs, 3.0, 4.0).followed_by("bisect"),
     kind("compare", bound::all, Fragment, Source::Example, 0.5, 6.0),
     kind("rename", rename::propose, Part, Source::Example, 6.0, 4.0),
     kind("word", rename::to_known_word, Part, Source::Example, 4.0, 15.0),

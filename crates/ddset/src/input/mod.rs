@@ -29,14 +29,9 @@ fn name_of(path: &Path) -> &Path {
     Path::new(path.file_name().unwrap_or("input".as_ref()))
 }
 
-/// How compressed files start, and the program that unpacks each.
-const COMPRESSIONS: [(&[u8], &str); 5] = [
-    (b"\x1f\x8b\x08", "gzip"),
-    (b"\x28\xb5\x2f\xfd", "zstd"),
-    (b"\xfd7zXZ\0", "xz"),
-    (b"BZh91AY&SY", "bzip2"),
-    (b"PK\x03\x04", "zip"),
-];
+/// How the compressed files start that a reduction cannot open, and the program that unpacks each.
+const COMPRESSIONS: [(&[u8], &str); 4] =
+    [(b"\x28\xb5\x2f\xfd", "zstd"), (b"\xfd7zXZ\0", "xz"), (b"BZh91AY&SY", "bzip2"), (b"PK\x03\x04", "zip")];
 
 fn read_file(path: &Path) -> Result<Entry, FileError> {
     let bytes = files::read(path, MAX_INPUT_BYTES)?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ddset_grammar::{Definition, Encoding, Grammar, pointing_at, yaml};
+use ddset_grammar::{Definition, Encoding, Fault, Grammar, pointing_at, yaml};
 use ddset_io::files::folder_of;
 use ddset_oracle::Conditions;
 use serde::{Deserialize, Serialize};
@@ -202,7 +202,7 @@ pub(super) fn expect_plain_name(name: &str) -> Result<(), String> {
 }
 
 /// `name` is what errors call the file.
-pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), String> {
+pub(super) fn read(name: &str, text: &str) -> Result<(Body, Findings), Fault> {
     let text = text.trim_start_matches('\u{feff}');
     let at = |offset: usize, why: &str| pointing_at(name, text, offset, &format!("the pattern file is damaged: {why}"));
     let at_key = |key: &str, why: &str| at(text.find(&format!("\n{key}:")).map_or(0, |line_end| line_end + 1), why);

@@ -1,5 +1,6 @@
 //! A pattern: the family of inputs that fail in the same way.
 
+pub(crate) mod cover;
 pub(crate) mod evidence;
 mod file;
 pub(crate) mod findings;
@@ -13,7 +14,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use ddset_grammar::{Encoding, Grammar, MAX_INPUT_BYTES, pointing_at, to_text, yaml};
+use ddset_grammar::{Encoding, Fault, Grammar, MAX_INPUT_BYTES, pointing_at, to_text, yaml};
 use ddset_io::files;
 use ddset_oracle::Conditions;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -118,16 +119,16 @@ impl Pattern {
         &self.body.syntax.grammar
     }
 
-    fn from_file(name: &str, text: &str) -> Result<Self, String> {
+    fn from_file(name: &str, text: &str) -> Result<Self, Fault> {
         yaml::check_format(text, file::FORMAT).map_err(|why| format!("{name} {why}"))?;
         if !yaml::has_format(text, 1) {
             return file::read(name, text).map(|(body, findings)| Self::new(body, findings));
         }
         let (body, findings) = first_format::read(text).map_err(|(offset, why)| {
             let damage = format!("the pattern file is damaged: {why}");
-            let shown =
-                offset.map_or_else(|| format!("{name}: {damage}"), |offset| pointing_at(name, text, offset, &damage));
-            format!("{shown}\nRestore it, or make it again with `ddset abstract`.")
+            let shown = offset
+                .map_or_else(|| format!("{name}: {damage}").into(), |offset| pointing_at(name, text, offset, &damage));
+            shown.and("Restore it, or make it again with `ddset abstract`.")
         })?;
         Ok(Self::new(body, findings))
     }
@@ -170,9 +171,9 @@ impl Pattern {
     /// no instance.
     pub fn expect_instances(&self) -> Result<(), Error> {
         match self.body.obstacle().filter(|_| self.findings.reduced.is_empty()) {
-            Some(why) => {
-                Err(Error::Pattern(format!("{why}. If there is one, list it under `examples` in the pattern file")))
-            }
+            Some(why) => Err(Error::Pattern(
+                format!("{why}. If there is one, list it under `examples` in the pattern file").into(),
+            )),
             None => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 use ddset_io::text::quoted;
-use ddset_oracle::{Oracle, Program, Sandbox, Status, Verdict};
+use ddset_oracle::{Finding, Oracle, Program, Sandbox, Status, Verdict};
 
 use super::refusals;
 use super::setup::Setup;
@@ -75,7 +75,8 @@ fn fails_when_clean(oracle: &mut Oracle, input: &Input) -> bool {
 fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, input: &Input) -> String {
     let ending = oracle.opening_ending();
     let output = ending.map_or(&[][..], |ending| &ending.output);
-    let has_invalid_matches = oracle.conditions().is_some_and(|conditions| conditions.invalid_matches.is_some());
+    let (conditions, has_finding) = (oracle.conditions(), ending.is_some_and(|ending| ending.finding.is_some()));
+    let has_invalid_matches = conditions.is_some_and(|conditions| conditions.invalid_matches.is_some());
     let fresh_folder = format!("{FRESH_FOLDER}, under its bare name, so give it other files with --with PATH");
     match (program, missing::named_in_output(oracle, program, input)) {
         _ if verdict == Verdict::Timeout => {
@@ -90,15 +91,26 @@ fn cause(oracle: &Oracle, verdict: Verdict, program: &Program, input: &Input) ->
         _ if verdict == Verdict::NotRun => {
             format!("the test could not run: a program that it starts is missing or was killed; {fresh_folder}")
         }
+        _ if ending.is_some_and(|ending| ending.finding == Some(Finding::Refusal)) => {
+            "that is the output of --valid-if or of the reference, which must exit with 0 on the input".to_owned()
+        }
+        _ if verdict == Verdict::Pass && conditions.is_some_and(|kept| kept.differs_from.is_some()) => {
+            "the reference has the same standard output; what is written to standard error or to files is not compared"
+                .to_owned()
+        }
+        _ if !has_finding && conditions.is_some_and(|kept| kept.output_rejected_by.is_some()) => {
+            "the command must succeed and print its result, and --output-rejected-by must then exit with an error"
+                .to_owned()
+        }
         (Program::Command(_), _) if verdict == Verdict::Invalid && has_invalid_matches => {
             "--invalid-matches is found in its output, and wins over every condition".to_owned()
         }
         _ if complaints(output).next().is_some() => format!("a relative path: {fresh_folder}"),
         (Program::Command(_), _) => match oracle.conditions().filter(|conditions| conditions.is_given()) {
             Some(conditions) => format!("the condition, which asks for {conditions}"),
-            None => {
-                "the command succeeds on this input; if its output is what is wrong, give --output-matches".to_owned()
-            }
+            None => "the command succeeds on this input; if its output is what is wrong, give --output-matches, \
+                 --differs-from or --output-rejected-by"
+                .to_owned(),
         },
         _ if verdict == Verdict::Invalid => "the test calls the input itself invalid".to_owned(),
         (Program::Script(_), _) if ending.is_some_and(|ending| ending.status != Status::Exit(0)) => {

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod confinement;
 mod diagnosis;
+mod failure;
 mod generalizing;
 mod job;
 mod opening;
@@ -65,7 +66,8 @@ impl Session {
     /// A session with a test of any kind.
     pub fn with_test(test: Test, options: Options) -> Self {
         let (audience, canceller) = (Audience(Arc::new(|_| {})), Canceller::default());
-        let setup = Setup { test, options, audience, canceller, place: None, has_told: Arc::default() };
+        let setup =
+            Setup { test, options, audience, canceller, place: None, has_told: Arc::default(), is_reducing: false };
         Self { setup, oracle: None, earlier_tests: 0, diagnosis: None }
     }
 
@@ -114,7 +116,10 @@ impl Session {
                 "--reduce-arguments is for a command after --, and not for a script".to_owned(),
             ));
         }
-        self.do_job(language, input, |job| reducing::run(job, plan))
+        self.setup.is_reducing = true;
+        let outcome = self.do_job(language, input, |job| reducing::run(job, plan));
+        self.setup.is_reducing = false;
+        outcome
     }
 
     /// As [`Self::generalize`], with all that is known about how the job went.

@@ -119,7 +119,8 @@ impl Default for Options {
 
 impl Options {
     pub(super) fn plan(&self) -> Result<Plan, Error> {
-        let model = self.model.as_deref().map(Model::from_yaml).transpose().map_err(Error::Language)?;
+        let model =
+            self.model.as_deref().map(Model::from_yaml).transpose().map_err(|why| Error::Language(why.into()))?;
         let keep: Result<_, _> =
             self.keep.iter().map(|text| RegexBuilder::new(text).multi_line(true).build()).collect();
         Ok(Plan {

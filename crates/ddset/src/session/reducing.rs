@@ -62,6 +62,12 @@ fn check_name(job: &mut Job) {
     }
 }
 
+/// A crash may come before the subject would have found the errors that the reduction has made.
+fn may_be_invalid_code(job: &Job) -> bool {
+    let is_unchecked = job.oracle.conditions().is_some_and(|kept| kept.valid_if.is_empty() && !kept.compares());
+    is_unchecked && job.oracle.opened_with_crash() && job.languages.given.grammar.knows_names()
+}
+
 pub(super) fn run(mut job: Job, plan: Plan) -> Result<Outcome<Input>, Error> {
     let (audience, loans) = (&job.setup.audience, job.input.loans());
     if !loans.is_empty() {
@@ -87,6 +93,11 @@ pub(super) fn run(mut job: Job, plan: Plan) -> Result<Outcome<Input>, Error> {
     job.command = job.best.command();
     if let Some(words) = &job.command {
         audience.note(format_args!("The command that is left: {}", command_line(words)));
+    }
+    if may_be_invalid_code(&job) {
+        job.setup.audience.note(
+            "The result may not be valid code. To keep it valid for another compiler, add --valid-if 'COMPILER {}'.",
+        );
     }
     job.derive_from_all_files();
     job.write_bundle(None)?;

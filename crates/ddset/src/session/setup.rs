@@ -8,13 +8,12 @@ use std::time::Duration;
 
 use ddset_io::files::{FileError, folder_of};
 use ddset_oracle::{
-    Candidate, Cluster, Conditions, Entry, Listener, Notice, Oracle, Place, Program, Sandbox, Settings, is_journal_of,
-    signal_named,
+    Candidate, Cluster, Entry, Listener, Notice, Oracle, Place, Program, Sandbox, Settings, is_journal_of,
 };
 
-use super::confinement;
 use super::options::Options;
 use super::test::{Kind, Test};
+use super::{confinement, failure};
 use crate::error::Error;
 use crate::events::{Audience, Canceller, Event};
 use crate::input::{Input, companions, folders};
@@ -34,6 +33,8 @@ pub(super) struct Setup {
     pub(super) place: Option<Place>,
     /// Whether the user has been told what the sandbox enforces.
     pub(super) has_told: Arc<AtomicBool>,
+    /// The job only reduces, so it need not tell a passing input from an invalid one.
+    pub(super) is_reducing: bool,
 }
 
 /// What is expected of the input that an oracle is made for.
@@ -70,13 +71,19 @@ impl Setup {
         Ok(held.map(|held| input.holding(&held)).unwrap_or(input))
     }
 
-    /// What is started, unless the test is a closure.
-    pub(super) fn program(&self, input: &Input) -> Result<Option<Program>, Error> {
+    /// The files and folders of which a run gets a copy, each with the word for that.
+    fn copies(&self, input: &Input) -> Result<Vec<(PathBuf, PathBuf)>, Error> {
         let mut copies: Vec<(PathBuf, PathBuf)> = Vec::from_iter(input.source().map(|path| (path.into(), "{}".into())));
         for companion in &self.test.with {
             let place = companions::place_of(companion, folder_of(input.path()))?;
             copies.push((companion.clone(), input.beside(&place)));
         }
+        Ok(copies)
+    }
+
+    /// What is started, unless the test is a closure.
+    pub(super) fn program(&self, input: &Input) -> Result<Option<Program>, Error> {
+        let copies = self.copies(input)?;
         match &self.test.kind {
             Kind::Closure(_) => Ok(None),
             Kind::Script { path, is_persistent } => {
@@ -115,27 +122,6 @@ impl Setup {
         Ok(sandbox)
     }
 
-    fn conditions(&self, expectation: Expectation) -> Result<Conditions, Error> {
-        let test = &self.test;
-        if let Some(unknown) = test.signal.as_ref().filter(|name| signal_named(name).is_none()) {
-            return Err(Error::Options(format!("--signal {unknown}: expected a signal such as SEGV, ABRT or 11")));
-        }
-        let given = Conditions {
-            exit_code: test.exit_code,
-            signal: test.signal.clone(),
-            ignored_frames: test.ignored_frames.clone(),
-            output_matches: test.output_matches.clone(),
-            invalid_matches: test.invalid_matches.clone(),
-            ..Conditions::default()
-        };
-        Ok(match expectation {
-            Expectation::Failed(Findings { failure: Some(known), .. }) if !given.is_given() => {
-                Conditions { invalid_matches: given.invalid_matches.or(known.invalid_matches.clone()), ..known.clone() }
-            }
-            _ => given,
-        })
-    }
-
     /// `input` has its companions.
     pub(super) fn oracle(&self, input: &Input, expectation: Expectation) -> Result<Oracle, Error> {
         let (test, options) = (&self.test, &self.options);
@@ -148,6 +134,8 @@ impl Setup {
             listener: listener(self.audience.clone(), input),
             ..Settings::default()
         };
+        let known = if let Expectation::Failed(known) = expectation { known.failure.as_ref() } else { None };
+        let conditions = failure::conditions(test, known)?;
         let mut oracle = match (self.program(input)?, test.kind.clone()) {
             (Some(program), _) => {
                 let limits =
@@ -162,11 +150,17 @@ impl Setup {
                     original: input.content.clone(),
                     must_fail: matches!(expectation, Expectation::Fails),
                 });
+                let mut checks = failure::checks(&conditions, &self.copies(input)?)?;
+                (checks.go_first, checks.only_for_failures) = (settings.timeout_is_failure, self.is_reducing);
+                if let Some(sentence) = failure::borrowed_commands(test, &conditions) {
+                    self.audience.note(sentence);
+                }
                 let test = ddset_oracle::Test {
                     program,
+                    checks,
                     memory_limit: test.memory_limit.or(limits.memory_bytes),
                     is_verbose: test.verbose,
-                    conditions: self.conditions(expectation)?,
+                    conditions,
                     sandbox: self.announced_sandbox(input, expectation)?,
                 };
                 Oracle::new(test, settings)?

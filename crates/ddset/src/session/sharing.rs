@@ -8,8 +8,12 @@ use crate::environment::Environment;
 /// What makes a run of the command a failure, whatever the values of the variables that its message shows.
 pub(super) fn failure(oracle: &Oracle) -> Option<Conditions> {
     let mut conditions = oracle.conditions().filter(|conditions| **conditions != Conditions::default())?.clone();
+    let environment = Environment::current();
+    for command in conditions.commands_mut() {
+        *command = environment.with_names(command);
+    }
     if let Some(signature) = &mut conditions.signature {
-        for (_, value) in Environment::current().printed_values() {
+        for (_, value) in environment.printed_values() {
             // A job that is resumed has not seen the output. It takes all values but paths, which have plain words.
             let is_printed = match oracle.opening_ending() {
                 Some(ending) => ending.output.contains_str(value),

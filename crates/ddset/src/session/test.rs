@@ -33,6 +33,12 @@ pub struct Test {
     pub output_matches: Option<String>,
     /// An input is invalid if this regular expression is found in a command's output.
     pub invalid_matches: Option<String>,
+    /// An input is invalid unless each of these commands exits with 0. Each is split as a shell would split it.
+    pub valid_if: Vec<String>,
+    /// A command fails if its standard output or its status differs from this one's. What this one rejects is invalid.
+    pub differs_from: Option<String>,
+    /// A command fails if it succeeds, and this one does not. Here `{}` is a file with the command's standard output.
+    pub output_rejected_by: Option<String>,
     /// Regular expressions for functions and files that are left out of the signature of a command's crash.
     pub ignored_frames: Vec<String>,
     /// Files and folders that the test finds beside the input, and that stay as they are.
@@ -63,6 +69,9 @@ impl Test {
             signal: None,
             output_matches: None,
             invalid_matches: None,
+            valid_if: Vec::new(),
+            differs_from: None,
+            output_rejected_by: None,
             ignored_frames: Vec::new(),
             with: Vec::new(),
             timeout: None,

@@ -58,7 +58,7 @@ pub(super) fn input_of(pattern: &Pattern, test: &Test) -> Result<Input, Error> {
 /// Without them, no run of a command could count as a failure.
 pub(super) fn expect_conditions(setup: &Setup, oracle: &Oracle, pattern: &Pattern) -> Result<(), Error> {
     let is_hang = setup.test.timeout_is_failure || pattern.findings.limits.hang_seconds.is_some();
-    if !is_hang && oracle.conditions().is_some_and(|conditions| !conditions.is_given()) {
+    if !is_hang && oracle.conditions().is_some_and(|conditions| !conditions.is_given() && !conditions.compares()) {
         return Err(Error::Options(
             "the pattern does not say what a failure of this command is, as when it comes from a script; \
              give --exit-code, --signal or --output-matches"

@@ -34,15 +34,7 @@ impl Validation {
         if !self.failures.is_empty() {
             sections.extend(self.about_failures());
         }
-        for survivor in &self.survivors {
-            let text = match survivor.kinship {
-                Kinship::Form => "This is a form of the pattern:",
-                Kinship::Beside => "This lies beside the pattern, which does not match it:",
-                Kinship::Stranger => "This has nothing in common with the pattern, and may be another bug:",
-                Kinship::Known(_) => "This fails too, but a known pattern matches it, so it does not count:",
-            };
-            sections.push(Section { inputs: vec![&survivor.input], ..sentence(text) });
-        }
+        sections.extend(self.about_survivors());
         sections.extend(self.about_regressions());
         sections.extend(self.about_crashes());
         sections.extend(self.remarks.iter().map(sentence));
@@ -77,6 +69,20 @@ impl Validation {
             }
         }
         sections
+    }
+
+    fn about_survivors(&self) -> Vec<Section<'_>> {
+        let mut kinds: IndexMap<&str, Vec<&[u8]>> = IndexMap::new();
+        for survivor in &self.survivors {
+            let heading = match survivor.kinship {
+                Kinship::Form => "Failing, and a form of the pattern:",
+                Kinship::Beside => "Failing beside the pattern, which does not match it:",
+                Kinship::Stranger => "Failing with nothing in common with the pattern, so it may be another bug:",
+                Kinship::Known(_) => "Failing too, but a known pattern matches it, so it does not count:",
+            };
+            kinds.entry(heading).or_default().push(&survivor.input);
+        }
+        kinds.into_iter().map(|(heading, inputs)| Section { inputs, ..sentence(heading) }).collect()
     }
 
     fn about_regressions(&self) -> Vec<Section<'_>> {

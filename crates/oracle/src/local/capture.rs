@@ -1,6 +1,7 @@
 //! Keeps a bounded part of a test's output: its start, its end, and what bears on the verdict in between.
 
-use std::io::{PipeReader, Read};
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::thread::JoinHandle;
 
 use rustix::event::{PollFd, PollFlags, poll};
 
@@ -12,6 +13,8 @@ const PIECE_BYTES: usize = 256 << 10;
 const OVERLAP_BYTES: usize = 32 << 10;
 /// One telling piece settles the verdict. A few more allow for a report that is printed in parts.
 const MAX_TELLING_PIECES: usize = 8;
+/// Each job holds two such outputs in memory. A longer one is most likely endless.
+const MAX_PRINTOUT_BYTES: usize = 64 << 20;
 /// More than any pipe holds.
 const MAX_READS_AFTER_END: usize = 32;
 
@@ -45,13 +48,7 @@ impl Kept {
 }
 
 /// Reads `output` to its end, or until it is empty and `ended` is closed, since a daemon may hold it open for ever.
-pub(super) fn capture(
-    mut output: PipeReader,
-    ended: PipeReader,
-    is_telling: IsTelling,
-    listener: Option<&Listener>,
-) -> Vec<u8> {
-    let mut kept = Kept::new(is_telling);
+fn drain(mut output: PipeReader, ended: PipeReader, mut take: impl FnMut(&[u8])) {
     let mut buffer = vec![0; 64 << 10];
     let mut late_reads = 0;
     while late_reads < MAX_READS_AFTER_END {
@@ -62,12 +59,51 @@ pub(super) fn capture(
         let [has_output, has_ended] = pipes.map(|pipe| !pipe.revents().is_empty());
         late_reads += usize::from(has_ended);
         let Some(Ok(count @ 1..)) = has_output.then(|| output.read(&mut buffer)) else { break };
-        if let Some(listener) = listener {
-            listener.tell(Notice::Output(&buffer[..count]));
-        }
-        kept.add(&buffer[..count]);
+        take(&buffer[..count]);
     }
+}
+
+pub(super) fn capture(
+    output: PipeReader,
+    ended: PipeReader,
+    is_telling: IsTelling,
+    listener: Option<&Listener>,
+) -> Vec<u8> {
+    let mut kept = Kept::new(is_telling);
+    drain(output, ended, |bytes| {
+        if let Some(listener) = listener {
+            listener.tell(Notice::Output(bytes));
+        }
+        kept.add(bytes);
+    });
     kept.bytes
+}
+
+/// A standard output that is kept whole, to be compared or read again.
+pub(super) struct Printout {
+    ender: PipeWriter,
+    reader: JoinHandle<Vec<u8>>,
+}
+
+impl Printout {
+    /// With the end of the pipe that a process is given.
+    pub(super) fn new() -> io::Result<(Self, PipeWriter)> {
+        let ((output, writer), (ended, ender)) = (io::pipe()?, io::pipe()?);
+        let reader = std::thread::Builder::new().spawn(move || {
+            let mut all = Vec::new();
+            drain(output, ended, |bytes| {
+                all.extend_from_slice(if all.len() > MAX_PRINTOUT_BYTES { b"" } else { bytes })
+            });
+            all
+        })?;
+        Ok((Self { ender, reader }, writer))
+    }
+
+    /// All that was printed, unless that is beyond the limit.
+    pub(super) fn finish(self) -> Option<Vec<u8>> {
+        drop(self.ender);
+        self.reader.join().ok().filter(|all| all.len() <= MAX_PRINTOUT_BYTES)
+    }
 }
 
 #[cfg(test)]

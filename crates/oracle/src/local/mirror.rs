@@ -59,7 +59,8 @@ impl Mirror {
             return Ok(mirror);
         }
         let program = &site.test.program;
-        for word in program.own_words().iter().skip(program.script_index().unwrap_or(0) + 1) {
+        let further = site.test.checks.commands().flat_map(|words| words.iter().skip(1));
+        for word in program.own_words().iter().skip(program.script_index().unwrap_or(0) + 1).chain(further) {
             let Some(original) = changeable_file(word).filter(|path| !site.test.sandbox.is_writable(path)) else {
                 continue;
             };

@@ -1,6 +1,7 @@
 //! Runs tests in processes on this machine.
 
 mod capture;
+mod checking;
 mod ending;
 mod leftovers;
 mod mirror;
@@ -14,6 +15,7 @@ mod workspace;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use self::checking::Checking;
 use self::persistent::Persistent;
 use self::process::Spawner;
 pub(crate) use self::scratch::Scratch;
@@ -36,8 +38,10 @@ pub(crate) fn runner(
     start_time: Arc<OnceLock<Duration>>,
 ) -> Result<Box<dyn Runner>, Stop> {
     let spawner = Spawner::new(site, listener)?;
+    let checks = spawner.site.test.checks.clone();
     Ok(match spawner.site.test.program {
         Program::Persistent(_) => Box::new(Persistent::new(spawner, start_time)?),
+        _ if checks.commands().next().is_some() => Box::new(Checking::new(Single::new(spawner)?, checks)),
         _ => Box::new(Single::new(spawner)?),
     })
 }

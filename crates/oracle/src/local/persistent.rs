@@ -147,7 +147,7 @@ impl Runner for Persistent {
                 // Earlier candidates may have worn the process out.
                 Err(_) if !is_fresh => {}
                 Err(_) if self.start_time.get().is_some() => return Ok(Report::NoAnswer),
-                Err(Ending { status, output }) => {
+                Err(Ending { status, output, .. }) => {
                     return Err(Stop::Broken(format!(
                         "the persistent test ended with {status} before its first answer; it must read paths from \
                          standard input, and print `fail`, `pass` or `invalid` for each\n{}",

@@ -140,6 +140,6 @@ impl Process {
             drop(ender);
             reader.join().ok()
         });
-        Ending { status: status.unwrap_or(Status::Cut), output: output.unwrap_or_default() }
+        Ending::new(status.unwrap_or(Status::Cut), output.unwrap_or_default())
     }
 }

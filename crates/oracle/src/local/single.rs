@@ -1,11 +1,13 @@
 //! Starts a script or a command for each candidate.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
 
-use super::capture::IsTelling;
+use bstr::ByteSlice;
+
+use super::capture::{IsTelling, Printout};
 use super::ending::Ender;
 use super::mirror::Mirror;
 use super::process::{Process, Spawner};
@@ -29,7 +31,7 @@ fn is_inside(program: &Path, folder: &Path) -> bool {
 
 pub(super) struct Single {
     spawner: Spawner,
-    goal: Arc<Goal>,
+    pub(super) goal: Arc<Goal>,
     mirror: Mirror,
     workspace: Workspace,
     /// The working and the temporary folder of the last run, and of the next.
@@ -62,12 +64,40 @@ impl Single {
     }
 }
 
+/// What one process has done.
+pub(super) struct Ran {
+    /// Its output lacks the standard output, if that is kept apart.
+    pub(super) ending: Ending,
+    pub(super) printed: Vec<u8>,
+}
+
+/// What a process is started with.
+#[derive(Clone, Copy)]
+pub(super) struct Start<'a> {
+    pub(super) program: &'a Program,
+    /// A text that `{}` stands for, in place of the candidate.
+    pub(super) text: Option<&'a [u8]>,
+    pub(super) keeps_stdout: bool,
+}
+
 impl Runner for Single {
     fn tidy(&mut self) {
         self.vacated.extend(self.spent.take().into_iter().flatten().filter_map(Folder::vacate));
     }
 
     fn run(&mut self, order: &Order) -> Result<Report, Stop> {
+        let start = Start { program: &self.program_for(order), text: None, keeps_stdout: false };
+        Ok(Report::Ended(self.execute(order, start)?.ending))
+    }
+}
+
+impl Single {
+    pub(super) fn program_for(&self, order: &Order) -> Program {
+        order.candidate.command().map_or_else(|| self.spawner.site.test.program.clone(), Program::Command)
+    }
+
+    /// Runs one process, on a copy of the candidate that no other has touched.
+    pub(super) fn execute(&mut self, order: &Order, Start { program, text, keeps_stdout }: Start) -> Result<Ran, Stop> {
         self.mirror.refresh()?;
         let folders = self.spare.take().map_or_else(|| self.new_folders(), Ok)?;
         let [folder, temp] = self.spent.insert(folders).each_ref().map(|folder| folder.0.clone());
@@ -77,21 +107,26 @@ impl Runner for Single {
         };
         let site = &self.spawner.site;
         let own = [home.clone(), temp.clone()].into_iter().chain(self.mirror.folder()).collect();
-        let Layout { input, scene } = site.layout(&order.candidate, &home, own, false);
-        let program = order.candidate.command().map_or_else(|| site.test.program.clone(), Program::Command);
-        let stdin = match program.reads_stdin() && !order.candidate.is_folder() {
-            true => {
-                File::open(order.candidate.path_in(&home)).map_err(Stop::while_trying("open the candidate"))?.into()
-            }
-            false => Stdio::null(),
+        let Layout { mut input, scene } = site.layout(&order.candidate, &home, own, false);
+        let mut file = (!order.candidate.is_folder()).then(|| order.candidate.path_in(&home));
+        // A project's own program is a part of the candidate, which may lack it or have broken it.
+        let is_own_program = order.candidate.is_folder() && is_inside(program.words(&input)[0].as_ref(), &input);
+        if let Some(text) = text {
+            input = temp.join(file.as_deref().and_then(Path::file_name).unwrap_or("output".as_ref()));
+            fs::write(&input, text).map_err(Stop::while_trying("save the command's output"))?;
+            file = Some(input.clone());
+        }
+        let stdin = match file.filter(|_| program.reads_stdin()) {
+            Some(file) => File::open(file).map_err(Stop::while_trying("open the candidate"))?.into(),
+            None => Stdio::null(),
         };
         let words = self.mirror.redirected(program.words(&input));
-        // A project's own program is a part of the candidate, which may lack it or have broken it.
-        let is_own_program = order.candidate.is_folder() && is_inside(words[0].as_ref(), &input);
         let output = order.wants_output.then(|| self.is_telling(&order.candidate));
-        let process = match self.spawner.start(words, (&scene, &temp), (stdin, None), output) {
+        let printout = keeps_stdout.then(Printout::new).transpose().map_err(Stop::while_trying("read the output"))?;
+        let (printout, stdout) = printout.map(|(printout, writer)| (printout, Stdio::from(writer))).unzip();
+        let process = match self.spawner.start(words, (&scene, &temp), (stdin, stdout), output) {
             Err(Stop::Broken(why)) if is_own_program => {
-                return Ok(Report::Ended(Ending { status: NOT_FOUND, output: why.into_bytes() }));
+                return Ok(Ran { ending: Ending::new(NOT_FOUND, why.into_bytes()), printed: Vec::new() });
             }
             started => started?,
         };
@@ -107,9 +142,15 @@ impl Runner for Single {
         let was_cut = order.switch.disarm().is_some();
         ender.finish();
         let mut ending = process.finish();
-        if was_cut {
+        let printed = printout.map_or(Some(Vec::new()), Printout::finish);
+        if was_cut || printed.is_none() {
             ending.status = Status::Cut;
         }
-        Ok(Report::Ended(ending))
+        // Each run has other folders, which is no difference between two programs.
+        let mut printed = printed.unwrap_or_default();
+        for folder in [&home, &temp] {
+            printed = printed.replace(folder.as_os_str().as_encoded_bytes(), ".");
+        }
+        Ok(Ran { ending, printed })
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct Layout {
 impl Site {
     pub(crate) fn new(test: Test, scratch: Arc<Scratch>) -> Result<Self, Stop> {
         let (mechanism, stage) = (test.sandbox.mechanism()?, scratch.folder("stage")?);
-        let named = test.program.named_files();
+        let named = test.named_files();
         let view = (mechanism == Mechanism::View).then(|| View::new(&test.sandbox, &named, stage.0.clone()));
         let file = test.sandbox.original.as_deref().filter(|path| !path.is_dir());
         let can_lay = view.as_ref().zip(file.and_then(Path::parent)).is_some_and(|(view, home)| view.can_overlay(home));
@@ -115,7 +115,7 @@ impl Site {
                 let writable = [&scene.own[..], &self.test.sandbox.writable].concat();
                 // A build folder with full paths would lead the test back to the original, which always fails.
                 let out_of_reach = self.project().map(|project| {
-                    let own_files = self.test.program.named_files().into_iter().chain(scene.own.iter().cloned());
+                    let own_files = self.test.named_files().into_iter().chain(scene.own.iter().cloned());
                     (project.to_owned(), own_files.collect())
                 });
                 landlock::confined(Some(&Rights { writable, out_of_reach }), || command.spawn())

@@ -17,8 +17,9 @@ use self::rechecks::Watch;
 pub use self::stream::Forecast;
 use self::time_limit::TimeLimit;
 use crate::candidate::{Candidate, Key, Verdict};
+use crate::conditions::Conditions;
 use crate::error::Stop;
-use crate::goal::{Conditions, Goal, Learning};
+use crate::goal::{Goal, Learning};
 use crate::journal::{Header, Journal};
 use crate::observation::{Observation, Trace};
 use crate::pool::{Finished, Interrupter, Pool, RunId};
@@ -287,6 +288,7 @@ impl Oracle {
             self.shown_ending = Some(ending.clone());
         }
         if let (true, Report::Ended(ending)) = (self.is_opening, &run.report) {
+            self.expect_steady_output(ending)?;
             self.goal.learn(ending, &run.candidate);
             self.opening_ending = Some(ending.clone());
         }

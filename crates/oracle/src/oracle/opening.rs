@@ -32,7 +32,8 @@ impl Oracle {
         }
         // A journal has the settled signature already, and the run is replayed so that the count is the same.
         let is_replay = self.counts.executed == 0 && self.watch.learns_signature && self.has_signature();
-        if (self.goal.learning == Learning::Unsettled || is_replay) && self.tests_left().is_ok() {
+        let has_reference = self.conditions().is_some_and(|conditions| conditions.differs_from.is_some());
+        if (self.goal.learning == Learning::Unsettled || is_replay || has_reference) && self.tests_left().is_ok() {
             verdicts.extend(self.rerun(original, 1)?);
         }
         (self.is_opening, self.goal.learning) = (false, Learning::Done);
@@ -40,6 +41,20 @@ impl Oracle {
             self.adapt(original, verdicts)?;
         }
         Ok(Verdict::Fail)
+    }
+
+    /// Output that varies by itself differs from any other, so every input would seem to fail.
+    pub(super) fn expect_steady_output(&self, ending: &Ending) -> Result<(), Stop> {
+        let earlier = self.opening_ending.as_ref().and_then(|earlier| earlier.compared);
+        let whose = match earlier.zip(ending.compared) {
+            Some((first, second)) if first[0] != second[0] => "the command",
+            Some((first, second)) if first[1] != second[1] => "the reference",
+            _ => return Ok(()),
+        };
+        Err(Stop::Broken(format!(
+            "the output of {whose} varies from run to run, so a difference shows nothing; \
+             leave out what varies, such as times and addresses, as in `sh -c 'PROGRAM {{}} | sed ...'`"
+        )))
     }
 
     /// Says that `foil` cannot have the bug. Once it has run, a signature that was learnt is none that it shows too,

@@ -75,6 +75,7 @@ pub(crate) fn factory(test: Test, cluster: Cluster, goal: Goal, settings: &Setti
             memory_limit: test.memory_limit,
             is_verbose: test.is_verbose,
             conditions: Box::new(test.conditions),
+            checks: Box::new(test.checks),
             has_sandbox: !test.sandbox.is_off,
             writable: test.sandbox.writable.into_iter().map(|path| Bytes(path.into_os_string().into_vec())).collect(),
         },

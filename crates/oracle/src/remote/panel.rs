@@ -4,7 +4,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::candidate::Verdict;
-use crate::goal::Conditions;
+use crate::conditions::Conditions;
 
 /// How long the first worker waits for others to vote, and how long while none has seen a failure that must be there.
 const QUORUM_WAIT: Duration = Duration::from_secs(1);

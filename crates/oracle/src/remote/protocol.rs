@@ -14,8 +14,9 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::candidate::Candidate;
+use crate::checks::Checks;
+use crate::conditions::Conditions;
 use crate::entry::Entry;
-use crate::goal::Conditions;
 use crate::runner::{Reason, Report};
 
 /// Both ends must be the same release, so only `Reply::Hello` has to stay as it is.
@@ -36,6 +37,8 @@ pub(super) enum Request {
         memory_limit: Option<u64>,
         is_verbose: bool,
         conditions: Box<Conditions>,
+        #[serde(default)]
+        checks: Box<Checks>,
         has_sandbox: bool,
         writable: Vec<Bytes>,
     },

@@ -36,14 +36,15 @@ pub fn serve() -> Result<(), Stop> {
     reply(&Reply::Hello { version: VERSION.to_owned(), host });
     let mut input = io::stdin().lock();
     let served = match next_request(&mut input)? {
-        Some(Request::Setup { program, lent, memory_limit, is_verbose, conditions, has_sandbox, writable }) => {
+        Some(Request::Setup { program, lent, memory_limit, is_verbose, conditions, checks, has_sandbox, writable }) => {
             Scratch::new().and_then(|scratch| {
                 // This machine need not have each of the paths.
                 let writable =
                     writable.into_iter().filter_map(|path| fs::canonicalize(OsString::from_vec(path.0)).ok());
                 let sandbox = Sandbox { is_off: !has_sandbox, writable: writable.collect(), ..Sandbox::default() };
                 let program = install(program, &scratch)?;
-                let test = Test { program, memory_limit, is_verbose, conditions: *conditions, sandbox };
+                let test =
+                    Test { program, checks: *checks, memory_limit, is_verbose, conditions: *conditions, sandbox };
                 let lender = store(lent, &scratch)?;
                 take_orders(&mut input, start(test, scratch)?, lender.as_deref())
             })
