@@ -5,7 +5,7 @@ extensions: [cpp, cc, cxx, c++, ii, hpp, hh, hxx]
 preprocessor: true
 includes:
   - {statement: '(?m)^[ \t]*#[ \t]*include[ \t]*["<](?<name>[^">\n]+)[">]', files: [<$name>]}
-parameter: {value: expression, type: type, to: "void z(<$type> <$name>) {<$value>;}"}
+parameter: {value: expression, type: type, to: "void z(<$type> <$name>) {auto v = <$value>;}"}
 minimal:
   expression: "0"
   primary: "0"

@@ -5,7 +5,7 @@ extensions: [rs]
 includes:
   - {statement: '\bmod\s+(?<name>\w+)\s*;', files: [<$name>.rs, <$name>/mod.rs], to: "mod <$name> {\n<$content>\n}"}
   - {statement: '\binclude!\("(?<name>[^"]+)"\);', files: [<$name>]}
-parameter: {value: expression, type: type, to: "fn z(<$name>: <$type>) {<$value>;}"}
+parameter: {value: expression, type: type, to: "fn z(<$name>: <$type>) {let v = <$value>;}"}
 minimal:
   expression: "0"
   literal: "0"

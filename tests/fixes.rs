@@ -136,8 +136,8 @@ fn the_page_has_the_verdict_and_the_printed_command_takes_the_survivors_in() {
     let sandbox = by_hand("[[null]]");
     sandbox.script("new.sh", r#"tr -d ' \n' < "$1" | grep -q '\[\[true'"#);
     let run = sandbox.run("validate p.yaml --count 30 --test new.sh --report page.html", 1);
-    run.says("lies beside the pattern");
-    assert!(sandbox.read("page.html").contains("lies beside the pattern"));
+    run.says("Failing beside the pattern");
+    assert!(sandbox.read("page.html").contains("Failing beside the pattern"));
 
     let command = run.stderr.lines().find_map(|line| line.split_once(": ddset ")).unwrap().1;
     assert!(

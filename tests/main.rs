@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod bad_input;
+mod checks;
 mod confinement;
 mod default_reducer;
 mod families;
@@ -17,6 +18,7 @@ mod names;
 mod patterns;
 mod presentation;
 mod projects;
+mod reduction;
 mod reports;
 mod resuming;
 mod running;

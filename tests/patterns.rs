@@ -63,7 +63,7 @@ fn a_link_is_found_beside_another_that_has_the_shortest_text() {
         r#"all = { SOI ~ "[" ~ s ~ "," ~ s ~ "," ~ s ~ "," ~ s ~ "]" ~ EOI } s = @{ "\"" ~ ASCII_ALPHA* ~ "\"" }"#,
     );
     let run = sandbox.run("abstract in.json --grammar g.pest --no-reduce --test test.sh", 0);
-    assert_eq!(run.stdout, "<$s1>\nthen: <$s1>\nthen: <$s2>\nthen: <$s2>\ndiffer: <$s1> <$s2>\n");
+    assert_eq!(run.stdout, "[<$s1>,<$s1>,<$s2>,<$s2>]\ndiffer: <$s1> <$s2>\n");
 }
 
 #[test]

@@ -130,8 +130,8 @@ fn an_executable_input_stays_executable() {
 #[test]
 fn a_compressed_input_is_called_so() {
     let sandbox = Sandbox::new();
-    sandbox.write("in.gz", b"\x1f\x8b\x08\0bug");
-    sandbox.run("reduce in.gz --exit-code 0 -- grep -q bug {}", 0).says("compressed with gzip");
+    sandbox.write("in.xz", b"\xfd7zXZ\0bug");
+    sandbox.run("reduce in.xz --exit-code 0 -- grep -q bug {}", 0).says("compressed with xz");
 }
 
 #[test]

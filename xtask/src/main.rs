@@ -5,6 +5,7 @@ mod build;
 mod conformance;
 mod debian;
 mod dist;
+mod notices;
 mod parse_bench;
 mod process;
 mod slurm;
@@ -39,6 +40,13 @@ enum Task {
     Dist,
     /// Run a command beside a temporary Slurm cluster of two nodes
     Slurm(slurm::Args),
+    /// Build the wheel, with maturin
+    Wheel {
+        #[arg(long, default_value = "release")]
+        profile: String,
+        #[arg(long, default_value = "dist")]
+        out_dir: std::path::PathBuf,
+    },
 }
 
 fn main() -> ExitCode {
@@ -61,6 +69,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Conformance { checkout } => conformance::run(&checkout)?,
         Task::Dist => dist::run()?,
         Task::Slurm(args) => return slurm::run(&args),
+        Task::Wheel { profile, out_dir } => dist::wheel(&profile, &out_dir)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -78,7 +78,7 @@ pub(crate) struct RunArgs {
     /// The most memory for each process of the test, such as 500M or 2G
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     pub(crate) memory_limit: Option<u64>,
-    /// Start each job as a worker through this command, such as 'srun -n1' or 'ssh HOST'
+    /// Start each job as a worker through this command, such as 'srun -n1 --exact' or 'ssh HOST'
     #[arg(long, value_name = "COMMAND", value_parser = words)]
     pub(crate) launcher: Option<Words>,
     /// A file or folder in which a run's writes are real, and stay; DDSET_WRITABLE holds more, separated by colons

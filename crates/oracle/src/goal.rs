@@ -67,6 +67,18 @@ impl Goal {
         self.reader.read(output, &text, &name, or_any_error)
     }
 
+    fn signature_of(&self, ending: &Ending, candidate: &Candidate, or_any_error: bool) -> Option<Signature> {
+        let (name, text) = candidate.name_and_text();
+        match ending.finding {
+            // A wrong result has no message, whatever words it holds.
+            Some(Finding::OtherOutput) => None,
+            Some(Finding::RejectedOutput | Finding::RejectedBoth) => self
+                .read(&ending.output, candidate, true)
+                .or_else(|| self.reader.last_words(&ending.output, &text, &name)),
+            _ => self.read(&ending.output, candidate, or_any_error),
+        }
+    }
+
     /// Takes the conditions from a run on the original that ended badly, unless it has them.
     pub(crate) fn learn(&mut self, ending: &Ending, original: &Candidate) {
         let Some(conditions) = &mut self.conditions else { return };
@@ -80,10 +92,7 @@ impl Goal {
         if self.learning == Learning::Done {
             return;
         }
-        // A wrong result has no message, whatever words it holds.
-        let signature = (ending.finding != Some(Finding::OtherOutput))
-            .then(|| self.read(&ending.output, original, !ending.status.is_crash()).map(Signature::kept))
-            .flatten();
+        let signature = self.signature_of(ending, original, !ending.status.is_crash()).map(Signature::kept);
         if signature.as_ref().is_some_and(|signature| !signature.is_crash()) {
             self.lessons.push(ending.output.to_vec());
         }
@@ -165,9 +174,9 @@ impl Goal {
         if self.conditions.is_some() && finding != Some(Finding::Refusal) {
             trace.shows_failure = self.shows_failure(ending, candidate);
             trace.shows_rejection = self.invalid_matches.as_ref().is_some_and(|regex| regex.is_match(&ending.output));
-            if !trace.shows_failure && !ending.output.is_empty() && finding != Some(Finding::OtherOutput) {
+            if !trace.shows_failure && !ending.output.is_empty() {
                 // The message tells one kind of finding from another, as a crash does.
-                trace.signature = self.read(&ending.output, candidate, finding.is_some());
+                trace.signature = self.signature_of(ending, candidate, finding.is_some());
             }
         }
         Observation::Ended(trace)

@@ -51,7 +51,7 @@ const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source
     Kind { name, propose, scope, source, share, patience, sequel: None }
 }
 
-pub(super) const KINDS: [Kind; 23] = [
+pub(super) const KINDS: [Kind; 24] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 5.0, 20.0),
     kind("form", replace::form, Tip, Source::Example, 20.0, 80.0),
@@ -68,6 +68,7 @@ pub(super) const KINDS: [Kind; 23] = [
     kind("bisect", bound::between, Part, Source::Runs, 3.0, 4.0).followed_by("bisect"),
     kind("compare", bound::all, Fragment, Source::Example, 0.5, 6.0),
     kind("rename", rename::propose, Part, Source::Example, 6.0, 4.0),
+    kind("untie", rename::apart, Fragment, Source::Example, 6.0, 4.0),
     kind("word", rename::to_known_word, Part, Source::Example, 4.0, 15.0),
     kind("comment", comment::propose, Fragment, Source::Example, 4.0, 30.0),
     kind("borrow", graft::borrowed, Tip, Source::Material, 2.0, 6.0),

@@ -57,19 +57,30 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
         let node_of = |link: &usize| entry(link).map(|&(_, node)| row.example.nodes[node].id);
         condition.holds(&scorer.examples.syntax, &row.example.parsed, &row.example.names, node_of)
     };
+    let at_stake: f64 = rows.iter().map(|row| row.loss.max(0.0)).sum();
     let mut promising = Vec::new();
     for (left, right) in links.iter().flat_map(|&left| links.iter().map(move |&right| (left, right))) {
-        for condition in conditions_on(left, right).into_iter().filter(|_| left != right) {
+        // Where names are only guessed, they say no more than their spelling does.
+        let is_meaningful = |condition: &Condition<usize>| {
+            scorer.examples.syntax.grammar.knows_names()
+                || !matches!(condition.relation, Relation::SameName | Relation::SameScope)
+        };
+        for condition in conditions_on(left, right).into_iter().filter(|_| left != right).filter(is_meaningful) {
             let passing = rows.iter().filter(|row| row.loss < 0.0 && !holds(&condition, row));
             let (count, gain) = passing.fold((0, 0.0), |(count, gain), row| (count + 1, gain - row.loss));
             let is_on_words = condition.left.0 == Measure::Words;
-            let is_on_names = is_on_words && matches!(condition.relation, Relation::Equal | Relation::SameName);
-            // A comparison of amounts is refuted by one failing row.
-            let mut losses = rows.iter().filter(|row| row.loss > 0.0 && !holds(&condition, row)).map(|row| row.loss);
-            let left_over =
-                losses.try_fold(gain, |gain, loss| Some(gain - loss).filter(|gain| *gain > 0.0 && is_on_words));
+            let is_on_names =
+                is_on_words && matches!(condition.relation, Relation::Equal | Relation::Unequal | Relation::SameName);
+            if count < 2 {
+                continue;
+            }
+            // A comparison of amounts is refuted by one failing row. One that most contradict says nothing of the cause.
+            let loss: f64 =
+                rows.iter().filter(|row| row.loss > 0.0 && !holds(&condition, row)).map(|row| row.loss).sum();
+            let most_loss = if is_on_words { at_stake / 2.0 } else { 0.0 };
+            let left_over = Some(gain - loss).filter(|&left| left > 0.0 && loss <= most_loss);
             let explains_much = count >= LEAST_PASSING && 3 * count >= rows.iter().filter(|row| row.loss < 0.0).count();
-            if let Some(gain) = left_over.filter(|_| explains_much || is_on_names && count > 1) {
+            if let Some(gain) = left_over.filter(|_| explains_much || is_on_names) {
                 promising.push((condition, gain));
             }
         }
@@ -85,8 +96,8 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
 }
 
 /// The clause with a hole for each word, and for each list of nothing but words, if that gives something to compare.
-/// No one of those moves is an improvement until the condition is there.
-pub(super) fn with_amounts_free(examples: &Examples, clause: &Clause) -> Option<Clause> {
+/// No one of those moves is an improvement until the condition is there. With `keeps_ties`, equal words stay equal.
+pub(super) fn with_amounts_free(examples: &Examples, clause: &Clause, keeps_ties: bool) -> Option<Clause> {
     let is_list_of_holes = |part: &Term| match part.label {
         Label::List { slot, .. } => {
             let is_repeated = examples.syntax.grammar.repetition(slot).is_some_and(|(.., most)| most > 1);
@@ -102,9 +113,13 @@ pub(super) fn with_amounts_free(examples: &Examples, clause: &Clause) -> Option<
         let is_list = matches!((&term.kind, term.label), (Kind::Shape, Label::Rule(_)))
             && term.parts.iter().any(is_list_of_holes)
             && !roots.contains(&term.model);
-        if is_word || is_list { term.turned_into(Kind::Hole, Vec::new()).with_link(None) } else { term.clone() }
+        let link = term.link.filter(|_| keeps_ties);
+        if is_word || is_list { term.turned_into(Kind::Hole, Vec::new()).with_link(link) } else { term.clone() }
     };
     let wider = clause.mapped(&freed).with_links_on_holes();
+    if keeps_ties && wider.conditions.is_empty() {
+        return None;
+    }
     let holes = wider.paths().iter().filter(|path| wider.at(path).is_hole()).count();
     ((2..=MAX_HOLES).contains(&holes) && wider.length() < clause.length()).then_some(wider)
 }

@@ -68,12 +68,11 @@ pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_b
     starts.truncate(2);
     if is_thorough && is_small(scorer.examples, id) {
         let specific = [starts.first().map(|best| best.clause.clone()), Some(Clause::exact(scorer.examples, id))];
-        for clause in
-            specific.iter().flatten().filter_map(|clause| comparing::with_amounts_free(scorer.examples, clause))
-        {
-            let mut compared = scorer.fit(clause);
+        let freed = |clause| [false, true].map(|ties| comparing::with_amounts_free(scorer.examples, clause, ties));
+        for clause in specific.iter().flatten().flat_map(freed).flatten() {
+            let (ties, mut compared) = (clause.conditions.len(), scorer.fit(clause));
             comparing::add_condition(scorer, &mut compared);
-            if !compared.clause.conditions.is_empty() {
+            if compared.clause.conditions.len() > ties {
                 narrowing::narrow(scorer, &mut compared);
                 starts.push(drop_needless(scorer, &compared, &[], None, false));
             }

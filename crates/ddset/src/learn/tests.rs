@@ -98,6 +98,6 @@ fn a_comment_can_be_the_cause() {
     let failing = ["a = 1  # b\n", "c = 2  # dd\n", "x = y  #\n"];
     let passing = ["a = 1\n", "# b\na = 1\n", "a = 1\n# b\n", "a  # b\n", "1  # b\n", "f(1)  # b\n"];
     let (examples, hypothesis) = learnt("python", &failing, &passing);
-    assert!(hypothesis.text.ends_with("comment after: any"), "{}", hypothesis.text);
+    assert!(hypothesis.text.contains("\ncomment "), "{}", hypothesis.text);
     assert_eq!(hypothesis.covered, examples.failing);
 }

@@ -219,6 +219,13 @@ impl Dropper<'_> {
             let is_allowed =
                 clause.length() <= self.clause.length() + SLACK && self.scorer.is_modest(&self.clause, &clause);
             if is_allowed && self.scorer.matcher.covered(&clause, &self.excluded).next().is_none() {
+                // A comment's place is told more exactly from a part than from the whole, so further examples are reasons.
+                if clause.fragments.iter().any(|fragment| !fragment.comments.is_empty()) {
+                    self.excluded.clone_from(&self.scorer.examples.passing);
+                    for id in self.scorer.matcher.covered(&clause, &self.scorer.examples.passing) {
+                        self.excluded.remove(id);
+                    }
+                }
                 self.clause = clause;
                 return true;
             }

@@ -38,7 +38,10 @@ impl Pattern {
         let all = made.iter().flat_map(|example| &example.found.members);
         let unseen_forms = all.filter(|form| !forms.contains(form)).collect::<FxHashSet<_>>().len();
         let reasons = self.findings.reasons.iter().filter(|reason| !reason.passes.trim_ascii().is_empty());
-        let passing: IndexSet<Vec<u8>> = reasons.map(|reason| self.encoded(&reason.passes)).collect();
+        let mut passing: IndexSet<Vec<u8>> = reasons.map(|reason| self.encoded(&reason.passes)).collect();
+        // A pattern of one word has no parts, and so no reasons.
+        let nearest = self.findings.controls.iter().take(if passing.is_empty() { failing.len() } else { 0 });
+        passing.extend(nearest.map(|control| self.encoded(&control.text)));
         Cover { failing, passing: passing.into_iter().collect(), unseen_forms }
     }
 }

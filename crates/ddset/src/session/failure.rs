@@ -1,7 +1,7 @@
 //! What counts as a failure of a command: what the user has given, and what a pattern remembers.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::Path;
 
 use ddset_oracle::{Checks, Conditions, Program, find_program, signal_named};
 
@@ -51,8 +51,9 @@ pub(super) fn conditions(test: &Test, known: Option<&Conditions>) -> Result<Cond
     Ok(Conditions { valid_if, differs_from, output_rejected_by, ..rest })
 }
 
-/// The further commands, ready to be started. `copies` is as for the command itself.
-pub(super) fn checks(conditions: &Conditions, copies: &[(PathBuf, PathBuf)]) -> Result<Checks, Error> {
+/// The further commands, ready to be started. They find the files that they name where those are, other than `input`.
+pub(super) fn checks(conditions: &Conditions, input: Option<&Path>) -> Result<Checks, Error> {
+    let copies = &Vec::from_iter(input.map(|path| (path.into(), "{}".into())));
     let words = |line: &String| -> Result<Vec<OsString>, Error> {
         let typed = shlex::split(line).filter(|words| !words.is_empty());
         let typed = typed.ok_or_else(|| Error::Options(format!("`{line}` is no command with its quotes closed")))?;

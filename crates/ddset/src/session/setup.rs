@@ -71,19 +71,13 @@ impl Setup {
         Ok(held.map(|held| input.holding(&held)).unwrap_or(input))
     }
 
-    /// The files and folders of which a run gets a copy, each with the word for that.
-    fn copies(&self, input: &Input) -> Result<Vec<(PathBuf, PathBuf)>, Error> {
+    /// What is started, unless the test is a closure.
+    pub(super) fn program(&self, input: &Input) -> Result<Option<Program>, Error> {
         let mut copies: Vec<(PathBuf, PathBuf)> = Vec::from_iter(input.source().map(|path| (path.into(), "{}".into())));
         for companion in &self.test.with {
             let place = companions::place_of(companion, folder_of(input.path()))?;
             copies.push((companion.clone(), input.beside(&place)));
         }
-        Ok(copies)
-    }
-
-    /// What is started, unless the test is a closure.
-    pub(super) fn program(&self, input: &Input) -> Result<Option<Program>, Error> {
-        let copies = self.copies(input)?;
         match &self.test.kind {
             Kind::Closure(_) => Ok(None),
             Kind::Script { path, is_persistent } => {
@@ -150,7 +144,7 @@ impl Setup {
                     original: input.content.clone(),
                     must_fail: matches!(expectation, Expectation::Fails),
                 });
-                let mut checks = failure::checks(&conditions, &self.copies(input)?)?;
+                let mut checks = failure::checks(&conditions, input.source())?;
                 (checks.go_first, checks.only_for_failures) = (settings.timeout_is_failure, self.is_reducing);
                 if let Some(sentence) = failure::borrowed_commands(test, &conditions) {
                     self.audience.note(sentence);

@@ -62,7 +62,11 @@ impl Validation {
         if failures().any(|run| run.role == Role::Neighbour) {
             shares += &format!(", and {} near the pattern,", share(Role::Neighbour, "input"));
         }
-        let mut sections = vec![sentence(format!("Not fixed: {shares} still fail."))];
+        let verdict = match self.of_role(&Role::Instance).next() {
+            Some(_) => format!("Not fixed: {shares} still fail."),
+            None => "Not fixed.".to_owned(),
+        };
+        let mut sections = vec![sentence(verdict)];
         for run in failures() {
             if let Role::Original(name) = &run.role {
                 sections.push(sentence(format!("{name}, which the pattern was made from, still fails.")));

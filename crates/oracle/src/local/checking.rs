@@ -59,8 +59,16 @@ impl Checking {
         let keeps_stdout = self.checks.reference.is_some() || self.checks.reader.is_some();
         let ran =
             self.single.execute(order, Start { program: &self.single.program_for(order), text: None, keeps_stdout })?;
-        let Some(reader) = self.checks.reader.clone().filter(|_| ran.ending.status == SUCCESS) else { return Ok(ran) };
+        let Some(reader) = self.checks.reader.clone() else { return Ok(ran) };
         let on_input = Start { program: &Program::Command(reader), text: None, keeps_stdout: false };
+        if ran.ending.status != SUCCESS {
+            // Many a printer rejects an input by an exception. The reader tells that from a crash, if it reads inputs.
+            let kept = self.single.goal.conditions.as_ref().and_then(|conditions| conditions.finding);
+            let can_tell = kept == Some(Finding::RejectedOutput) && ran.ending.status != Status::Cut;
+            let reading = can_tell.then(|| self.single.execute(order, on_input)).transpose()?;
+            let refusal = reading.filter(|reading| reading.ending.status != SUCCESS);
+            return Ok(refusal.map_or(ran, |ran| Ran { ending: with_finding(ran.ending, Finding::Refusal), ..ran }));
+        }
         let reading = self.single.execute(order, Start { text: Some(&ran.printed), ..on_input })?.ending;
         let ending = match reading.status {
             SUCCESS => ran.ending,

@@ -41,6 +41,12 @@ impl Reader {
         Some(signature)
     }
 
+    /// What a program says last. One that is asked only for its verdict need not call that an error.
+    pub(crate) fn last_words(&self, output: &[u8], input: &[u8], input_name: &str) -> Option<Signature> {
+        let run = Run::new(self, &TABLE, output, input, input_name);
+        unknown::last_statement(&run.output, &run.input).map(|line| run.error(&line))
+    }
+
     /// The error in `output` that `other`, the output for another input, does not have. What both have identifies
     /// nothing.
     pub(crate) fn read_apart(&self, output: &[u8], other: &[u8], input: &[u8], input_name: &str) -> Option<Signature> {

@@ -119,17 +119,40 @@ mod tests {
 
     #[test]
     fn all_levels_become_like_the_smallest() {
-        check("uniform", &nest(), expect![""]);
+        check(
+            "uniform",
+            &nest(),
+            expect![[r#"
+            (((((((((((((((((f(1))))))))))))))))));
+        "#]],
+        );
     }
 
     #[test]
     fn all_items_become_minimal_or_like_the_smallest() {
-        check("uniform", &format!("f({}\"\");", "1+2,".repeat(16)), expect![""]);
+        check(
+            "uniform",
+            &format!("f({}\"\");", "1+2,".repeat(16)),
+            expect![[r#"
+            f(0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0);
+            f("","","","","","","","","","","","","","","","","");
+        "#]],
+        );
         check("uniform", "f(1+2,3+4,5);", expect![""]);
     }
 
     #[test]
     fn levels_go_by_halves() {
-        check("levels", &format!("{}1{};", "(".repeat(17), ")".repeat(17)), expect![""]);
+        check(
+            "levels",
+            &format!("{}1{};", "(".repeat(17), ")".repeat(17)),
+            expect![[r#"
+            (1);
+            (((((((((1)))))))));
+            (((((((((((((1)))))))))))));
+            (((((((((((((((1)))))))))))))));
+            ((((((((((((((((1))))))))))))))));
+        "#]],
+        );
     }
 }

@@ -78,7 +78,14 @@ mod tests {
 
     #[test]
     fn an_operand_becomes_a_parameter_of_its_type() {
-        check_in(&TAUGHT, "detach", TEXT, expect![""]);
+        check_in(
+            &TAUGHT,
+            "detach",
+            TEXT,
+            expect![[r#"
+            int z(double p) { -p; }
+        "#]],
+        );
     }
 
     #[test]

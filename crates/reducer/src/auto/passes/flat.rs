@@ -95,12 +95,31 @@ mod tests {
 
     #[test]
     fn runs_of_lines_go_unless_they_break_a_bracket() {
-        check_in(&GENERIC, "lines", "f {\n  a\n  b\n  c\n}\n", expect![""]);
+        check_in(
+            &GENERIC,
+            "lines",
+            "f {\n  a\n  b\n  c\n}\n",
+            expect![[r#"
+            f {\n  c\n}\n
+            f {\n  a\n}\n
+            f {\n}\n
+            (empty)
+        "#]],
+        );
     }
 
     #[test]
     fn a_value_gives_way_to_an_operand_or_an_earlier_value() {
-        check_in(&GENERIC, "forward", "%a = one\n%b = add %x, %y : i32\nret %b, %bb\n", expect![""]);
+        check_in(
+            &GENERIC,
+            "forward",
+            "%a = one\n%b = add %x, %y : i32\nret %b, %bb\n",
+            expect![[r#"
+            %a = one\nret %x, %bb\n
+            %a = one\nret %y, %bb\n
+            %a = one\nret %a, %bb\n
+        "#]],
+        );
     }
 
     #[test]

@@ -149,27 +149,75 @@ mod tests {
 
     #[test]
     fn one_branch_stays_or_none() {
-        check_in(&GENERIC, "branch", "#if A\n1;\n#ifdef B\n2;\n#endif\n#else\n3;\n#endif\n", expect![""]);
+        check_in(
+            &GENERIC,
+            "branch",
+            "#if A\n1;\n#ifdef B\n2;\n#endif\n#else\n3;\n#endif\n",
+            expect![[r#"
+            #if A\n1;\n#else\n3;\n#endif\n
+            #if A\n1;\n2;\n#else\n3;\n#endif\n
+            (empty)
+            1;\n#ifdef B\n2;\n#endif\n
+            3;\n
+        "#]],
+        );
     }
 
     #[test]
     fn arguments_are_put_in_quoted_and_pasted() {
         let text = "#define F(x, ...) g(#x, \\\n  x ## 1, __VA_ARGS__) // why\nF(a, (b, c), \"F(1)\");\n";
-        check_in(&GENERIC, "macro-uses", text, expect![""]);
+        check_in(
+            &GENERIC,
+            "macro-uses",
+            text,
+            expect![[r#"
+            g("a", a1, (b, c), "F(1)");\n
+        "#]],
+        );
     }
 
     #[test]
     fn one_use_is_expanded_alone() {
-        check_in(&GENERIC, "macro-use", "#define N (1 + 2)\nN; N;\n", expect![""]);
+        check_in(
+            &GENERIC,
+            "macro-use",
+            "#define N (1 + 2)\nN; N;\n",
+            expect![[r#"
+            #define N (1 + 2)\n(1 + 2); N;\n
+            #define N (1 + 2)\nN; (1 + 2);\n
+        "#]],
+        );
     }
 
     #[test]
     fn a_body_is_reduced_like_other_text() {
-        check_in(&GENERIC, "macro-body", "#define N a; \\\n b\nN\n", expect![""]);
+        check_in(
+            &GENERIC,
+            "macro-body",
+            "#define N a; \\\n b\nN\n",
+            expect![[r#"
+            #define N a; b\nN\n
+            #define N \nN\n
+            #define N  \\n b\nN\n
+            #define N a; \\n \nN\n
+            #define N a \\n b\nN\n
+            #define N a;\nN\n
+            #define N b\nN\n
+            #define N ; \\n b\nN\n
+            #define N a\nN\n
+        "#]],
+        );
     }
 
     #[test]
     fn an_idle_parameter_goes_with_its_arguments() {
-        check_in(&GENERIC, "macro-parameters", "#define F(x, y) x\nF(1, 2); F(3, g(4, 5));\n", expect![""]);
+        check_in(
+            &GENERIC,
+            "macro-parameters",
+            "#define F(x, y) x\nF(1, 2); F(3, g(4, 5));\n",
+            expect![[r#"
+            #define F(x) x\nF(1); F(3);\n
+        "#]],
+        );
     }
 }

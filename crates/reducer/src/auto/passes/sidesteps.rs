@@ -82,11 +82,29 @@ mod tests {
 
     #[test]
     fn a_smaller_part_takes_the_place_of_another() {
-        check_in(&TAUGHT, "transplant", "-1; 2 + 3;", expect![""]);
+        check_in(
+            &TAUGHT,
+            "transplant",
+            "-1; 2 + 3;",
+            expect![[r#"
+            -1; -1;
+            2; 2 + 3;
+            -1; 1;
+            3; 2 + 3;
+        "#]],
+        );
     }
 
     #[test]
     fn the_last_use_of_a_name_gives_way_to_a_part_that_is_no_smaller() {
-        check_in(&TAUGHT, "sidestep", "int a; -a; -12;", expect![""]);
+        check_in(
+            &TAUGHT,
+            "sidestep",
+            "int a; -a; -12;",
+            expect![[r#"
+            int a; -12; -12;
+            int a; --12; -12;
+        "#]],
+        );
     }
 }
