@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 to=fuzz/corpus
-mkdir -p $to/{antlr,pest,language,pattern,model,journal,ledger,protocol,parser,session}
+mkdir -p $to/{antlr,pest,language,pattern,model,journal,ledger,protocol,parser,reduction,session}
 
 # Copies the small files with names like $2 to the target $1.
 seed() {
@@ -26,6 +26,10 @@ printf 'ddset-worker %s\n' \
   '{"setup":{"program":{"command":["eA=="]},"memory_limit":1,"is_verbose":false}}' \
   '{"run":{"entries":[{"path":"YQ==","mode":16877,"bytes":""},{"path":"YS9i","mode":33188,"bytes":null}],"wants_output":true}}' \
   '{"hello":{"version":"0.1.0","host":"h"}}' '{"output":"eA=="}' '{"done":{}}' '{"broken":"why"}' >$to/protocol/messages
+
+printf '#define F(x, ...) g(#x, \\\n x ## 1)\n#if A\nF(a, (b))\n#else\n#endif\n' >$to/reduction/macros
+printf '\0\0\1\10\3abc\3def' >$to/reduction/records
+gzip -n <corpus/bugs/double-parens/input.txt >$to/reduction/packed
 
 # The first line of an input names its language.
 for file in corpus/samples/*/* corpus/bugs/double-parens/input.txt; do

@@ -72,8 +72,8 @@ fn the_kind_of_rejection_is_held_on_to_and_the_input_stays_readable() {
 #[test]
 fn a_pattern_and_a_bundle_remember_the_further_commands() {
     let sandbox = with_reader();
-    sandbox
-        .run("abstract in.json --effort quick --bundle b --output-rejected-by './reads {}' -- sed s/null/nil/ {}", 0);
+    sandbox.run("abstract in.json --bundle b --output-rejected-by './reads {}' -- sed s/null/nil/ {}", 0);
+    assert!(sandbox.read("b/output.txt").contains("unknown word"));
     assert!(sandbox.read("b/reproduce.sh").contains("--output-rejected-by './reads {}'"));
     sandbox.run("validate in.pattern.yaml -n 5 -- sed s/null/nil/ {}", 1).says("`./reads {}`");
     sandbox.run("validate in.pattern.yaml -n 5 -- cat {}", 0);

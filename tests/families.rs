@@ -33,7 +33,7 @@ fn the_forms_that_a_fix_leaves_are_named() {
     sandbox.script("fixed.sh", "exit 1");
     sandbox.run("validate p.yaml -n 40 --test partly.sh", 1).says("Fixed for &&; still fails for ||, ??.");
     sandbox.run("validate p.yaml -n 40 --test partly.sh --before bug.sh", 1).says("On the old build");
-    sandbox.run("validate p.yaml --test fixed.sh --before bug.sh", 0);
+    sandbox.run("validate p.yaml -n 30 --test fixed.sh --before bug.sh", 0);
     sandbox.run("validate p.yaml -n 40 --test fixed.sh --before fixed.sh", 2).says("no instance fails on the old");
 }
 

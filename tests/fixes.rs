@@ -31,7 +31,7 @@ fn the_reported_input_is_run_from_wherever_the_files_have_moved() {
 
     // Only the hash vouches for a file that a pattern names.
     sandbox.write("moved/in.json", r#"{"private": 0}"#);
-    sandbox.run("validate moved/p.yaml -- ./new {}", 0).says("moved/in.json, which is gone or has changed");
+    sandbox.run("validate moved/p.yaml -n 30 -- ./new {}", 0).says("moved/in.json, which is gone or has changed");
 }
 
 #[test]
@@ -41,13 +41,13 @@ fn an_input_that_the_text_does_not_describe_is_not_matched_and_bars_a_fix() {
     let (_, rest) = file.split_once("\nformat:").unwrap();
     sandbox.write("narrow.yaml", format!("pattern: '[[true]]'\nformat:{rest}"));
     sandbox.run("match narrow.yaml in.json", 1);
-    sandbox.run("validate narrow.yaml -- true", 2).says("Unexplained: in.json").says("was edited");
+    sandbox.run("validate narrow.yaml -n 30 -- true", 2).says("Unexplained: in.json").says("was edited");
 
     // Format 2 knew such an input by its hash.
     let hash = file.split_once("hash: ").unwrap().1.lines().next().unwrap();
     sandbox.write("old.yaml", format!("format: 2\nlanguage: json\npattern: '[[true]]'\nverbatim: [{hash}]"));
     sandbox.run("match old.yaml in.json", 1);
-    sandbox.run("validate old.yaml --exit-code 3 -- true", 2).says("Unexplained");
+    sandbox.run("validate old.yaml -n 30 --exit-code 3 -- true", 2).says("Unexplained");
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_build_that_rejects_too_much_is_not_fixed() {
     sandbox.script("nested", &format!("! {NESTED}"));
     sandbox.run("validate in.pattern.yaml -- ./most {}", 1).says("Regression").says("rejects them");
     sandbox.run("validate in.pattern.yaml -- ./nested {}", 2).says("--rejection-is-fix");
-    sandbox.run("validate in.pattern.yaml --rejection-is-fix -- ./nested {}", 0);
+    sandbox.run("validate in.pattern.yaml -n 30 --rejection-is-fix -- ./nested {}", 0);
     sandbox.run("validate in.pattern.yaml --rejection-is-fix -- ./all {}", 2).says("passed on the old build");
 }
 
@@ -118,7 +118,7 @@ fn a_pattern_that_cannot_be_checked_hides_no_other() {
         sandbox.run(&format!("validate {patterns} -n 3 --test test.sh --junit j.xml"), 1);
         assert!(sandbox.read("j.xml").contains("<failure") && sandbox.read("j.xml").contains("<error"));
     }
-    sandbox.run("validate broken.yaml p.yaml --test fixed.sh", 2).says("Fixed:");
+    sandbox.run("validate broken.yaml p.yaml -n 30 --test fixed.sh", 2).says("Fixed:");
 }
 
 #[test]

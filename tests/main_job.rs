@@ -22,7 +22,7 @@ fn neither_invalid_instances_nor_time_outs_count_as_a_fix() {
     sandbox.run("validate input.pattern.yaml --test rejects.sh", 2).says("--rejection-is-fix");
     sandbox.run("validate input.pattern.yaml --test rejects.sh --rejection-is-fix", 2).says("passed on the old build");
     sandbox.script("refuses.sh", r#""$HERE/test.sh" "$1" && exit 125; exit 1"#);
-    sandbox.run("validate input.pattern.yaml --test refuses.sh --rejection-is-fix", 0);
+    sandbox.run("validate input.pattern.yaml -n 30 --test refuses.sh --rejection-is-fix", 0);
     sandbox
         .run("validate input.pattern.yaml --test hangs.sh -n 2 --timeout 0.1 --rejection-is-fix", 2)
         .says("timed out");

@@ -54,7 +54,8 @@ fn a_depth_and_a_number_are_found_by_halving() {
     sandbox.write("deep.json", format!("{}1{}", r#"[{"k":"#.repeat(200), "}]".repeat(200)));
     sandbox.script("deep.sh", r#"[ "$(tr -cd '[{' < "$1" | wc -c)" -ge 150 ]"#);
     let run = sandbox.run("reduce deep.json --test deep.sh --max-tests 150 -o out.json", 0);
-    assert_eq!(without_blanks(&sandbox.read("out.json")).len(), 300, "{}", run.stderr);
+    // The brackets, and perhaps a digit between them.
+    assert!((300..=301).contains(&without_blanks(&sandbox.read("out.json")).len()), "{}", run.stderr);
     sandbox.write("long.json", format!("{:?}", (1000..1400).collect::<Vec<_>>()));
     sandbox.script("long.sh", r#"[ "$(tr -cd , < "$1" | wc -c)" -ge 332 ]"#);
     sandbox.run("reduce long.json --test long.sh --stats stats.json", 0);

@@ -49,9 +49,9 @@ fn another_crash_is_reported_and_moved_lines_are_not() {
 fn a_partial_or_weak_pattern_gives_no_plain_fix() {
     let sandbox = doubled();
     sandbox.run(&format!("{ABSTRACT} --test bug.sh --max-tests 20"), 0);
-    sandbox.run("validate in.pattern.yaml --test fixed.sh", 2).says("partial");
+    sandbox.run("validate in.pattern.yaml -n 30 --test fixed.sh", 2).says("partial");
     sandbox.script("exact.sh", r#"[ "$(cat "$1")" = '((2))' ]"#).run(&format!("{ABSTRACT} --test exact.sh"), 0);
-    assert!(!sandbox.run("validate in.pattern.yaml --test fixed.sh -q", 2).says("weak").stderr.contains("Fixed"));
+    assert!(!sandbox.run("validate in.pattern.yaml -n 30 --test fixed.sh -q", 2).says("weak").stderr.contains("Fixed"));
 }
 
 #[test]

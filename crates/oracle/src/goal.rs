@@ -174,7 +174,8 @@ impl Goal {
         if self.conditions.is_some() && finding != Some(Finding::Refusal) {
             trace.shows_failure = self.shows_failure(ending, candidate);
             trace.shows_rejection = self.invalid_matches.as_ref().is_some_and(|regex| regex.is_match(&ending.output));
-            if !trace.shows_failure && !ending.output.is_empty() {
+            let is_known = trace.shows_failure && self.conditions.as_ref().is_some_and(Conditions::is_given);
+            if !is_known && !ending.output.is_empty() {
                 // The message tells one kind of finding from another, as a crash does.
                 trace.signature = self.signature_of(ending, candidate, finding.is_some());
             }

@@ -70,10 +70,10 @@ impl<'a> Trial<'a> {
             input.content.own_entries().filter(|entry| !entry.is_loan()).map(|entry| &*entry.path).collect();
         let mut trial = Self { oracle, environment, input, memory_limit, own_paths, tells_empty_apart: false };
         let empty = Candidate::new(trial.with_empty_input(input.content.entries()));
-        // A reference is given the input itself, and not the draft's copy, so an empty copy would always differ.
-        let has_reference = trial.oracle.conditions().is_some_and(|conditions| conditions.differs_from.is_some());
+        // A reference or a reader is given the input itself, beside which the output for an empty copy is always wrong.
+        let compares = trial.oracle.conditions().is_some_and(Conditions::compares);
         trial.tells_empty_apart =
-            !has_reference && trial.oracle.verdict(&empty).is_ok_and(|verdict| verdict != Verdict::Fail);
+            !compares && trial.oracle.verdict(&empty).is_ok_and(|verdict| verdict != Verdict::Fail);
         trial
     }
 

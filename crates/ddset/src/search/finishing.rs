@@ -94,8 +94,8 @@ impl Search<'_, '_> {
             let parsed = self.examples.all[id].parsed.clone();
             self.examples.add(parsed, true, Origin { parent: None, is_private: true, is_input: true });
         }
-        let is_right = self.hypothesis.covered == self.examples.failing;
-        if !is_right && !self.hypothesis.clauses.is_empty() {
+        // A pattern that nothing has surprised is still the first that was found, and a shorter one may do.
+        if !self.hypothesis.clauses.is_empty() {
             self.learn(FINAL_PATIENCE);
         }
         let (mut risks, checks) = (Risks::default(), self.task.checks);

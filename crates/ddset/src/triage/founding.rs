@@ -20,9 +20,8 @@ use crate::search::{self, Learnt, Lesson, Task};
 
 /// A new pattern is compared with those of so many bugs, the likest first.
 const NEAREST_BUGS: usize = 3;
-/// Two inputs are one bug if one pattern needs so large a share of its words for both. One signature is evidence too.
-const SHARED_WITH_SIGNATURE: f64 = 0.6;
-const SHARED_WITHOUT: f64 = 0.6;
+/// Two inputs are one bug if one pattern needs so large a share of its words for both.
+const LEAST_SHARED: f64 = 0.6;
 
 impl Desk<'_> {
     /// A kind that no pattern can claim has a bug, which its smallest finding shows. That takes no run.
@@ -149,8 +148,6 @@ impl Bench<'_, '_> {
             }
         }
         near.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let least_shared =
-            if self.desk.ledger.signature(self.kind).is_some() { SHARED_WITH_SIGNATURE } else { SHARED_WITHOUT };
         for (_, bug) in near.into_iter().take(NEAREST_BUGS) {
             // A bug that has gone from this build has no runs that still hold.
             if self.desk.ledger.bugs[bug].is_stale {
@@ -164,7 +161,7 @@ impl Bench<'_, '_> {
                 .unwrap_or_else(|| Lesson::all_in(&self.desk.patterns[&Owner::Bug(bug)]));
             let lessons = [own, learnt.lessons.clone()].concat();
             let united = self.with_task(&self.input_of(bug), None, Some(bug), |task, lab| {
-                search::unite(task, lab, &lessons, least_shared)
+                search::unite(task, lab, &lessons, LEAST_SHARED)
             })?;
             if let Some(united) = united {
                 self.keep(bug, finished(united)?)?;

@@ -94,7 +94,7 @@ pub(crate) struct Ledger {
 fn is_same_crash(one: Option<&Trace>, other: Option<&Trace>, build: Build) -> bool {
     let (Some(one), Some(other)) = (one, other) else { return one == other };
     let both = one.signature.as_ref().zip(other.signature.as_ref());
-    one.status == other.status
+    (one.status, one.finding) == (other.status, other.finding)
         && both.map_or(one.signature == other.signature, |(one, other)| one.recognizes(other, build))
 }
 

@@ -26,6 +26,9 @@ fn standing(
         Verdict::Pass => Standing::Passing,
         Verdict::Invalid => Standing::Invalid,
         Verdict::Timeout => Standing::TimedOut(seconds),
+        Verdict::Fail if takes_any_crash && trace.is_some_and(|trace| trace.finding.is_some()) => {
+            Standing::Failing { kind: ledger.kind_of(trace), owner: None }
+        }
         Verdict::Fail => Standing::Failing { kind: ledger.kind_of(None), owner: None },
         Verdict::OtherCrash if takes_any_crash => Standing::Failing { kind: ledger.kind_of(trace), owner: None },
         Verdict::OtherCrash => Standing::Skipped(format!("it crashes in another way, with {ending}")),
