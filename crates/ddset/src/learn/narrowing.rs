@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::clause::NEIGHBOUR;
 use super::reusing::as_known_part;
-use super::rows::{Row, rows};
+use super::rows::{Row, rows, unambiguous};
 use super::score::{Fit, Scorer, UNEXPLAINED};
 use super::term::{Depth, Kind, LINE, Parent, Term};
 use super::{comparing, joining, spelling};
@@ -114,7 +114,8 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         return;
     }
     let marked = term.with_parts(term.parts.iter().map(Term::marked).collect()).marked();
-    let rows = rows(scorer, fit, &fit.clause.with_everywhere(path, &marked));
+    let marked = fit.clause.with_everywhere(path, &marked);
+    let rows = rows(scorer, fit, &marked);
     let mut narrower = Vec::new();
     if let Kind::Deep(depth) = &term.kind {
         narrower
@@ -129,6 +130,7 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         narrower.extend(exact.and_then(|exact| as_known_part(scorer, &exact)).filter(|known| known.key != term.key));
         let is_spelt = matches!(term.label, Label::Word { .. }) || !scorer.examples.syntax.skips_spaces;
         if is_spelt && term.parts.is_empty() {
+            let rows = unambiguous(scorer, &marked, rows);
             narrower.extend(
                 spelling::limits(scorer.examples, &rows).into_iter().map(|limit| term.turned_into(limit, Vec::new())),
             );

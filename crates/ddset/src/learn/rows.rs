@@ -7,6 +7,8 @@ use crate::examples::{Example, ExampleId};
 
 /// So many failing examples, and so many passing ones, are looked at. The score then counts them all.
 const MAX_ROWS: usize = 150;
+/// Fewer failing examples do not show what a word must be like.
+const LEAST_CLEAR_ROWS: usize = 8;
 
 /// An example that a clause matches, and how.
 pub(super) struct Row<'a> {
@@ -30,4 +32,18 @@ pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<R
         }
     }
     rows
+}
+
+/// Without the failing examples that have several texts in the marked place. Any one of those may be innocent. Where that
+/// would leave too few, all stay.
+pub(super) fn unambiguous<'a>(scorer: &Scorer, marked: &Clause, rows: Vec<Row<'a>>) -> Vec<Row<'a>> {
+    let is_ambiguous = |row: &Row| {
+        let text = |way: &Way| way.marked().next().map(|node| row.example.text_of(node));
+        row.example.fails && scorer.matcher.each_way(marked, row.id, &mut |way| text(way) != text(&row.way))
+    };
+    let (ambiguous, mut clear): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(is_ambiguous);
+    if clear.iter().filter(|row| row.example.fails).count() < LEAST_CLEAR_ROWS {
+        clear.extend(ambiguous);
+    }
+    clear
 }

@@ -21,6 +21,8 @@ const MAX_CAUSES: usize = 6;
 
 /// A pattern that has matched more of the inputs that passed in its search is loose.
 const MOST_PASSING_MATCHED: usize = 8;
+/// If a smaller share of its valid instances has failed, a pattern has the wrong cause.
+const LEAST_PRECISION: f64 = 0.75;
 
 /// The work on the findings of one kind.
 pub(super) struct Bench<'d, 'a> {
@@ -41,16 +43,22 @@ pub(super) enum Cause {
 }
 
 /// A loose pattern matches many findings of other bugs, and taking all its matches out would take their causes too. So it
-/// speaks only for texts that are hardly longer than its own input.
+/// speaks only for texts that are hardly longer than its own input. One whose own instances often pass speaks for none.
 fn describes(pattern: &Pattern, bytes: &[u8]) -> bool {
     let (own, size) = (pattern.reduced_input(), |text: &[u8]| {
         text.chunk_by(|&one, &other| is_word_byte(one) && is_word_byte(other))
             .filter(|word| !word[0].is_ascii_whitespace())
             .count()
     });
-    let is_loose = pattern.evidence().passing_matched > MOST_PASSING_MATCHED;
-    !pattern.findings.is_by_hand && own == bytes
-        || (!is_loose || 2 * size(bytes) <= 3 * size(&own)) && pattern.matches(bytes)
+    let evidence = pattern.evidence();
+    let is_loose = evidence.passing_matched > MOST_PASSING_MATCHED;
+    let is_refuted = (evidence.failing as f64) < LEAST_PRECISION * evidence.valid as f64;
+    match pattern.findings.is_by_hand {
+        true => pattern.matches(bytes),
+        false => {
+            own == bytes || !is_refuted && (!is_loose || 2 * size(bytes) <= 3 * size(&own)) && pattern.matches(bytes)
+        }
+    }
 }
 
 impl<'d, 'a> Bench<'d, 'a> {

@@ -60,10 +60,10 @@ impl Side {
 impl Comment {
     /// The comments of an input whose text fits, in order.
     pub fn candidates(&self, parsed: &Parsed) -> Vec<Range<usize>> {
-        let fits = |comment: &Range<usize>| {
-            self.like.as_ref().is_none_or(|like| like.admits(parsed.text()[comment.clone()].trim_ascii()))
+        let fits = |comment: &&Range<usize>| {
+            self.like.as_ref().is_none_or(|like| like.admits(parsed.text()[comment.start..comment.end].trim_ascii()))
         };
-        parsed.tree.comments().iter().cloned().filter(fits).collect()
+        parsed.tree.comments().iter().filter(fits).cloned().collect()
     }
 
     /// The text of the first of `candidates` that stands on its side of a node.
