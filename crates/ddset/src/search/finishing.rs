@@ -144,9 +144,14 @@ impl Search<'_, '_> {
         let stage = Stage { kit: &self.kit, examples: &self.examples, family: &body.family };
         let blind = Agenda::new(|source| source != Source::Pattern).propose(stage, &sites, count / 2, &mut self.rng);
         for (proposal, verdict) in blind.iter().zip(self.ask(&blind)) {
+            let is_instance = body.family.find(&body.syntax, &proposal.parsed).is_some();
             if verdict == Verdict::Fail {
                 evidence.nearby_failing += 1;
-                evidence.nearby_matched += usize::from(body.family.find(&body.syntax, &proposal.parsed).is_some());
+                evidence.nearby_matched += usize::from(is_instance);
+            }
+            // A pattern without holes breeds few instances, although it may stand in many places.
+            if is_instance && evidence.tried < count {
+                evidence.add(verdict);
             }
         }
         evidence

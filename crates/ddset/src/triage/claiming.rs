@@ -51,7 +51,9 @@ fn describes(pattern: &Pattern, bytes: &[u8]) -> bool {
             .count()
     });
     let evidence = pattern.evidence();
-    let is_loose = evidence.passing_matched > MOST_PASSING_MATCHED;
+    // Bugs seldom share a signature, so with one even a loose pattern has few others to take findings from.
+    let has_signature = pattern.findings.failure.as_ref().is_some_and(|failure| failure.signature.is_some());
+    let is_loose = evidence.passing_matched > MOST_PASSING_MATCHED && !has_signature;
     let is_refuted = (evidence.failing as f64) < LEAST_PRECISION * evidence.valid as f64;
     match pattern.findings.is_by_hand {
         true => pattern.matches(bytes),
