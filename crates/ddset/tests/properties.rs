@@ -55,7 +55,9 @@ fn a_pattern_matches_its_input_and_its_instances_and_comes_back_whole_from_its_f
         assert_eq!(is_described, found.unexplained().is_empty(), "{found}: {:?}", input.as_bstr());
         unexplained += found.unexplained().len();
         for instance in pattern.instances(1).take(10).chain([pattern.minimal_instance()]) {
-            assert!(pattern.matches(&instance) && grammar.is_valid(&instance), "{found}: {:?}", instance.as_bstr());
+            // A pattern that describes nothing, as when the failure needs only white space, gives its reduced input.
+            let is_own = pattern.matches(&instance) || !is_described && instance == pattern.reduced_input();
+            assert!(is_own && grammar.is_valid(&instance), "{found}: {:?}", instance.as_bstr());
         }
     }
     assert!(unexplained <= 3, "{unexplained}");

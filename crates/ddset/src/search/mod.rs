@@ -104,7 +104,8 @@ impl Search<'_, '_> {
         let mut quiet_rounds = 0;
         while self.bench.asked < most_texts && quiet_rounds < most_quiet_rounds && self.bench.stop.is_none() {
             let has_surprise = self.round();
-            quiet_rounds = if has_surprise { 0 } else { quiet_rounds + 1 };
+            // With a flaky test, one round costs the runs of many.
+            quiet_rounds = if has_surprise { 0 } else { quiet_rounds + self.bench.repeat().unwrap_or(1) };
             if has_surprise && self.bench.stop.is_none() {
                 self.bench.stop = keep(&|| self.partial_pattern()).err();
             }
