@@ -64,6 +64,17 @@ fn a_depth_and_a_number_are_found_by_halving() {
 }
 
 #[test]
+fn a_macro_of_rust_is_expanded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.rs", "macro_rules! m { ($x:expr, $y:expr) => { boom($y) } }\nfn f() { m!(1, 77); }\n").script(
+        "test.sh",
+        r#"text=$(tr -d ' \n'); case $text in *'=>{boom($y)}'*'m!(1,77)'* | *'boom(77)'*) ;; *) exit 1 ;; esac"#,
+    );
+    let result = without_blanks(&sandbox.run("reduce in.rs --test test.sh", 0).stdout);
+    assert!(result.contains("boom(77)") && !result.contains("macro_rules"), "{result}");
+}
+
+#[test]
 fn a_crash_in_code_names_the_way_to_keep_it_valid() {
     let sandbox = Sandbox::new();
     sandbox.write("in.c", "int a; int boom;").script("cc", r#"! grep -q boom "$1" || kill -SEGV $$"#);

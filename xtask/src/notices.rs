@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::build::in_repository;
@@ -57,9 +57,11 @@ pub(crate) fn text() -> Result<String> {
     let (mut notices, mut carriers) = ("ddset links these crates.\n\n".to_owned(), BTreeMap::<_, Vec<_>>::new());
     for Package { name, version, license, repository, source, manifest_path } in metadata.packages {
         if source.is_some() && linked.contains(&vec![&*name, &format!("v{version}")]) {
-            let license = license.with_context(|| format!("{name} names no licence"))?;
+            let texts = licence_texts(manifest_path.parent().unwrap_or(&manifest_path))?;
+            ensure!(license.is_some() || !texts.is_empty(), "{name} has no licence");
+            let license = license.as_deref().unwrap_or("see below");
             writeln!(notices, "{name} {version}: {license} {}", repository.unwrap_or_default())?;
-            for text in licence_texts(manifest_path.parent().unwrap_or(&manifest_path))? {
+            for text in texts {
                 carriers.entry(text).or_default().push(name.clone());
             }
         }

@@ -10,6 +10,7 @@ use crate::includes::IncludeSource;
 use crate::limits::{
     MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS, MAX_REPLACED_RULES, MAX_RULE_NESTING, MAX_SELECTORS,
 };
+use crate::macro_form::MacroSource;
 use crate::names::NamesSource;
 use crate::parameter::ParameterSource;
 use crate::predicate::Predicate;
@@ -50,6 +51,8 @@ pub struct Definition {
     pub(crate) includes: Vec<IncludeSource>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) preprocessor: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) macros: Option<MacroSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) parameter: Option<ParameterSource>,
     /// Without any, this is the generic language.

@@ -10,6 +10,7 @@ use crate::definition::{Definition, Indentation, SourceFile};
 use crate::error::Error;
 use crate::includes::IncludeSource;
 use crate::limits::{MAX_GRAMMAR_BYTES, MAX_GRAMMAR_FILES, MAX_ISLANDS};
+use crate::macro_form::MacroSource;
 use crate::names::NamesSource;
 use crate::notation::antlr;
 use crate::parameter::ParameterSource;
@@ -44,6 +45,7 @@ struct LanguageFile {
     punctuation: PunctuationSource,
     includes: Vec<IncludeSource>,
     preprocessor: Option<bool>,
+    macros: Option<MacroSource>,
     parameter: Option<ParameterSource>,
 }
 
@@ -153,6 +155,7 @@ impl Loader<'_> {
         language.rewrites.extend(file.rewrites);
         language.includes.extend(file.includes);
         language.preprocessor = file.preprocessor.unwrap_or(language.preprocessor);
+        language.macros = file.macros.or(language.macros);
         language.parameter = file.parameter.or(language.parameter);
         language.punctuation = file.punctuation.over(language.punctuation);
         language.language_files.0.push((source.name.clone(), source.text.clone()));

@@ -25,8 +25,7 @@ pub struct Parameter {
 }
 
 impl ParameterSource {
-    pub(crate) fn read(&self, rule_named: impl Fn(&str) -> Option<RuleId>) -> Result<Parameter, Slip> {
-        let rule = |name: &str| rule_named(name).ok_or_else(|| Slip::new(name, 0, "the grammar has no such rule"));
+    pub(crate) fn read(&self, rule: impl Fn(&str) -> Result<RuleId, Slip>) -> Result<Parameter, Slip> {
         Ok(Parameter { value: rule(&self.value)?, of_type: rule(&self.of_type)?, template: self.to.clone() })
     }
 }

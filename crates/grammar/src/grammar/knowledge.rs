@@ -1,9 +1,10 @@
-//! What a language file says beyond the grammar: names, rewrites, punctuation, includes and parameters.
+//! What a language file says beyond the grammar: names, rewrites, punctuation, includes, macros and parameters.
 
 use super::Grammar;
 use crate::definition::Definition;
 use crate::error::Error;
 use crate::includes::{Include, IncludeForm};
+use crate::macro_form::MacroForm;
 use crate::names::{self, Bindings, Occurrence, Vocabulary};
 use crate::parameter::Parameter;
 use crate::punctuation::Punctuation;
@@ -42,9 +43,23 @@ impl Grammar {
         Ok((vocabulary, rewrites))
     }
 
+    fn rule_for_key(&self, name: &str) -> Result<RuleId, Slip> {
+        let rule = self.rules().find(|&rule| self.name(rule) == name);
+        rule.ok_or_else(|| Slip::new(name, 0, "the grammar has no such rule"))
+    }
+
+    pub(super) fn read_macros(&self) -> Result<Option<MacroForm>, Error> {
+        let form = self.definition.macros.as_ref().map(|source| source.read(|name| self.rule_for_key(name)));
+        form.transpose().map_err(|slip| self.definition.language_files.error("macros", &slip))
+    }
+
+    /// The rules of macros, if the language file names any.
+    pub fn macros(&self) -> Option<MacroForm> {
+        self.macros
+    }
+
     pub(super) fn read_parameter(&self) -> Result<Option<Parameter>, Error> {
-        let rule_named = |name: &str| self.rules().find(|&rule| self.name(rule) == name);
-        let parameter = self.definition.parameter.as_ref().map(|source| source.read(rule_named));
+        let parameter = self.definition.parameter.as_ref().map(|source| source.read(|name| self.rule_for_key(name)));
         parameter.transpose().map_err(|slip| self.definition.language_files.error("parameter", &slip))
     }
 

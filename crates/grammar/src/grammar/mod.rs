@@ -17,6 +17,7 @@ use crate::definition::Definition;
 use crate::error::Error;
 use crate::generate::Generator;
 use crate::includes::IncludeForm;
+use crate::macro_form::MacroForm;
 use crate::names::Vocabulary;
 use crate::notation::antlr::Embedded;
 use crate::notation::display::display;
@@ -37,6 +38,7 @@ pub struct Grammar {
     punctuation: Punctuation,
     includes: Vec<IncludeForm>,
     parameter: Option<Parameter>,
+    macros: Option<MacroForm>,
     /// For each expression, the rules that can take its place.
     stand_ins: Vec<OnceLock<Box<IndexSet<RuleId>>>>,
 }
@@ -60,9 +62,11 @@ impl Grammar {
             punctuation,
             includes,
             parameter: None,
+            macros: None,
             stand_ins,
         };
         (grammar.vocabulary, grammar.rewrites) = grammar.read_names_and_rewrites()?;
+        grammar.macros = grammar.read_macros()?;
         grammar.parameter = grammar.read_parameter()?;
         Ok(grammar)
     }

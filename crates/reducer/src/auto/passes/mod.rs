@@ -11,6 +11,7 @@ mod flat;
 mod inlining;
 mod layout;
 mod literals;
+mod macro_calls;
 mod macros;
 mod numbering;
 mod parameters;
@@ -58,7 +59,7 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 52] = [
+pub(super) static PASSES: [Pass; 54] = [
     Pass::new("number", Tier::Preparation, 0.9, numbering::name_numbers).at(Effort::Quick),
     Pass::new("bulk", Tier::Bulk, 0.5, bulk::cuts).at(Effort::Quick),
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
@@ -74,6 +75,7 @@ pub(super) static PASSES: [Pass; 52] = [
     Pass::new("uniform", Tier::Structure, 0.1, crowds::uniform).merging(),
     Pass::new("branch", Tier::Structure, 0.4, macros::branch).at(Effort::Quick),
     Pass::new("macro-uses", Tier::Coupled, 0.5, macros::all_uses).at(Effort::Quick),
+    Pass::new("macro-calls", Tier::Coupled, 0.5, macro_calls::all_calls),
     Pass::new("macro-body", Tier::Coupled, 0.2, macros::body),
     Pass::new("macro-parameters", Tier::Coupled, 0.6, macros::parameters),
     Pass::new("lines", Tier::Coupled, 0.15, flat::lines),
@@ -108,6 +110,7 @@ pub(super) static PASSES: [Pass; 52] = [
     Pass::new("expand", Tier::Growth, 0.2, inlining::inline_stated),
     Pass::new("instantiate", Tier::Growth, 0.2, parameters::parameters),
     Pass::new("macro-use", Tier::Growth, 0.3, macros::any_use),
+    Pass::new("macro-call", Tier::Growth, 0.3, macro_calls::any_call),
     Pass::new("sidestep", Tier::Growth, 0.1, sidesteps::sidestep).merging(),
     Pass::new("unfold", Tier::Growth, 0.3, rewriting::growing),
     Pass::new("layout", Tier::Layout, 0.9, layout::tidy).at(Effort::Quick),
