@@ -68,7 +68,7 @@ fn a_macro_of_rust_is_expanded() {
     let sandbox = Sandbox::new();
     sandbox.write("in.rs", "macro_rules! m { ($x:expr, $y:expr) => { boom($y) } }\nfn f() { m!(1, 77); }\n").script(
         "test.sh",
-        r#"text=$(tr -d ' \n'); case $text in *'=>{boom($y)}'*'m!(1,77)'* | *'boom(77)'*) ;; *) exit 1 ;; esac"#,
+        r#"text=$(tr -d ' \n'); case $text in *'($x:expr,$y:expr)=>{boom($y)}'*'m!(1,77)'* | *'boom(77)'*) ;; *) exit 1 ;; esac"#,
     );
     let result = without_blanks(&sandbox.run("reduce in.rs --test test.sh", 0).stdout);
     assert!(result.contains("boom(77)") && !result.contains("macro_rules"), "{result}");
