@@ -69,6 +69,14 @@ fn an_input_that_passed_and_now_fails_or_is_rejected_is_a_regression() {
 }
 
 #[test]
+fn a_survivor_that_reduces_to_what_passed_before_shows_a_regression() {
+    let (validation, _) = checked(build(&["null"], &[]), |check| check.before = Some(build(&["[[null]]"], &[])));
+    assert_eq!(validation.conclusion(), Conclusion::StillFails);
+    assert!(validation.regressions().any(|run| run.input.trim_ascii() == b"null"));
+    assert!(validation.distinct_survivors().iter().all(|survivor| survivor.input.trim_ascii() != b"null"));
+}
+
+#[test]
 fn a_whole_fix_says_what_was_tried() {
     let (validation, runs) = checked(build(&[], &[]), |check| check.before = Some(build(&["[[null]]"], &[])));
     let last = validation.sections().pop().unwrap().text;

@@ -4,9 +4,9 @@ use ddset_oracle::{Stop, Verdict};
 
 use super::judging;
 use super::running::{self, DEFAULT_COUNT, Record, Terms};
-use super::runs::Run;
+use super::runs::{Role, Run};
 use super::searching::Search;
-use super::survivors::{Survivors, WANTED};
+use super::survivors::{Kinship, Survivors, WANTED};
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 
@@ -34,7 +34,7 @@ impl Checking<'_> {
             || self.record.regressions().next().is_some()
     }
 
-    pub(super) fn run(&mut self, lab: &mut Lab, old: Option<&mut Lab>) -> Result<(), Stop> {
+    pub(super) fn run(&mut self, lab: &mut Lab, mut old: Option<&mut Lab>) -> Result<(), Stop> {
         let (pattern, terms, usual) = (self.pattern, self.terms, lab.oracle.patience());
         running::run_known_failures(pattern, lab, terms, &mut self.record)?;
         let needed = lab.oracle.patience();
@@ -51,7 +51,22 @@ impl Checking<'_> {
         self.sift(lab, needed)?;
         // No search can lift a doubt about the test or the build.
         if self.is_refuted() || judging::test_and_build_work(pattern, terms, &self.record) {
-            self.search(lab, old, needed)?;
+            self.search(lab, old.as_deref_mut(), needed)?;
+        }
+        old.map_or(Ok(()), |old| self.compare_survivors(lab, old))
+    }
+
+    /// A survivor is reduced on the new build, and so may end as an input that passed on the old one: a regression.
+    fn compare_survivors(&mut self, lab: &Lab, old: &mut Lab) -> Result<(), Stop> {
+        let counting = self.survivors.all.iter().filter(|survivor| !matches!(survivor.kinship, Kinship::Known(_)));
+        let before = old.verdicts("before", counting.map(|survivor| survivor.input.clone()))?;
+        for (input, _) in before.into_iter().filter(|(_, verdict)| *verdict == Verdict::Pass) {
+            if let Some(run) = self.record.add(self.pattern, lab, &Role::Neighbour, input.clone(), Verdict::Fail) {
+                run.before = Some(Verdict::Pass);
+            }
+            if self.record.runs[&input].has_regressed() {
+                self.survivors.all.retain(|survivor| survivor.input != input);
+            }
         }
         Ok(())
     }
