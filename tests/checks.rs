@@ -89,6 +89,9 @@ fn a_pattern_has_no_private_value_of_a_further_command() {
     assert!(command.env("API_KEY", "s3cretvalue").status().unwrap().success());
     let file = sandbox.read("in.pattern.yaml");
     assert!(file.contains("K=${API_KEY}") && !file.contains("s3cret"), "{file}");
+    let mut command = sandbox.command("validate in.pattern.yaml -n 5 -- cat {}");
+    let said = String::from_utf8(command.env("API_KEY", "s3cretvalue").output().unwrap().stderr).unwrap();
+    assert!(said.contains("K=${API_KEY}") && !said.contains("s3cret"), "{said}");
 }
 
 #[test]

@@ -60,7 +60,8 @@ pub(super) fn checks(conditions: &Conditions, input: Option<&Path>) -> Result<Ch
         let program = Program::command(&typed.iter().map(OsString::from).collect::<Vec<_>>(), copies);
         // A project's own program is found in the run's folder.
         if !typed[0].contains('/') && find_program(typed[0].as_ref()).is_none() {
-            return Err(Error::Test(format!("cannot start `{line}`: there is no program {}", typed[0])));
+            let why = format!("cannot start `{line}`: there is no program {}", typed[0]);
+            return Err(Error::Test(Environment::current().with_names(&why)));
         }
         Ok(program.own_words().to_vec())
     };
@@ -77,5 +78,7 @@ pub(super) fn borrowed_commands(test: &Test, conditions: &Conditions) -> Option<
     let own: Vec<&String> = test.valid_if.iter().chain(&test.differs_from).chain(&test.output_rejected_by).collect();
     let borrowed: Vec<String> =
         conditions.commands().filter(|line| !own.contains(line)).map(|line| format!("`{line}`")).collect();
-    (!borrowed.is_empty()).then(|| format!("As the pattern says, each input also gets {}.", borrowed.join(" and ")))
+    // The commands have their values from the environment by now, and this sentence ends up in logs.
+    let shown = || Environment::current().with_names(&borrowed.join(" and "));
+    (!borrowed.is_empty()).then(|| format!("As the pattern says, each input also gets {}.", shown()))
 }
