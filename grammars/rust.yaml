@@ -5,7 +5,7 @@ extensions: [rs]
 includes:
   - {statement: '\bmod\s+(?<name>\w+)\s*;', files: [<$name>.rs, <$name>/mod.rs], to: "mod <$name> {\n<$content>\n}"}
   - {statement: '\binclude!\("(?<name>[^"]+)"\);', files: [<$name>]}
-macros: {case: macro_rule, call: macro_invocation}
+macros: {case: macro_rule, call: macro_invocation, repeat: repetition_operator}
 parameter: {value: expression, type: type, to: "fn z(<$name>: <$type>) {let v = <$value>;}"}
 minimal:
   expression: "0"

@@ -82,6 +82,23 @@ fn a_pattern_and_a_bundle_remember_the_further_commands() {
 }
 
 #[test]
+fn the_commands_of_someone_elses_pattern_are_run_only_on_request() {
+    let sandbox = with_reader();
+    sandbox.script("litters", r#"echo >> "$HERE/calls""#);
+    sandbox.run("abstract in.json --effort quick --output-rejected-by './reads {}' -- sed s/null/nil/ {}", 0);
+    let own = sandbox.read("in.pattern.yaml");
+    sandbox.write("sent.pattern.yaml", own.replace("./reads", "./litters"));
+    sandbox.run("validate sent.pattern.yaml -n 5 -- cat {}", 2).says("`./litters {}`").says("--trust-commands");
+    sandbox.run("validate sent.pattern.yaml -n 5 --output-rejected-by './reads {}' -- cat {}", 0);
+    assert_eq!(sandbox.calls(), 0);
+    sandbox.run("validate sent.pattern.yaml -n 5 --trust-commands -- cat {}", 0);
+    assert!(sandbox.calls() > 0);
+    // On another machine, the user's own pattern is like any other.
+    std::fs::remove_dir_all(sandbox.path(".state")).unwrap();
+    sandbox.run("validate in.pattern.yaml -n 5 -- cat {}", 2).says("--trust-commands");
+}
+
+#[test]
 fn a_pattern_has_no_private_value_of_a_further_command() {
     let sandbox = with_reader();
     let mut command = sandbox
@@ -101,6 +118,8 @@ fn findings_are_sorted_by_their_kinds_of_rejection() {
     let run =
         sandbox.run("triage found --out-dir bugs --output-rejected-by './reads {}' -- sed 's/null/nil/; s/x/X/' {}", 0);
     run.says("into 2 bugs");
+    let bug = sandbox.list("bugs").into_iter().find(|name| sandbox.path("bugs").join(name).is_dir()).unwrap();
+    sandbox.run(&format!("validate bugs/{bug}/pattern.yaml -n 5 -- cat {{}}"), 0);
 }
 
 #[test]

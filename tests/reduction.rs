@@ -65,13 +65,20 @@ fn a_depth_and_a_number_are_found_by_halving() {
 
 #[test]
 fn a_macro_of_rust_is_expanded() {
-    let sandbox = Sandbox::new();
-    sandbox.write("in.rs", "macro_rules! m { ($x:expr, $y:expr) => { boom($y) } }\nfn f() { m!(1, 77); }\n").script(
-        "test.sh",
-        r#"text=$(tr -d ' \n'); case $text in *'($x:expr,$y:expr)=>{boom($y)}'*'m!(1,77)'* | *'boom(77)'*) ;; *) exit 1 ;; esac"#,
-    );
-    let result = without_blanks(&sandbox.run("reduce in.rs --test test.sh", 0).stdout);
-    assert!(result.contains("boom(77)") && !result.contains("macro_rules"), "{result}");
+    for (head, body, arguments, expansion) in [
+        ("$x:expr,$y:expr", "boom($y)", "1,77", "boom(77)"),
+        ("$k:ident=>$v:expr", "boom($v,$k)", "k=>1+77", "boom(1+77,k)"),
+        ("$($x:expr),*", "boom($(-$x),*)", "1+2,77", "boom(-1+2,-77)"),
+        ("$($x:tt)*", "boom($($x)*)", "1,[77]", "boom(1,[77])"),
+        ("$($f:ident[$($x:expr),*]);*", "boom($($f($($x)+*)),*)", "g[1,2];h[77]", "boom(g(1+2),h(77))"),
+    ] {
+        let (sandbox, case) = (Sandbox::new(), format!("({head})=>{{{body}}}"));
+        sandbox.write("in.rs", format!("macro_rules! m {{ {case} }}\nfn f() {{ m!({arguments}); }}\n"));
+        let test =
+            format!("case $(tr -d ' \\n') in *'{case}'*'m!({arguments})'* | *'{expansion}'*) ;; *) exit 1 ;; esac");
+        let result = without_blanks(&sandbox.script("test.sh", &test).run("reduce in.rs --test test.sh", 0).stdout);
+        assert!(result.contains(expansion) && !result.contains("macro_rules"), "{result}");
+    }
 }
 
 #[test]

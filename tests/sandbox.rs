@@ -76,6 +76,7 @@ impl Sandbox {
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env("TMPDIR", self.path("tmp"));
         // Most test scripts count their runs there.
         command.env("DDSET_WRITABLE", self.0.path());
+        command.env("XDG_STATE_HOME", self.path(".state"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

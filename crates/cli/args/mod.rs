@@ -210,6 +210,9 @@ pub(crate) struct Validate {
     /// The fix is to refuse such inputs, so invalid instances count as fixed
     #[arg(long)]
     pub(crate) rejection_is_fix: bool,
+    /// Run the commands that a pattern remembers, even if you have not made it on this machine
+    #[arg(long)]
+    pub(crate) trust_commands: bool,
     /// For `git bisect run`: stop at the first failure, and exit with 0 if fixed, 1 if it fails, and 125 if that cannot be told
     #[arg(long)]
     pub(crate) bisect: bool,

@@ -102,6 +102,7 @@ fn check(
     check.before = args.before.as_ref().map(|old| test_of(&args.test, Some(old), console));
     check.rejection_is_fix = args.rejection_is_fix;
     check.known = known.to_vec();
+    check.trusts_commands = args.trust_commands;
     check.is_brief = args.bisect;
     let outcome = in_session(&args.test, options, console, |session| session.check(&pattern, &check))?;
     Ok((pattern, outcome))

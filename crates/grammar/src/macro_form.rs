@@ -10,6 +10,8 @@ use crate::slip::Slip;
 pub(crate) struct MacroSource {
     case: String,
     call: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    repeat: Option<String>,
 }
 
 /// The rules that macros are made of.
@@ -19,10 +21,13 @@ pub struct MacroForm {
     pub case: RuleId,
     /// A use, which ends with its arguments in brackets.
     pub call: RuleId,
+    /// What follows a bracket that is repeated: the separator, if there is one, and one more word.
+    pub repeat: Option<RuleId>,
 }
 
 impl MacroSource {
     pub(crate) fn read(&self, rule_named: impl Fn(&str) -> Result<RuleId, Slip>) -> Result<MacroForm, Slip> {
-        Ok(MacroForm { case: rule_named(&self.case)?, call: rule_named(&self.call)? })
+        let repeat = self.repeat.as_deref().map(&rule_named).transpose()?;
+        Ok(MacroForm { case: rule_named(&self.case)?, call: rule_named(&self.call)?, repeat })
     }
 }

@@ -150,7 +150,7 @@ impl Body {
             let Some(spot) = example.spots(&self.family).into_iter().nth(index) else { break };
             let Some(hole) = maker.hole(&spot) else { continue };
             let is_free =
-                hole.limit == Limit::None && maker.kind(&spot).is_some_and(|kind| !self.daring.contains_key(kind));
+                hole.limit.takes_any_text() && maker.kind(&spot).is_some_and(|kind| !self.daring.contains_key(kind));
             let minimal = hole.rule.filter(|_| is_free).and_then(|rule| self.syntax.grammar.minimal(rule));
             let mut texts: Vec<&[u8]> =
                 minimal.map(str::as_bytes).into_iter().chain(stock.texts(spot.part).map(Vec::as_slice)).collect();

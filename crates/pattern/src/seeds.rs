@@ -14,7 +14,7 @@ use crate::syntax::spelling::sample;
 use crate::syntax::writing::replaced;
 use crate::template::comments::{Comment, Side};
 use crate::template::expansion::{Expander, MAX_JUDGED_BYTES, TRIES, rule_of, rules_with};
-use crate::template::{Clause, Element, Family, Limit, SetId};
+use crate::template::{Clause, Element, Family, SetId};
 
 /// In how many places a clause is put, if it has no example.
 const PLACES: usize = 24;
@@ -171,7 +171,7 @@ pub(crate) fn is_plausible(syntax: &Syntax, family: &Family, set: SetId, member:
     let Some(template) = family.sets[set].get(member) else { return true };
     let is_simple = |element: &Element| match element {
         Element::Text(text) => !text.contains(&b'\n') && text.len() <= MAX_JUDGED_BYTES,
-        Element::Hole(hole) => hole.limit == Limit::None,
+        Element::Hole(hole) => hole.limit.takes_any_text(),
         _ => false,
     };
     let is_one_word = matches!(&template[..], [Element::Text(text)] if syntax.parse(text).leaf(1).is_none());

@@ -247,12 +247,13 @@ impl<'a> Maker<'a> {
                 let text =
                     draw(self.syntax, hole, parsed.tree.text_of(spot.node?), &At(&parsed.tree, spot.node?), rng)?;
                 // A name that happens to be in use would add a link.
-                let is_new = hole.limit != Limit::None
+                let is_new = !hole.limit.takes_any_text()
                     || !text.iter().all(u8::is_ascii_alphabetic)
                     || parsed.all_words().all(|word| word != text);
                 let (new, placed) = self.with_text(example, spot, &text).filter(|_| is_new)?;
                 // The name of a link is the same in all its places, and a limit may be on the spelling.
-                let is_free = hole.link.is_none() && matches!(hole.limit, Limit::None | Limit::Except(_));
+                let is_free =
+                    hole.link.is_none() && matches!(hole.limit, Limit::None | Limit::As(_) | Limit::Except(_));
                 Some(is_free.then(|| self.with_names(&new, new.parsed.extent(placed), rng)).flatten().unwrap_or(new))
             }
             Element::Gap(label) => {

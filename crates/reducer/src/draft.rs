@@ -1,7 +1,7 @@
 //! A tree with edits laid over it. The tree itself never changes, so its nodes stay valid for a whole pass.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 use ddset_grammar::{Bracket, Grammar, NodeId, Tree, is_word_byte};
@@ -70,33 +70,39 @@ pub(crate) struct Draft<'a> {
     pub(crate) tree: Arc<Tree>,
     /// In order, and without overlaps.
     edits: Arc<Vec<Edit>>,
-    demand: Demand,
+    /// It is worked out when the first candidate is checked.
+    demand: Arc<OnceLock<Demand>>,
 }
 
 /// What a candidate must meet: no more than the tree does.
 #[derive(Clone, Copy)]
 enum Demand {
     Nothing,
-    Valid,
     /// A fallback takes almost anything, so most broken candidates would count as valid.
     Understood,
+    /// It follows the grammar, and fallbacks take at most so many leaves.
+    Valid(usize),
 }
 
 impl<'a> Draft<'a> {
     pub(crate) fn new(grammar: &'a Grammar, tree: Arc<Tree>) -> Self {
-        let has_checked_candidates = tree.text().len() <= 2 * RECHECKED_BYTES;
-        let demand = if !tree.errors().is_empty() {
-            Demand::Nothing
-        } else if has_checked_candidates && grammar.has_fallbacks() && grammar.is_understood(tree.text()) {
-            Demand::Understood
-        } else {
-            Demand::Valid
-        };
-        Self { grammar, demand, tree, edits: Arc::default() }
+        Self { grammar, demand: Arc::default(), tree, edits: Arc::default() }
     }
 
     pub(crate) fn unchecked(self) -> Self {
-        Self { demand: Demand::Nothing, ..self }
+        Self { demand: Arc::new(Demand::Nothing.into()), ..self }
+    }
+
+    fn demand(&self) -> Demand {
+        *self.demand.get_or_init(|| {
+            if !self.tree.errors().is_empty() {
+                return Demand::Nothing;
+            }
+            match self.grammar.leaves_in_fallbacks(&self.tree) {
+                0 => Demand::Understood,
+                leaves => Demand::Valid(leaves),
+            }
+        })
     }
 
     /// This draft with further edits. Of two that overlap, the outer one wins, or else the later one.
@@ -230,13 +236,25 @@ impl<'a> Draft<'a> {
         Some(self.text()).filter(|text| self.allows(text))
     }
 
+    /// Whether `text` may be run. A large one is checked only once it has failed, which is far rarer.
     pub(crate) fn allows(&self, text: &[u8]) -> bool {
-        text.len() > RECHECKED_BYTES
-            || match self.demand {
-                Demand::Nothing => true,
-                Demand::Valid => self.grammar.is_valid(text),
-                Demand::Understood => self.grammar.is_understood(text),
+        text.len() > RECHECKED_BYTES || self.is_as_valid(text)
+    }
+
+    /// Whether `text`, which `allows` has let through, may become the result.
+    pub(crate) fn allows_as_result(&self, text: &[u8]) -> bool {
+        text.len() <= RECHECKED_BYTES || self.is_as_valid(text)
+    }
+
+    fn is_as_valid(&self, text: &[u8]) -> bool {
+        match self.demand() {
+            Demand::Nothing => true,
+            Demand::Understood => self.grammar.is_understood(text),
+            Demand::Valid(most) => {
+                let tree = self.grammar.parse_strict("", text);
+                tree.is_ok_and(|tree| self.grammar.leaves_in_fallbacks(&tree) <= most)
             }
+        }
     }
 }
 

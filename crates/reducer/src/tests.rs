@@ -208,3 +208,29 @@ fn a_result_that_does_not_fail_is_never_confirmed() {
     }
     assert!(confirmed > 160, "only {confirmed} of 200 jobs end with a confirmed result");
 }
+
+/// The test needs all the numbers, which keeps the text long, and would not mind a lost `;` or `=`.
+#[test]
+fn a_result_is_as_valid_as_its_input_at_any_size() {
+    let source = "grammar Tolerant; program : statement* EOF ;
+        statement : NAME '=' NUMBER ';' | {fallback}? (NAME | NUMBER | '=')* '!' | {fallback}? NUMBER ';' ;
+        NAME : [a-z]+ ; NUMBER : [0-9]+ ; SPACE : ' ' -> skip ;";
+    let grammar = Grammar::new(Definition::from_text("Tolerant.g4", source)).unwrap();
+    for (count, digits, odd) in [(3, 3, "x = ! "), (5, 1000, ""), (5, 1000, "x = ! ")] {
+        let numbers: Vec<String> = (1..=count).map(|digit| digit.to_string().repeat(digits)).collect();
+        let input = odd.to_owned() + &numbers.iter().map(|number| format!("a = {number}; ")).collect::<String>();
+        let test: Test = Arc::new(move |text| {
+            tight(text).starts_with(&tight(odd.as_bytes())) && numbers.iter().all(|number| text.contains_str(number))
+        });
+        for width in [1, 8] {
+            let (test, settings) =
+                (test.clone(), Settings { width: Some(width), repeat: Some(1), ..Settings::default() });
+            let mut oracle =
+                Oracle::from_fn(move |text| if test(text) { Verdict::Fail } else { Verdict::Pass }, settings);
+            let input = candidate(input.as_bytes());
+            let best = reduce(&input, &|_| &grammar, &Plan::default(), &mut oracle, &mut |_| Ok(())).best;
+            let tree = grammar.parse_strict("", best.bytes()).unwrap();
+            assert_eq!(grammar.leaves_in_fallbacks(&tree), if odd.is_empty() { 0 } else { 3 }, "{count} {width}");
+        }
+    }
+}

@@ -28,6 +28,8 @@ pub(crate) struct Example {
     pub(crate) parsed: Parsed,
     pub(crate) fails: bool,
     pub(crate) origin: Origin,
+    /// It has a form that the grammar marks as rare, and that no text of the user's has.
+    pub(crate) is_exotic: bool,
     /// Its tree in pre-order, without what is blank.
     pub(crate) nodes: Vec<Node>,
     pub(crate) names: OnceCell<Bindings>,
@@ -105,6 +107,11 @@ pub(crate) struct Examples {
     pub(crate) vocabulary: FxHashSet<Vec<u8>>,
     /// The other names and literals of the user's texts. No pattern file may have them.
     pub(crate) secrets: FxHashSet<Vec<u8>>,
+    /// The words of the language and of the user's texts, in lower case.
+    real_words: FxHashSet<Vec<u8>>,
+    renamed: FxHashSet<Vec<u8>>,
+    /// The rare alternatives that the user's texts have.
+    familiar: FxHashSet<ExprId>,
     by_content: FxHashMap<sharing::Content, SubtreeId>,
     by_text: FxHashMap<Vec<u8>, ExampleId>,
 }
@@ -112,6 +119,13 @@ pub(crate) struct Examples {
 /// The names and literals of a text.
 fn words<'a>(syntax: &'a Syntax, parsed: &'a Parsed) -> impl Iterator<Item = &'a [u8]> {
     parsed.tree.nodes().filter(|&node| syntax.is_word(parsed, node)).map(|node| parsed.spelling(node))
+}
+
+/// The alternatives in a text that the grammar has for parsing only.
+fn rare_alternatives<'a>(syntax: &'a Syntax, parsed: &'a Parsed) -> impl Iterator<Item = ExprId> + 'a {
+    let (tree, grammar) = (&parsed.tree, &syntax.grammar);
+    let slots = tree.nodes().filter(|&node| !parsed.words_of(node).is_empty()).filter_map(|node| tree.slot(node));
+    slots.flat_map(|slot| grammar.places_around(slot)).filter(|&place| grammar.is_only_parsed(place))
 }
 
 impl Label {
@@ -153,9 +167,23 @@ impl Examples {
     pub(crate) fn new(syntax: Arc<Syntax>) -> Self {
         let grammar = &syntax.grammar;
         let words = grammar.all_rules().flat_map(|rule| grammar.words(rule));
-        let vocabulary = words.map(String::as_str).chain(grammar.literals()).map(Vec::from).collect();
-        let (all, failing, passing, inputs, rejected, subtrees, by_label, secrets, by_content, by_text) =
-            Default::default();
+        let vocabulary: FxHashSet<Vec<u8>> =
+            words.map(String::as_str).chain(grammar.literals()).map(Vec::from).collect();
+        let real_words = vocabulary.iter().map(|word| word.to_ascii_lowercase()).collect();
+        let (
+            all,
+            failing,
+            passing,
+            inputs,
+            rejected,
+            subtrees,
+            by_label,
+            secrets,
+            renamed,
+            familiar,
+            by_content,
+            by_text,
+        ) = Default::default();
         Self {
             syntax,
             all,
@@ -167,6 +195,9 @@ impl Examples {
             by_label,
             vocabulary,
             secrets,
+            real_words,
+            renamed,
+            familiar,
             by_content,
             by_text,
         }
@@ -177,12 +208,19 @@ impl Examples {
         let id = *self.by_text.entry(parsed.text().to_vec()).or_insert(self.all.len());
         if id == self.all.len() {
             let nodes = sharing::add_tree(self, &parsed, id);
-            self.all.push(Example { parsed, fails, origin, nodes, names: OnceCell::new() });
+            if id == 0 {
+                self.familiar.extend(rare_alternatives(&self.syntax, &parsed));
+            }
+            let is_exotic = rare_alternatives(&self.syntax, &parsed).any(|place| !self.familiar.contains(&place));
+            self.all.push(Example { parsed, fails, origin, is_exotic, nodes, names: OnceCell::new() });
             for set in [&mut self.failing, &mut self.passing, &mut self.inputs] {
                 set.grow(id + 1);
             }
             self.failing.set(id, fails);
             self.passing.set(id, !fails);
+        }
+        if fails && origin.parent == Some(0) {
+            self.note_renaming(id);
         }
         let example = &mut self.all[id];
         let has_secret = words(&self.syntax, &example.parsed).any(|word| self.secrets.contains(word));
@@ -196,8 +234,19 @@ impl Examples {
         id
     }
 
-    /// Takes note of the names, literals and comments in a text of the user's.
-    pub(crate) fn keep_secret(&mut self, parsed: &Parsed) {
+    fn note_renaming(&mut self, id: ExampleId) {
+        let [old, new] = [0, id].map(|id| words(&self.syntax, &self.all[id].parsed).collect::<Vec<_>>());
+        for (before, after) in old.iter().zip(&new).filter(|_| old.len() == new.len()) {
+            if after.len() == 1 && self.is_made_up(after) && !new.contains(before) {
+                self.renamed.insert(before.to_vec());
+            }
+        }
+    }
+
+    /// Takes note of the names, literals, comments and rare forms in a text of the user's.
+    pub(crate) fn note_users_text(&mut self, parsed: &Parsed) {
+        self.familiar.extend(rare_alternatives(&self.syntax, parsed));
+        self.real_words.extend(words(&self.syntax, parsed).map(<[u8]>::to_ascii_lowercase));
         let is_secret = |word: &&[u8]| word.len() >= LEAST_SECRET_BYTES && !self.vocabulary.contains(*word);
         self.secrets.extend(words(&self.syntax, parsed).filter(is_secret).map(<[u8]>::to_vec));
         let comments = parsed.tree.comments().iter().map(|comment| parsed.text()[comment.clone()].trim_ascii());
@@ -211,6 +260,11 @@ impl Examples {
 
     pub(crate) fn has(&self, text: &[u8]) -> bool {
         self.by_text.contains_key(text)
+    }
+
+    /// Whether a text fails, if it is an example.
+    pub(crate) fn verdict_on(&self, text: &[u8]) -> Option<bool> {
+        self.by_text.get(text).map(|&id| self.all[id].fails)
     }
 
     /// A set with room for every example.
@@ -227,6 +281,23 @@ impl Examples {
             self.subtree(example, node).slot,
             example.nodes[node].owner.map_or(0, |owner| self.subtree(example, owner).build),
         )
+    }
+
+    /// Whether all that has this label is one word, as with a token or a rule such as `identifier`.
+    pub(crate) fn is_one_word(&self, label: Label) -> bool {
+        self.by_label.get(&label).is_some_and(|all| all.iter().all(|&id| self.subtrees[id].word_count <= 1))
+    }
+
+    /// Whether a word is a name that ddset has made up, or that is as good as such a one.
+    pub(crate) fn is_made_up(&self, word: &[u8]) -> bool {
+        let is_name = !word.is_empty() && word.iter().all(u8::is_ascii_alphabetic);
+        is_name && (self.renamed.contains(word) || !self.real_words.contains(&word.to_ascii_lowercase()))
+    }
+
+    /// Whether a name only holds a place: it is a letter that an experiment has filled in, or the reduced input has failed
+    /// with such a letter in its place.
+    pub(crate) fn is_placeholder(&self, word: &[u8]) -> bool {
+        self.renamed.contains(word) || matches!(word, [b'a'..=b'z']) && !self.vocabulary.contains(word)
     }
 
     /// The examples in `set`, the shortest first.

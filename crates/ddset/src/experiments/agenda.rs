@@ -17,8 +17,12 @@ use crate::examples::{ExampleId, Origin};
 
 /// What a round's surprises still count in the next, since the pattern has learnt from them.
 const MEMORY: f64 = 0.6;
-/// A kind that has surprised at each run gets so many times its share at new sites too.
-const KIND_BONUS: f64 = 3.0;
+/// A kind is taken to do as well as all do, until it has had so many runs of its own.
+const PRIOR_RUNS: f64 = 40.0;
+/// However a kind does, it keeps this part of its share, and gets at most so many times as much.
+const KIND_FACTORS: (f64, f64) = (0.3, 2.0);
+/// A passing input that the pattern matches counts so much beside a failing one that it misses, which shows a new form.
+const WRONG_MATCH: f64 = 0.4;
 
 /// One kind at one site.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,6 +35,7 @@ struct Series {
 #[derive(Clone, Copy, Default)]
 struct Tally {
     runs: f64,
+    invalid: f64,
     surprises: f64,
 }
 
@@ -123,8 +128,19 @@ impl Agenda {
         batch
     }
 
+    /// Kinds that surprise more often than others get more runs at new sites too, and those that are rejected fewer.
+    fn kind_factors(&self) -> [f64; KINDS.len()] {
+        let sum = |part: fn(&Tally) -> f64| self.kinds.iter().map(part).sum::<f64>();
+        let usual = (sum(|kind| kind.surprises) + 1.0) / (sum(|kind| kind.runs) + PRIOR_RUNS);
+        self.kinds.map(|Tally { runs, invalid, surprises }| {
+            let (rate, validity) =
+                ((surprises + PRIOR_RUNS * usual) / (runs + PRIOR_RUNS), 1.0 - invalid / (runs + PRIOR_RUNS / 2.0));
+            (rate / usual * validity).clamp(KIND_FACTORS.0, KIND_FACTORS.1)
+        })
+    }
+
     fn open_series(&self, sites: &[Site]) -> Vec<(Series, f64)> {
-        let mut open = Vec::new();
+        let (mut open, factors) = (Vec::new(), self.kind_factors());
         for site in sites {
             for (index, kind) in KINDS.iter().enumerate() {
                 let series = Series { example: site.example, node: site.node, kind: index };
@@ -133,8 +149,8 @@ impl Agenda {
                 {
                     continue;
                 }
-                let (own, all) = (progress.map(|own| own.tally).unwrap_or_default(), self.kinds[index]);
-                let promise = (1.0 + own.surprises) * (1.0 + KIND_BONUS * all.surprises / (all.runs + kind.patience));
+                let own = progress.map(|own| own.tally).unwrap_or_default();
+                let promise = (1.0 + own.surprises).sqrt() * factors[index];
                 open.push((
                     series,
                     site.weight * kind.share * promise / (1.0 + own.runs / (site.patience * kind.patience)),
@@ -203,6 +219,7 @@ impl Agenda {
     pub(crate) fn note_run(&mut self, ticket: Ticket, is_valid: bool) {
         self.series.entry(ticket.series).or_default().tally.runs += 1.0;
         self.kinds[ticket.series.kind].runs += 1.0;
+        self.kinds[ticket.series.kind].invalid += f64::from(!is_valid);
         self.styles.note(ticket.style, is_valid);
         if !is_valid && !ticket.is_second_try {
             self.rejected.push(ticket);
@@ -212,10 +229,10 @@ impl Agenda {
         }
     }
 
-    pub(crate) fn note_surprise(&mut self, ticket: Ticket) {
+    pub(crate) fn note_surprise(&mut self, ticket: Ticket, fails: bool) {
         let progress = self.series.entry(ticket.series).or_default();
         progress.tally.surprises += 1.0;
-        self.kinds[ticket.series.kind].surprises += 1.0;
+        self.kinds[ticket.series.kind].surprises += if fails { 1.0 } else { WRONG_MATCH };
     }
 
     pub(crate) fn next_round(&mut self) {
@@ -227,9 +244,6 @@ impl Agenda {
             }
             progress.is_used_up &= !is_stale && progress.tally.surprises < 1.0;
             progress.tally.surprises *= MEMORY;
-        }
-        for tally in &mut self.kinds {
-            *tally = Tally { runs: tally.runs * MEMORY, surprises: tally.surprises * MEMORY };
         }
     }
 }

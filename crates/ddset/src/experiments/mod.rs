@@ -10,6 +10,7 @@ mod drop;
 mod fill;
 mod graft;
 mod grow;
+mod instead;
 mod kit;
 mod place;
 mod rename;
@@ -22,6 +23,7 @@ mod styles;
 mod table;
 #[cfg(test)]
 mod testing;
+mod together;
 mod token;
 
 pub(crate) use self::agenda::{Agenda, Proposal, Ticket};

@@ -1,7 +1,7 @@
 //! Keeps a part, and changes what is around it. `-a.b;` gives `-(a.b);`, `c[a.b];` and `if (-a.b);`.
 
-use ddset_grammar::NodeId;
-use ddset_pattern::syntax::frames::Root;
+use ddset_grammar::{NodeId, is_word_byte};
+use ddset_pattern::syntax::frames::{Frame, Root};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
@@ -14,21 +14,27 @@ const DEEPER_FRAMES: usize = 40;
 /// A fragment is moved within so many of the constructs around it.
 const MAX_LEVELS: usize = 6;
 
-/// The texts with a frame around the site in the place of `outer`, the plainest first. Also says how many have one step.
+/// The frames for the site that give a text for the place of `outer`, the plainest first.
+pub(super) fn frames_for(scene: &Scene, outer: NodeId, rng: &mut ChaCha8Rng) -> Vec<Frame> {
+    let root = scene.constructs_at(outer).first().and_then(|&(outer, _)| Root::at(scene.syntax(), scene.parsed, outer));
+    let (Some(root), Some(&(_, rule))) = (root, scene.constructs().last()) else { return Vec::new() };
+    let mut frames = varied(scene.kit.between(root, rule).to_vec(), Frame::outline, rng);
+    frames.sort_by_cached_key(|frame| (frame.depth() > 1 || frame.is_rare()).then(|| frame.outline().len()));
+    frames
+}
+
+/// The texts with each of those frames. Also says how many have one step.
 fn framed(scene: &Scene, outer: NodeId, rng: &mut ChaCha8Rng) -> Option<(Texts, usize)> {
     let (syntax, parsed) = (scene.syntax(), scene.parsed);
-    let (&(outer, _), &(kept, rule)) = (scene.constructs_at(outer).first()?, scene.constructs().last()?);
-    let frames = scene.kit.between(Root::at(syntax, parsed, outer)?, rule);
-    let mut frames = varied(frames.iter().collect(), |frame| frame.outline(), rng);
-    frames.sort_by_cached_key(|frame| (frame.depth() > 1 || frame.is_rare()).then(|| frame.outline().len()));
-    let kept = parsed.lifted(kept);
+    let (&(outer, _), &(kept, _)) = (scene.constructs_at(outer).first()?, scene.constructs().last()?);
+    let (frames, kept) = (frames_for(scene, outer, rng), parsed.lifted(kept));
     let texts =
         frames.iter().map(|frame| frame.put(syntax, parsed.text(), parsed.extent(outer), &kept, scene.filling).text);
     Some((texts.collect(), frames.iter().filter(|frame| frame.depth() == 1 && !frame.is_rare()).count()))
 }
 
 /// The constructs around the site that have more words, the nearest first.
-fn around(scene: &Scene) -> Vec<NodeId> {
+pub(super) fn around(scene: &Scene) -> Vec<NodeId> {
     let rules = scene.parsed.tree.ancestors(scene.node).filter(|&above| scene.rule(above).is_some());
     let mut around: Vec<NodeId> =
         rules.take(MAX_LEVELS * MAX_LEVELS).map(|above| scene.parsed.outermost(above)).collect();
@@ -56,6 +62,24 @@ pub(super) fn under_another_parent(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts
     in_turns(lists)
 }
 
+/// A part may need a keyword of a construct further out, as `await` needs `async`. It goes into others that have that one.
+pub(super) fn beside_its_keywords(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (parsed, tree, grammar) = (scene.parsed, &scene.parsed.tree, &scene.syntax().grammar);
+    let Some(&(kept, _)) = scene.constructs().last() else { return Vec::new() };
+    let mut lists = Vec::new();
+    for outer in around(scene).into_iter().skip(1) {
+        let is_keyword = |&leaf: &NodeId| grammar.is_fixed(tree, leaf) && !tree.contains(scene.node, leaf);
+        let Some(first) = parsed.leaf(parsed.words_of(outer).start).filter(is_keyword) else { continue };
+        let has_it =
+            |frame: &&Frame| frame.outline().split(|&byte| !is_word_byte(byte)).any(|word| word == tree.text_of(first));
+        let put = |frame: &Frame| {
+            frame.put(scene.syntax(), parsed.text(), parsed.extent(outer), &parsed.lifted(kept), scene.filling).text
+        };
+        lists.push(frames_for(scene, outer, rng).iter().filter(has_it).take(FEW_FRAMES).map(put).collect());
+    }
+    in_turns(lists)
+}
+
 /// A whole fragment goes to any place that the grammar has for it.
 pub(super) fn moved(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let outer = around(scene).into_iter().chain([scene.node]);
@@ -72,6 +96,12 @@ mod tests {
     fn a_part_gets_other_surroundings() {
         check(super::wrapped, "javascript", "-x.y;", &["-(x.y);", "{-x.y;}"]);
         check(super::under_another_parent, "javascript", "-x.y;", &["b[x.y];"]);
+        check(
+            super::beside_its_keywords,
+            "javascript",
+            "async function f() {await x}",
+            &["async b => await x;", "({async b() {await x;}});"],
+        );
         check(super::moved, "json", "1", &["[1]"]);
     }
 }

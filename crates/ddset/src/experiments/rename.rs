@@ -41,7 +41,7 @@ pub(super) fn apart(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
 /// A word that the pattern needs as it is may be one of several that the subject knows, as `max` is beside `min`.
 pub(super) fn to_known_word(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
     let (tree, grammar) = (&scene.parsed.tree, &scene.syntax().grammar);
-    let Some((leaf, _)) = scene.word() else { return Vec::new() };
+    let Some((leaf, _)) = scene.spelt_word() else { return Vec::new() };
     let rules = std::iter::once(leaf).chain(tree.ancestors(leaf)).filter_map(|node| tree.rule(node)).take(RULES_ABOVE);
     let mut words: Vec<&[u8]> = rules.flat_map(|rule| grammar.words(rule)).map(String::as_bytes).collect();
     // A language file lists related words together.

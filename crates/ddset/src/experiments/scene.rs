@@ -98,6 +98,11 @@ impl Scene<'_> {
         self.constructs().into_iter().find(|&(node, _)| self.is_word(node))
     }
 
+    /// The same, if its spelling may matter.
+    pub(super) fn spelt_word(&self) -> Option<(NodeId, RuleId)> {
+        self.word().filter(|&(word, _)| !self.examples.is_placeholder(self.parsed.tree.text_of(word)))
+    }
+
     pub(super) fn with(&self, node: NodeId, text: &[u8]) -> Vec<u8> {
         self.with_each(vec![(node, text.to_vec())])
     }

@@ -171,7 +171,9 @@ impl Seed {
 pub(crate) fn sites(examples: &Examples, hypothesis: &Hypothesis, rng: &mut ChaCha8Rng) -> Vec<Site> {
     let words = |id: ExampleId| examples.subtree(&examples.all[id], 0).word_count;
     let mut ids: Vec<ExampleId> = examples.failing.ones().filter(|&id| !examples.all[id].origin.is_private).collect();
-    ids.sort_by_key(|&id| (!examples.inputs.contains(id), words(id).max(words(0) + FEW_MORE_WORDS)));
+    ids.sort_by_key(|&id| {
+        (!examples.inputs.contains(id), examples.all[id].is_exotic, words(id).max(words(0) + FEW_MORE_WORDS))
+    });
     let (mut sites, mut taken) = (Vec::new(), FxHashSet::default());
     let (mut forms, mut misses) = (Vec::new(), Vec::new());
     for (&id, roles) in ids.iter().zip(learn::roles(examples, &hypothesis.clauses, &ids)) {
@@ -182,7 +184,7 @@ pub(crate) fn sites(examples: &Examples, hypothesis: &Hypothesis, rng: &mut ChaC
             let seed = seed.unwrap_or_else(|| Seed::within(examples, id, 0..usize::MAX));
             seed.with_the_rest(examples).add_sites(examples, 1.0, &mut sites, rng);
         } else if !hypothesis.covered.contains(id) {
-            misses.push(id);
+            misses.extend((!examples.all[id].is_exotic).then_some(id));
         } else {
             forms.extend(seed.filter(|seed| !seed.nodes.is_empty()));
         }

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use super::scene::{Scene, Texts, in_turns};
 
 pub(super) fn propose(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
-    let Some((node, rule)) = scene.word() else { return Vec::new() };
+    let Some((node, rule)) = scene.spelt_word() else { return Vec::new() };
     let Ok(word) = str::from_utf8(scene.parsed.tree.text_of(node)) else { return Vec::new() };
     let lists = scene.syntax().grammar.respellings(rule, word).into_iter();
     scene.with_one_and_all(node, in_turns(lists.map(|list| list.into_iter().map(String::into_bytes).collect())))

@@ -55,7 +55,7 @@ fn with_pieces(inner: &str, places: &[(usize, char)], rng: &mut ChaCha8Rng) -> V
 }
 
 pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
-    let (Some((leaf, _)), constructs) = (scene.word(), scene.constructs()) else { return Vec::new() };
+    let (Some((leaf, _)), constructs) = (scene.spelt_word(), scene.constructs()) else { return Vec::new() };
     let [open, inner, close] = opened(scene.parsed.tree.text_of(leaf));
     let Ok(inner) = str::from_utf8(inner) else { return Vec::new() };
     let mut places: Vec<(usize, char)> = inner.char_indices().collect();

@@ -2,11 +2,11 @@
 
 use ddset_pattern::template::comments::{Comment, Side};
 use ddset_pattern::template::conditions::{Condition, Measure, Relation};
-use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::term::{HOLE, Identity, Kind, LINE, Link, Parent, Term};
-use crate::examples::{ExampleId, Examples, Label};
+use super::ties::{is_tied, ties};
+use crate::examples::{ExampleId, Examples};
 
 /// The length of a line that compares two holes.
 const CONDITION: usize = 30;
@@ -14,8 +14,6 @@ const CONDITION: usize = 30;
 pub(super) const NEIGHBOUR: usize = 70;
 /// That two holes have the same words is said by their names alone.
 const EQUALITY: usize = 6;
-/// In a larger group of equal words, each is only compared with the next.
-const MAX_PAIRED: usize = 5;
 
 /// A failure that needs more comments needs no particular one.
 const MAX_COMMENTS: usize = 3;
@@ -83,48 +81,11 @@ impl Fragment {
     }
 }
 
-/// The groups of constructs in an example that have the same text, of one rule each.
-fn equal_constructs(examples: &Examples, id: ExampleId) -> Vec<Vec<usize>> {
-    let example = &examples.all[id];
-    let mut groups: IndexMap<(Label, &[u8]), Vec<usize>> = IndexMap::new();
-    for node in 0..example.nodes.len() {
-        let subtree = examples.subtree(example, node);
-        let is_variable = |below| matches!(examples.subtree(example, below).label, Label::Word { is_fixed: false, .. });
-        if subtree.label.rule().is_some() && (node..example.nodes[node].end).any(is_variable) {
-            groups.entry((subtree.label, example.text_of(node))).or_default().push(node);
-        }
-    }
-    // Of the rules in a chain, the highest that most of the places share says most, and the word itself least.
-    let mut widest: IndexMap<(&[u8], bool), Vec<usize>> = IndexMap::new();
-    for ((label, text), mut nodes) in groups {
-        nodes.dedup_by(|later, earlier| example.contains(*earlier, *later));
-        let known = widest.entry((text, matches!(label, Label::Word { .. }))).or_default();
-        if nodes.len() > known.len() {
-            *known = nodes;
-        }
-    }
-    widest.into_values().filter(|nodes| nodes.len() > 1).collect()
-}
-
 impl Clause {
     /// All that is true of an example: its whole tree, and which of its parts are equal.
     pub(super) fn exact(examples: &Examples, id: ExampleId) -> Self {
-        let groups = equal_constructs(examples, id);
-        let mut conditions = Vec::new();
-        for nodes in &groups {
-            let reach = if nodes.len() <= MAX_PAIRED { nodes.len() } else { 1 };
-            for (index, &left) in nodes.iter().enumerate() {
-                conditions.extend(
-                    nodes[index + 1..]
-                        .iter()
-                        .take(reach)
-                        .map(|&right| Condition::on_words(left, Relation::Equal, right)),
-                );
-            }
-        }
-        // The most distant pairs are the first to be dropped.
-        conditions.sort_by_key(|condition| std::cmp::Reverse(condition.right.1 - condition.left.1));
-        let link_of = |node: usize| groups.iter().any(|nodes| nodes.contains(&node)).then_some(node);
+        let conditions = ties(examples, id, 0..examples.all[id].nodes.len(), 0);
+        let link_of = |node: usize| is_tied(&conditions, node).then_some(node);
         let count = examples.all[id].parsed.tree.comments().len().min(MAX_COMMENTS);
         let comments = vec![Comment { side: Side::Inside, like: None }; count];
         let whole = Fragment { is_whole: true, comments, ..Fragment::anywhere(Term::exact(examples, id, 0, &link_of)) };
@@ -169,6 +130,9 @@ impl Clause {
 
     /// Only a hole can have a link in the notation.
     pub(super) fn with_links_on_holes(&self) -> Self {
+        if self.linked().iter().all(|term| term.is_hole()) {
+            return self.clone().tidied();
+        }
         self.mapped(&|term| if term.is_hole() || term.link.is_none() { term.clone() } else { term.with_link(None) })
             .tidied()
     }
@@ -258,6 +222,11 @@ impl Clause {
             pending.extend(term.parts.iter().rev().filter(|part| part.is_traced));
         }
         linked
+    }
+
+    /// A link that no part of it has, and no greater one either.
+    pub(super) fn unused_link(&self) -> Link {
+        self.linked().iter().filter_map(|term| term.link).max().map_or(0, |last| last + 1)
     }
 
     /// Without the conditions on links that are gone, and the links that no condition speaks of.

@@ -1,12 +1,13 @@
 //! Conditions between two holes: on their values, lengths and counts, their words, their order and their names.
 
 use ddset_pattern::template::conditions::{Condition, Measure, Relation};
+use rustc_hash::FxHashSet;
 
 use super::clause::{Clause, Path};
 use super::rows::{Row, rows};
 use super::score::{Fit, Scorer};
 use super::term::{Kind, Term};
-use crate::examples::{Examples, Label};
+use crate::examples::{Example, Examples, Label};
 
 /// The pairs grow with the square of this.
 const MAX_HOLES: usize = 8;
@@ -14,6 +15,8 @@ const MAX_HOLES: usize = 8;
 const TRIED: usize = 3;
 /// Hundreds of comparisons are looked at, so one of them fits a few examples by chance.
 const LEAST_PASSING: usize = 5;
+/// Each side of a comparison must have so many different amounts in failing examples.
+const LEAST_AMOUNTS: usize = 4;
 
 /// All that could be said of two holes, which are named by their indices.
 fn conditions_on(left: usize, right: usize) -> Vec<Condition<usize>> {
@@ -39,11 +42,11 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
     let mut paths: Vec<Path> = fit.clause.paths();
     paths.retain(|path| fit.clause.at(path).is_hole());
     paths.sort_by_key(|path| {
-        (fit.clause.at(path).link.is_none(), !matches!(fit.clause.at(path).label, Label::Word { .. }))
+        (fit.clause.at(path).link.is_none(), !scorer.examples.is_one_word(fit.clause.at(path).label))
     });
     paths.truncate(MAX_HOLES);
     // Each hole gets a link for now, by which the rows tell where it stands.
-    let unused = fit.clause.linked().iter().filter_map(|term| term.link).max().map_or(0, |last| last + 1);
+    let unused = fit.clause.unused_link();
     let mut named = fit.clause.clone();
     let mut links = Vec::new();
     for path in &paths {
@@ -52,18 +55,33 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
         links.push(link);
     }
     let rows = rows(scorer, fit, &named);
+    let node_of = |link: &usize, row: &Row| {
+        row.way.trail.iter().find(|(term, _)| term.link == Some(*link)).map(|&(_, node)| row.example.nodes[node].id)
+    };
     let holds = |condition: &Condition<usize>, row: &Row| {
-        let entry = |link: &usize| row.way.trail.iter().find(|(term, _)| term.link == Some(*link));
-        let node_of = |link: &usize| entry(link).map(|&(_, node)| row.example.nodes[node].id);
-        condition.holds(&scorer.examples.syntax, &row.example.parsed, &row.example.names, node_of)
+        condition.holds(&scorer.examples.syntax, &row.example.parsed, &row.example.names, |link| node_of(link, row))
+    };
+    let is_name = |link: &usize| {
+        named.linked().iter().any(|term| term.link == Some(*link) && scorer.examples.is_one_word(term.label))
+    };
+    // A side that hardly varies among the failing examples stands for a constant.
+    let varies = |relation: Relation, &(measure, link): &(Measure, usize)| {
+        let amount = |row: &Row| {
+            let Example { parsed, names, .. } = row.example;
+            relation.amount(measure, &scorer.examples.syntax, parsed, names, node_of(&link, row)?)
+        };
+        rows.iter().filter(|row| row.example.fails).filter_map(amount).collect::<FxHashSet<_>>().len() >= LEAST_AMOUNTS
     };
     let at_stake: f64 = rows.iter().map(|row| row.loss.max(0.0)).sum();
     let mut promising = Vec::new();
     for (left, right) in links.iter().flat_map(|&left| links.iter().map(move |&right| (left, right))) {
-        // Where names are only guessed, they say no more than their spelling does.
-        let is_meaningful = |condition: &Condition<usize>| {
-            scorer.examples.syntax.grammar.knows_names()
-                || !matches!(condition.relation, Relation::SameName | Relation::SameScope)
+        let is_meaningful = |condition: &Condition<usize>| match condition.relation {
+            // Where names are only guessed, they say no more than their spelling does.
+            Relation::SameName | Relation::SameScope => {
+                scorer.examples.syntax.grammar.knows_names() && condition.links().into_iter().all(is_name)
+            }
+            _ if condition.left.0 == Measure::Words => true,
+            relation => varies(relation, &condition.left) && varies(relation, &condition.right),
         };
         for condition in conditions_on(left, right).into_iter().filter(|_| left != right).filter(is_meaningful) {
             let passing = rows.iter().filter(|row| row.loss < 0.0 && !holds(&condition, row));
@@ -109,11 +127,15 @@ pub(super) fn with_amounts_free(examples: &Examples, clause: &Clause, keeps_ties
     };
     let roots: Vec<_> = clause.fragments.iter().map(|fragment| fragment.term.model).collect();
     let freed = |term: &Term| {
-        let is_word = matches!(term.label, Label::Word { is_fixed: false, .. }) && !matches!(term.kind, Kind::Deep(_));
+        let is_name = matches!((&term.kind, &term.parts[..]), (Kind::Shape, [only]) if only.is_hole())
+            && examples.is_one_word(term.label);
+        let is_word =
+            is_name || matches!(term.label, Label::Word { is_fixed: false, .. }) && !matches!(term.kind, Kind::Deep(_));
         let is_list = matches!((&term.kind, term.label), (Kind::Shape, Label::Rule(_)))
             && term.parts.iter().any(is_list_of_holes)
             && !roots.contains(&term.model);
-        let link = term.link.filter(|_| keeps_ties);
+        let link =
+            term.link.or(term.parts.first().filter(|_| is_name).and_then(|word| word.link)).filter(|_| keeps_ties);
         if is_word || is_list { term.turned_into(Kind::Hole, Vec::new()).with_link(link) } else { term.clone() }
     };
     let wider = clause.mapped(&freed).with_links_on_holes();

@@ -7,6 +7,7 @@ use super::misfits::misfits;
 use super::reusing::with_known_parts;
 use super::score::{Fit, Scorer, UNEXPLAINED};
 use super::term::{Depth, Kind, Parent, Term};
+use super::ties::{is_tied, ties};
 use super::widening::{drop_needless, improve};
 use super::{comparing, joining, narrowing};
 use crate::examples::{ExampleId, Examples};
@@ -36,12 +37,23 @@ fn counting_clauses(scorer: &Scorer, id: ExampleId) -> Vec<Clause> {
         let has_own_words =
             subtree.children.iter().all(|&child| examples.subtrees[child].word_count < subtree.word_count);
         if subtree.label.rule().is_some() && subtree.word_count > 1 && has_own_words {
-            let form = Term::form(examples, id, node, false);
-            forms.entry(form.key).or_insert((form, 0)).1 += 1;
+            let mut own = Vec::from([false, true].map(|keeps_options| Term::form(examples, id, node, keeps_options)));
+            own.dedup_by_key(|form| form.key);
+            for form in own {
+                forms.entry(form.key).or_insert((form, 0)).1 += 1;
+            }
         }
     }
     forms.sort_by_key(|_, (_, count)| std::cmp::Reverse(*count));
-    let frequent = forms.into_values().take(COUNTED_FORMS).filter(|(_, count)| *count >= LEAST_COUNT);
+    let mut counted: Vec<(Term, usize)> = forms.into_values().take(COUNTED_FORMS).collect();
+    // What is counted may have two forms, as a jump is a `break` or a `continue`.
+    for later in 0..counted.len() {
+        for earlier in 0..later {
+            let ((one, ones), (other, others)) = (counted[earlier].clone(), counted[later].clone());
+            counted.push((one.turned_into(Kind::OneOf, vec![one.clone(), other]), ones + others));
+        }
+    }
+    let frequent = counted.into_iter().filter(|(_, count)| *count >= LEAST_COUNT);
     let clause = |(form, at_least)| Clause {
         fragments: vec![Fragment { at_least, ..Fragment::anywhere(form) }],
         conditions: Vec::new(),
@@ -162,7 +174,18 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
         let mut alike = inside.clone().filter(|&below| examples.subtree(example, below).label == linked.label);
         Some((alike.find(is_repeated)?, linked.link?))
     });
-    let new = Term::exact(examples, id, node, &|below| heir.filter(|(at, _)| *at == below).map(|(_, link)| link));
+    // Words that are equal inside the new alternative get links of their own.
+    let first_link = fit.clause.unused_link();
+    let mut own_ties = ties(examples, id, inside.clone(), first_link);
+    own_ties.retain(|tie| heir.is_none_or(|(at, _)| !tie.links().contains(&&(first_link + at))));
+    let link_of = |below: usize| match heir {
+        Some((at, link)) if at == below => Some(link),
+        _ => Some(first_link + below).filter(|&link| is_tied(&own_ties, link)),
+    };
+    let new = Term::exact(examples, id, node, &link_of);
+    let mut fit = fit.clone();
+    fit.clause.conditions.extend(own_ties);
+    let fit = &fit;
     let sets = [with_known_parts(scorer, &new), new]
         .map(|new| term.turned_into(Kind::OneOf, [term.alternatives(), &[new]].concat()));
     let place: Path = [path, &[term.alternatives().len()]].concat();

@@ -111,6 +111,16 @@ impl Shape {
 
     /// The same without a cut through a run of letters that all of `words` have.
     fn rounded(self, words: &[&str]) -> Self {
+        if let [first, others @ ..] = words
+            && is_name(first)
+            && others.iter().all(|other| other.eq_ignore_ascii_case(first))
+        {
+            return if others.is_empty() {
+                Self::Whole((*first).to_owned())
+            } else {
+                Self::InAnyCase(first.to_lowercase())
+            };
+        }
         let (Self::Start(start), Some(first)) = (&self, words.first()) else { return self };
         let letters = first[start.len()..].bytes().take_while(u8::is_ascii_alphabetic).count();
         let longer = &first[..start.len() + letters];
@@ -128,9 +138,21 @@ impl Shape {
     }
 }
 
+fn is_name(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && word.chars().all(char::is_alphanumeric)
+}
+
 fn shapes_of(word: &str, found: &mut IndexSet<Shape>) {
     let edges: Vec<usize> = word.char_indices().map(|(at, _)| at).chain([word.len()]).collect();
     found.extend([Shape::Whole(word.to_owned()), Shape::InAnyCase(word.to_lowercase())]);
+    // Programs look at how a name starts or ends. One letter of it fits a few random names by chance.
+    if is_name(word) {
+        for &edge in edges.iter().take(MAX_END_CHARACTERS) {
+            found.extend((edge > 1).then(|| Shape::Start(word[..edge].to_owned())));
+            found.extend((word.len() - edge > 1).then(|| Shape::End(String::new(), word[edge..].to_owned())));
+        }
+        return;
+    }
     found.extend(edges.iter().skip(1).take(MAX_END_CHARACTERS).map(|&edge| Shape::Start(word[..edge].to_owned())));
     for &edge in edges.iter().rev().skip(1).take(MAX_END_CHARACTERS) {
         let starts = edges.iter().take_while(|&&start| start <= edge).take(MAX_PIECE_CHARACTERS);

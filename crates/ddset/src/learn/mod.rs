@@ -20,6 +20,7 @@ mod spelling;
 mod term;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod weights;
 mod widening;
 mod writing;
@@ -37,6 +38,7 @@ use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles, shared_words};
 use self::score::{AT_FIRST, FINAL, Fit, Prices, Scorer};
 use self::term::Term;
+use self::writing::Detail;
 use crate::examples::{ExampleId, Examples, Label};
 
 /// The subtrees and nodes that one start may look at. That takes about a quarter of a second.
@@ -59,11 +61,13 @@ pub(crate) struct Hypothesis {
     pub(crate) covered: FixedBitSet,
     /// How often it has been learnt.
     rounds: usize,
+    /// The weight of the examples that it got wrong when it was learnt.
+    errors: f64,
 }
 
 impl Hypothesis {
     /// The text is what counts, and it may match a little more or less than the clauses do. Then it may be better with
-    /// gaps that name their lists.
+    /// more detail.
     fn written(matcher: &Matcher, clauses: &[Clause]) -> Vec<(f64, Self)> {
         let examples = matcher.examples;
         let (syntax, mut own) = (&examples.syntax, examples.none());
@@ -72,9 +76,13 @@ impl Hypothesis {
         }
         let mut sets = FxHashSet::default();
         let length: usize = clauses.iter().map(|clause| clause.length_beside(&mut sets)).sum();
-        let mut written = Vec::new();
-        for names_gaps in [false, true] {
-            let text = Printer::new(syntax, &writing::family(examples, clauses, names_gaps)).family().text;
+        let (mut written, mut texts) = (Vec::new(), FxHashSet::default());
+        for (names_roles, names_gaps) in [(false, false), (true, false), (true, true)] {
+            let family = writing::family(examples, clauses, Detail { names_gaps, names_roles });
+            let text = Printer::new(syntax, &family).family().text;
+            if !texts.insert(text.clone()) {
+                continue;
+            }
             let Ok(Body { family, text, .. }) = Body::read(syntax.clone(), &text, Vec::new()) else { continue };
             let length = length.max(BYTE * text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() / 2);
             let mut hypothesis = Self { clauses: clauses.to_vec(), text, family, ..Self::default() };
@@ -130,7 +138,9 @@ struct Draft<'a> {
 impl Learner<'_> {
     /// The best of going on from `earlier`, and of new starts from the example `seed`.
     pub(crate) fn learn(&self, seed: ExampleId, earlier: &Hypothesis) -> Hypothesis {
-        let matcher = Matcher::new(self.examples);
+        let mut matcher = Matcher::new(self.examples);
+        let trust = weights::trust(earlier.errors);
+        matcher.weights.iter_mut().for_each(|weight| *weight *= trust);
         let mut found = Vec::new();
         // What is better than the earlier pattern is kept, so the new starts can take turns.
         let turn = [Start::Bold, Start::Modest][earlier.rounds % 2];
@@ -167,7 +177,10 @@ impl Learner<'_> {
         let written =
             found.iter().filter(|_| !(self.is_stopped)()).flat_map(|clauses| Hypothesis::written(&matcher, clauses));
         let best = written.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, best)| best);
-        Hypothesis { rounds: earlier.rounds + 1, ..best.unwrap_or_default() }
+        let best = best.unwrap_or_default();
+        let is_wrong = |&id: &ExampleId| best.covered.contains(id) != self.examples.all[id].fails;
+        let errors = (0..self.examples.all.len()).filter(is_wrong).map(|id| matcher.weights[id]).sum::<f64>() / trust;
+        Hypothesis { rounds: earlier.rounds + 1, errors, ..best }
     }
 }
 

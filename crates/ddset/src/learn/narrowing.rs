@@ -128,7 +128,10 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         let exact = first_failing
             .and_then(|row| Some(Term::exact(scorer.examples, row.id, row.way.marked().next()?, &|_| None)));
         narrower.extend(exact.and_then(|exact| as_known_part(scorer, &exact)).filter(|known| known.key != term.key));
-        let is_spelt = matches!(term.label, Label::Word { .. }) || !scorer.examples.syntax.skips_spaces;
+        // A link stands on a rule such as `identifier`, and not on its token.
+        let is_linked_word = term.link.is_some() && scorer.examples.is_one_word(term.label);
+        let is_spelt =
+            matches!(term.label, Label::Word { .. }) || is_linked_word || !scorer.examples.syntax.skips_spaces;
         if is_spelt && term.parts.is_empty() {
             let rows = unambiguous(scorer, &marked, rows);
             narrower.extend(

@@ -16,6 +16,8 @@ const KEYWORD: usize = 7;
 const KNOWN_WORD: usize = 22;
 /// Any other word may be a random fill. One example does not pay for it.
 const RANDOM_WORD: usize = 60;
+/// A name that ddset has chosen is hardly ever a cause, however many examples have been bred with it.
+const MADE_UP_NAME: usize = 200;
 /// Nothing pays for a word of the user's that the reduced input lacks.
 const SECRET_WORD: usize = 10_000;
 /// A place in a list where no further item may stand.
@@ -406,6 +408,8 @@ impl Term {
 fn length_of_word(examples: &Examples, word: &[u8]) -> usize {
     if examples.secrets.contains(word) {
         SECRET_WORD
+    } else if examples.is_made_up(word) {
+        MADE_UP_NAME
     } else if examples.vocabulary.contains(word) {
         KNOWN_WORD + word.len() / 2
     } else {

@@ -60,7 +60,7 @@ fn two_values_are_compared() {
     let passing =
         ["[1, 2]", "[3, 9]", "[99, 100]", "[0, 1]", "[4, 4]", "[7, 70]", "[0, 0]", "[100, 100]", "[2, 2]", "[2]"];
     let (examples, hypothesis) = learnt("json", &failing, &passing);
-    assert!(hypothesis.text.contains("if: value of <$NUMBER2> < value of <$NUMBER1>"), "{}", hypothesis.text);
+    assert!(hypothesis.text.contains("if: value of <$number2> < value of <$number1>"), "{}", hypothesis.text);
     assert_eq!(hypothesis.covered, examples.failing);
 }
 

@@ -2,11 +2,12 @@
 
 use ddset_pattern::template::comments::{Comment, SIDES, Side};
 use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
 
 use super::clause::{Clause, Fragment, Path};
 use super::narrowing;
 use super::score::{Fit, Scorer};
-use super::term::{Depth, Kind, Term, can_be_hole, needs_item};
+use super::term::{Depth, Identity, Kind, Term, can_be_hole, needs_item};
 use crate::examples::{Examples, Label};
 
 /// More fragments say less than the construct that holds them.
@@ -218,7 +219,9 @@ impl Dropper<'_> {
             }
             let is_allowed =
                 clause.length() <= self.clause.length() + SLACK && self.scorer.is_modest(&self.clause, &clause);
-            if is_allowed && self.scorer.matcher.covered(&clause, &self.excluded).next().is_none() {
+            // A tie counts only as far as it can be written.
+            if is_allowed && self.scorer.matcher.covered(&clause.with_links_on_holes(), &self.excluded).next().is_none()
+            {
                 // A comment's place is told more exactly from a part than from the whole, so further examples are reasons.
                 if clause.fragments.iter().any(|fragment| !fragment.comments.is_empty()) {
                     self.excluded.clone_from(&self.scorer.examples.passing);
@@ -235,6 +238,33 @@ impl Dropper<'_> {
 
     fn is_known(&self, path: &[usize]) -> bool {
         self.known.iter().any(|known| known.identity() == self.clause.at(path).identity())
+    }
+
+    /// Makes holes of tied words before anything else goes. Otherwise one end of a tie may go with the construct around
+    /// it, and the other end be left as a quotation.
+    fn free_tied_words(&mut self, within: &Term) {
+        let examples = self.scorer.examples;
+        let tied = Clause { fragments: vec![Fragment::anywhere(within.clone())], conditions: Vec::new() };
+        let mut by_text: IndexMap<&[u8], Vec<Identity>> = IndexMap::new();
+        for term in tied.linked().into_iter().filter(|term| !term.parts.iter().any(|part| part.is_traced)) {
+            by_text.entry(examples.all[term.model.0].text_of(term.model.1)).or_default().push(term.identity());
+        }
+        for (text, words) in by_text {
+            let freed = |term: &Term| as_hole(examples, term).filter(|_| words.contains(&term.identity()));
+            let clause = self.clause.mapped(&|term| freed(term).unwrap_or_else(|| term.clone()));
+            if self.take([clause.clone()]) {
+                continue;
+            }
+            // A few names pass because the subject knows them, as it does `len`. That does not make this one the cause.
+            let (matcher, written) = (self.scorer.matcher, clause.with_links_on_holes());
+            let failing = |clause: &Clause| matcher.covered(clause, &examples.failing).count();
+            if examples.is_made_up(text) || failing(&written) > failing(&self.clause) {
+                for id in matcher.covered(&written, &examples.passing) {
+                    self.excluded.remove(id);
+                }
+                self.clause = clause;
+            }
+        }
     }
 
     fn sweep(&mut self, path: &mut Path) -> bool {
@@ -290,8 +320,12 @@ pub(super) fn drop_needless(
     excluded.difference_with(&fit.covered);
     let mut dropper = Dropper { scorer, clause: fit.clause.clone(), excluded, known };
     match within {
-        Some(path) => _ = dropper.sweep(&mut path.to_vec()),
+        Some(path) => {
+            dropper.free_tied_words(fit.clause.at(path));
+            dropper.sweep(&mut path.to_vec());
+        }
         None => {
+            dropper.free_tied_words(&fit.clause.fragments[0].term);
             // A tie is what lets two words become holes, so it goes only when nothing else can.
             while dropper.sweep_all(from_the_end) || dropper.take(with_fewer_ties(scorer.examples, &dropper.clause)) {
                 while dropper.take(

@@ -12,13 +12,22 @@ use super::expressions::escaped;
 use super::term::{Depth, Kind, Link, Parent, Term, is_full};
 use crate::examples::{Examples, Label};
 
+/// The plainest text may match more than its clauses do. These say more exactly what a part is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Detail {
+    /// Each gap names its list.
+    pub(super) names_gaps: bool,
+    /// A part that has no words around it names the rule that it is read as.
+    pub(super) names_roles: bool,
+}
+
 struct Writer<'a> {
     examples: &'a Examples,
     family: Family,
     /// The names of the present clause's links.
     names: FxHashMap<Link, String>,
     link_count: usize,
-    names_gaps: bool,
+    detail: Detail,
     /// The sets that have been written, by the keys of their terms.
     sets: FxHashMap<(u64, bool), SetId>,
 }
@@ -56,9 +65,9 @@ impl Line {
     }
 }
 
-pub(super) fn family(examples: &Examples, clauses: &[Clause], names_gaps: bool) -> Family {
+pub(super) fn family(examples: &Examples, clauses: &[Clause], detail: Detail) -> Family {
     let (family, names, sets) = Default::default();
-    let mut writer = Writer { examples, family, names, link_count: 0, sets, names_gaps };
+    let mut writer = Writer { examples, family, names, link_count: 0, sets, detail };
     for clause in clauses.iter().flat_map(Clause::split) {
         writer.clause(&clause);
     }
@@ -138,12 +147,32 @@ impl Writer<'_> {
         if let Some(&known) = self.sets.get(&(term.key, false)).filter(|_| !term.is_traced) {
             return known;
         }
-        let members = self.members(term);
+        // Alternatives of different rules may have one template.
+        let members = self.members(term).into_iter().collect::<IndexSet<_>>().into_iter().collect();
         let set = self.family.add_set(members);
         if !term.is_traced && matches!(term.kind, Kind::OneOf) {
             self.sets.insert((term.key, false), set);
         }
         set
+    }
+
+    /// At any depth, a lone hole would match wherever its words stand.
+    fn set_at_depth(&mut self, term: &Term) -> SetId {
+        let mut members = self.members(term);
+        let mut has_role = false;
+        for (member, alternative) in members.iter_mut().zip(term.alternatives()) {
+            let mut parts = member.iter().filter(|element| !element.is_layout());
+            if let (Some(Element::Hole(hole)), None, Some(role)) =
+                (parts.next(), parts.next(), alternative.label.rule())
+                && self.detail.names_roles
+                && hole.limit == Limit::None
+                && hole.rule != Some(role)
+            {
+                let with_role = Element::Hole(Hole { limit: Limit::As(role), ..hole.clone() });
+                (*member, has_role) = (vec![with_role], true);
+            }
+        }
+        if has_role { self.family.add_set(members) } else { self.set_of(term) }
     }
 
     /// The set that has the part of a [`Kind::Deep`], and each of its wrappers around the set itself.
@@ -165,7 +194,7 @@ impl Writer<'_> {
         let mut line = Line {
             margin: margin(&parsed.text()[..start]).len(),
             core,
-            names_gaps: self.names_gaps,
+            names_gaps: self.detail.names_gaps,
             ..Line::default()
         };
         self.write(term, &mut line);
@@ -220,11 +249,13 @@ impl Writer<'_> {
             Kind::Deep(Depth::AllBut(stops)) => {
                 let stops = Some(self.parents(stops, None)).filter(|stops| !stops.is_empty());
                 Element::Deep(
-                    self.set_of(&self.by_its_rule(&term.parts[0])),
+                    self.set_at_depth(&self.by_its_rule(&term.parts[0])),
                     stops.map(|stops| self.family.add_set(stops)),
                 )
             }
-            Kind::Core => line.core.map_or(Element::Core, Element::Set),
+            Kind::Core => {
+                line.core.map_or(Element::Core(term.label.rule().filter(|_| self.detail.names_roles)), Element::Set)
+            }
         };
         let layout = self.layout(term, line);
         if !layout.is_empty() {

@@ -50,7 +50,7 @@ impl Search<'_, '_> {
             if surprises.contains(&id)
                 && self.examples.all[id].origin.parent.is_none_or(|parent| !self.is_wrong(parent))
             {
-                self.agenda.note_surprise(ticket);
+                self.agenda.note_surprise(ticket, self.examples.all[id].fails);
             }
         }
         if let Some(&passing) = surprises.iter().find(|&&id| !self.examples.all[id].fails) {

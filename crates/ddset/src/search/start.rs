@@ -29,7 +29,7 @@ impl<'a, 'l> Search<'a, 'l> {
         let reduced = examples.add(parsed, true, INPUT);
         let mut originals = Vec::new();
         for input in task.inputs.iter().chain(&task.corpus) {
-            examples.keep_secret(input);
+            examples.note_users_text(input);
         }
         for input in task.inputs.iter().filter(|input| input.text().len() <= MAX_INPUT_BYTES) {
             originals.push((examples.add(input.clone(), true, PRIVATE), 0));

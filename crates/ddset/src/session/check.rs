@@ -17,6 +17,8 @@ pub struct Check {
     pub rejection_is_fix: bool,
     /// Patterns of other bugs. A failure whose reduced input one of them matches is listed, and does not count.
     pub known: Vec<Pattern>,
+    /// Run the commands that the pattern remembers, even if this user has not made it on this machine.
+    pub trusts_commands: bool,
     /// Only the conclusion is wanted, so the first failure ends the check.
     pub is_brief: bool,
 }

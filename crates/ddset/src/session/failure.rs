@@ -72,13 +72,3 @@ pub(super) fn checks(conditions: &Conditions, input: Option<&Path>) -> Result<Ch
         ..Checks::default()
     })
 }
-
-/// A pattern may be from someone else, so the user is told of each command that it brings.
-pub(super) fn borrowed_commands(test: &Test, conditions: &Conditions) -> Option<String> {
-    let own: Vec<&String> = test.valid_if.iter().chain(&test.differs_from).chain(&test.output_rejected_by).collect();
-    let borrowed: Vec<String> =
-        conditions.commands().filter(|line| !own.contains(line)).map(|line| format!("`{line}`")).collect();
-    // The commands have their values from the environment by now, and this sentence ends up in logs.
-    let shown = || Environment::current().with_names(&borrowed.join(" and "));
-    (!borrowed.is_empty()).then(|| format!("As the pattern says, each input also gets {}.", shown()))
-}

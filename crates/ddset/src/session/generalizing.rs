@@ -14,8 +14,8 @@ use super::job::{Job, live_output};
 use super::outcome::Outcome;
 use super::pacing::Pace;
 use super::setup::Setup;
-use super::sharing;
 use super::test::Kind;
+use super::{sharing, trust};
 use crate::error::Error;
 use crate::events::Event;
 use crate::input::{Input, corpus};
@@ -89,6 +89,7 @@ pub(super) fn run(mut job: Job, others: &[Input], plan: &Plan) -> Result<Outcome
             },
         )
     };
+    trust::note_as_own(&job.setup.test, &pattern);
     if let Some(output) = job.final_output() {
         keeper.write(output, pattern.to_yaml().as_bytes())?;
     }

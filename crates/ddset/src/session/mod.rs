@@ -18,6 +18,7 @@ mod sharing;
 mod soundness;
 pub(crate) mod test;
 mod triaging;
+mod trust;
 mod validating;
 
 use std::path::Path;
@@ -147,6 +148,12 @@ impl Session {
     /// Checks whether the bug of `pattern` is fixed, and whether the fix has broken inputs near it.
     pub fn check(&mut self, pattern: &Pattern, check: &Check) -> Result<Outcome<Validation>, Error> {
         pattern.expect_instances()?;
+        if let Some(before) = &check.before {
+            trust::admit(before, pattern, check.trusts_commands)?;
+        }
+        if let Some(sentence) = trust::admit(&self.setup.test, pattern, check.trusts_commands)? {
+            self.setup.audience.note(sentence);
+        }
         let Some(before) = &check.before else {
             return self.with_pattern(pattern, |setup, oracle, input| {
                 validating::run(setup, oracle, (pattern, input), None, check)

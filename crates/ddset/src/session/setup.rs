@@ -146,9 +146,6 @@ impl Setup {
                 });
                 let mut checks = failure::checks(&conditions, input.source())?;
                 (checks.go_first, checks.only_for_failures) = (settings.timeout_is_failure, self.is_reducing);
-                if let Some(sentence) = failure::borrowed_commands(test, &conditions) {
-                    self.audience.note(sentence);
-                }
                 let test = ddset_oracle::Test {
                     program,
                     checks,

@@ -13,6 +13,7 @@ use super::outcome::{Outcome, Reason};
 use super::outputs::{self, Product};
 use super::setup::{Expectation, Setup};
 use super::sharing;
+use super::trust;
 use crate::error::Error;
 use crate::input::Input;
 use crate::language::Language;
@@ -99,6 +100,9 @@ pub(super) fn run(
         resumes: options.files.resume,
     };
     let (triage, counts, stop) = triage(commission, findings, known)?;
+    for bug in &triage.bugs {
+        trust::note_as_own(&setup.test, &bug.pattern);
+    }
     let (members, elapsed) = (triage.bugs.iter().map(|bug| bug.members.len()).sum(), started.elapsed());
     let summary = format!(
         "Sorted {} into {}, in {} and {:.1} s",

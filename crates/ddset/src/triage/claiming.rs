@@ -23,6 +23,8 @@ const MAX_CAUSES: usize = 6;
 const MOST_PASSING_MATCHED: usize = 8;
 /// If a smaller share of its valid instances has failed, a pattern has the wrong cause.
 const LEAST_PRECISION: f64 = 0.75;
+/// So many instances that pass do not count against that, since few may have been tried.
+const CHANCE_PASSES: usize = 2;
 
 /// The work on the findings of one kind.
 pub(super) struct Bench<'d, 'a> {
@@ -44,7 +46,7 @@ pub(super) enum Cause {
 
 /// A loose pattern matches many findings of other bugs, and taking all its matches out would take their causes too. So it
 /// speaks only for texts that are hardly longer than its own input. One whose own instances often pass speaks for none.
-fn describes(pattern: &Pattern, bytes: &[u8]) -> bool {
+pub(super) fn describes(pattern: &Pattern, bytes: &[u8]) -> bool {
     let (own, size) = (pattern.reduced_input(), |text: &[u8]| {
         text.chunk_by(|&one, &other| is_word_byte(one) && is_word_byte(other))
             .filter(|word| !word[0].is_ascii_whitespace())
@@ -54,7 +56,7 @@ fn describes(pattern: &Pattern, bytes: &[u8]) -> bool {
     // Bugs seldom share a signature, so with one even a loose pattern has few others to take findings from.
     let has_signature = pattern.findings.failure.as_ref().is_some_and(|failure| failure.signature.is_some());
     let is_loose = evidence.passing_matched > MOST_PASSING_MATCHED && !has_signature;
-    let is_refuted = (evidence.failing as f64) < LEAST_PRECISION * evidence.valid as f64;
+    let is_refuted = ((evidence.failing + CHANCE_PASSES) as f64) < LEAST_PRECISION * evidence.valid as f64;
     match pattern.findings.is_by_hand {
         true => pattern.matches(bytes),
         false => {

@@ -7,7 +7,7 @@ use ddset_io::files;
 use ddset_oracle::Stop;
 use ddset_pattern::body::Body;
 
-use super::claiming::Bench;
+use super::claiming::{Bench, describes};
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
 use super::ledger::{BugRecord, Owner, Stage};
@@ -148,7 +148,8 @@ impl Bench<'_, '_> {
             }
         }
         near.sort_by(|one, other| other.0.total_cmp(&one.0));
-        for (_, bug) in near.into_iter().take(NEAREST_BUGS) {
+        let near: Vec<usize> = near.into_iter().map(|(_, bug)| bug).collect();
+        for &bug in near.iter().take(NEAREST_BUGS) {
             // A bug that has gone from this build has no runs that still hold.
             if self.desk.ledger.bugs[bug].is_stale {
                 continue;
@@ -168,7 +169,14 @@ impl Bench<'_, '_> {
                 return Ok(bug);
             }
         }
-        let bug = self.desk.ledger.bugs.len();
+        // A bug whose pattern could claim nothing would be left without members, so it gets the better pattern.
+        let is_outdone = |&bug: &usize| {
+            let ledger = &self.desk.ledger;
+            !ledger.bugs[bug].is_stale
+                && !ledger.has_members(bug)
+                && describes(&learnt.pattern, &self.input_of(bug).bytes)
+        };
+        let bug = near.iter().copied().find(is_outdone).unwrap_or(self.desk.ledger.bugs.len());
         self.keep(bug, learnt)?;
         Ok(bug)
     }

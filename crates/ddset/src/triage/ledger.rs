@@ -228,6 +228,11 @@ impl Ledger {
         self.kinds[kind].as_ref()?.signature.as_ref()
     }
 
+    pub(crate) fn has_members(&self, bug: usize) -> bool {
+        let is_member = |record: &Record| matches!(record.standing, Standing::Failing { owner: Some(Owner::Bug(own)), .. } if own == bug);
+        self.records.values().any(is_member)
+    }
+
     /// The hashes of the findings of one kind that have no owner yet.
     pub(crate) fn pending(&self, wanted: usize) -> Vec<String> {
         let is_pending =

@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
             if !is_valid {
                 self.examples.add_rejected(&parsed, origin);
             } else if earlier == Some(Verdict::Fail) && family.find(&self.examples.syntax, &parsed).is_none() {
-                self.agenda.note_surprise(ticket);
+                self.agenda.note_surprise(ticket, true);
                 let shapes = self.surprises.iter().map(|&id| self.examples.syntax.shape(&self.examples.all[id].parsed));
                 let is_new = !shapes.collect::<Vec<_>>().contains(&self.examples.syntax.shape(&parsed));
                 if is_new && !origin.is_private && self.surprises.len() < MAX_SURPRISES {

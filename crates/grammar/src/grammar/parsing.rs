@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::Grammar;
 use crate::analysis::shape;
@@ -129,6 +130,26 @@ impl Grammar {
     /// Whether it does so without a fallback.
     pub fn is_understood(&self, text: &[u8]) -> bool {
         self.check(&Request { has_fallbacks: false, ..self.request(text) }).is_ok()
+    }
+
+    /// How many of the tree's leaves a fallback has taken.
+    pub fn leaves_in_fallbacks(&self, tree: &Tree) -> usize {
+        let (rule_set, mut places) = (self.rule_set(), FxHashSet::default());
+        let is_guard = |&item: &ExprId| matches!(rule_set[item], Expr::Guard(Guard::Fallback));
+        let sequences =
+            rule_set.exprs.iter().filter(|expr| matches!(expr, Expr::Seq(items) if items.iter().any(is_guard)));
+        let mut open: Vec<ExprId> = sequences.flat_map(Expr::children).copied().collect();
+        while let Some(place) = open.pop() {
+            places.insert(place);
+            open.extend(rule_set[place].children());
+        }
+        let mut count = 0;
+        tree.walk(Tree::ROOT, |node| {
+            let is_taken = tree.slot(node).is_some_and(|slot| places.contains(&slot));
+            count += if is_taken { tree.leaves_in(tree.span(node)).len() } else { 0 };
+            !is_taken
+        });
+        count
     }
 
     /// Whether the grammar has any form for what it does not understand.

@@ -80,7 +80,7 @@ impl Relation {
     }
 
     /// The number that stands for a node in this relation, unless the node has no such thing as is measured.
-    pub(super) fn amount(
+    pub fn amount(
         self,
         measure: Measure,
         syntax: &Syntax,

@@ -100,7 +100,7 @@ impl<'a> Expander<'a> {
                 Element::Hole(hole) => self.fill(hole)?,
                 Element::Set(set) => self.any_of(*set, depth)?,
                 Element::Deep(set, _) => self.any_of(*set, depth).map(|inner| self.wrapped(inner))?,
-                Element::Core => self.wrapped(self.core.clone()),
+                Element::Core(_) => self.wrapped(self.core.clone()),
             };
             writer.put(&piece);
         }
@@ -120,8 +120,8 @@ impl<'a> Expander<'a> {
         }
         let minimal = hole.rule.map_or(Some("a"), |rule| self.syntax.grammar.minimal(rule))?.as_bytes();
         let is_taken = hole.link.is_some() && self.links.values().any(|other| other == minimal);
-        let is_minimal = hole.limit == Limit::None && !is_taken && (self.is_plain || self.rng.random_bool(0.5));
-        let fill = match self.filler.zip(hole.rule).filter(|_| hole.limit == Limit::None) {
+        let is_minimal = hole.limit.takes_any_text() && !is_taken && (self.is_plain || self.rng.random_bool(0.5));
+        let fill = match self.filler.zip(hole.rule).filter(|_| hole.limit.takes_any_text()) {
             Some((filler, rule)) => {
                 filler(rule, self.links.len() + usize::from(hole.link.is_none()) * UNLINKED)?.into_bytes()
             }

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::rc::Rc;
 
-use ddset_grammar::{Kind, NodeId};
+use ddset_grammar::{Kind, NodeId, RuleId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::conditions::{Condition, Measure, hash_of_words};
@@ -276,7 +276,8 @@ impl<'a> Matcher<'a> {
                 Vec::from_iter(self.hole(hole, node).map(|(found, bindings)| advance(Some(found), bindings, None)))
             }
             Element::Set(set) => self.set(*set, node).iter().map(through).collect(),
-            Element::Core => vec![advance(Some(taken), vec![(CORE, node.index() as u64)], None)],
+            Element::Core(Some(rule)) if !self.is_read_as(node, *rule) => Vec::new(),
+            Element::Core(_) => vec![advance(Some(taken), vec![(CORE, node.index() as u64)], None)],
             Element::Deep(set, stops) => {
                 let (all, tree) = (self.everywhere(*set), &self.parsed.tree);
                 let stops = stops.map(|stops| self.marked(stops));
@@ -301,12 +302,17 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    fn is_read_as(&self, node: NodeId, wanted: RuleId) -> bool {
+        self.parsed.chain(node).any(|(_, rule)| self.syntax.canonical(rule) == self.syntax.canonical(wanted))
+    }
+
     fn hole(&mut self, hole: &Hole, node: NodeId) -> Option<(NodeId, Bindings)> {
         let (parsed, syntax) = (self.parsed, self.syntax);
         let (found, _) =
             parsed.chain(node).find(|&(_, rule)| hole.rule.is_none_or(|wanted| syntax.can_fill(wanted, rule)))?;
         let is_admitted = match &hole.limit {
             Limit::Except(set) => self.set(*set, node).is_empty(),
+            Limit::As(rule) => self.is_read_as(node, *rule),
             limit => limit.admits(parsed.spelling(found)),
         };
         let Some(link) = hole.link.as_ref().filter(|_| is_admitted) else {

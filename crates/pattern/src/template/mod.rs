@@ -47,8 +47,8 @@ pub enum Element {
     Gap(Option<String>),
     /// A node with such a node anywhere below it. The way there leads through no construct of the second set.
     Deep(SetId, Option<SetId>),
-    /// In a template for a fragment's place: where the fragment is.
-    Core,
+    /// In a template for a fragment's place: where the fragment is. The grammar must read it as the rule, if one is given.
+    Core(Option<RuleId>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +66,8 @@ pub enum Limit {
     Except(SetId),
     Bounds(Bounds),
     Like(Like),
+    /// The grammar reads it as this rule too, as a name may be a `target` or an `expression`.
+    As(RuleId),
 }
 
 /// A regular expression for a whole text.
@@ -145,10 +147,15 @@ impl Hole {
 }
 
 impl Limit {
+    /// Whether any text of the hole's rule will do in a place that fits.
+    pub fn takes_any_text(&self) -> bool {
+        matches!(self, Self::None | Self::As(_))
+    }
+
     /// Whether a text is spelt as it must be.
     pub fn admits(&self, text: &[u8]) -> bool {
         match self {
-            Self::None | Self::Except(_) => true,
+            Self::None | Self::Except(_) | Self::As(_) => true,
             Self::Bounds(bounds) => bounds.admit(text.trim_ascii()),
             Self::Like(like) => like.admits(text),
         }

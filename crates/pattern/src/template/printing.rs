@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::conditions::{Condition, Measure, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, misspelt_directive, name_at, opens_notation,
+    AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, misspelt_directive, name_at, opens_notation,
     opens_with_gap, quoted, starts_an_entry,
 };
 use super::{Element, Family, Fragment, Hole, Limit, SetId, Template};
@@ -110,6 +110,7 @@ impl<'a> Printer<'a> {
             for condition in &clause.conditions {
                 match condition {
                     Condition { left: (Measure::Words, one), relation: Relation::Unequal, right: (_, other) } => {
+                        let (one, other) = (one.min(other), one.max(other));
                         all.line("differ: ", &plain(format!("<${one}> <${other}>")));
                     }
                     _ => all.line("if: ", &plain(condition.to_string())),
@@ -167,6 +168,7 @@ impl<'a> Printer<'a> {
         match limit {
             Limit::None => format!("<{name}>"),
             Limit::Except(set) => format!("<{name} except {}>", self.set(*set)),
+            Limit::As(rule) => format!("<{name} {AS}{}>", self.syntax.grammar.name(*rule)),
             Limit::Bounds(bounds) => format!("<{name} {bounds}>"),
             Limit::Like(like) => format!("<{name} /{}/>", like.source),
         }
@@ -185,7 +187,8 @@ impl<'a> Printer<'a> {
             Element::Deep(set, Some(stops)) => {
                 format!("<{GAP} {} {NOT_THROUGH}{}>", self.whole(*set).text, self.set(*stops))
             }
-            Element::Core => "<_>".to_owned(),
+            Element::Core(None) => "<_>".to_owned(),
+            Element::Core(Some(rule)) => format!("<_ {AS}{}>", self.syntax.grammar.name(*rule)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads a family from its text.
 
+use ddset_grammar::RuleId;
 use indexmap::IndexMap;
 
 use super::bounds::{Bounds, Quantity};
@@ -7,8 +8,8 @@ use super::comments::{Comment, side_of};
 use super::conditions::{Condition, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, misspelt_directive, name_at, opens_notation, opens_with_gap,
-    starts_an_entry, unquoted,
+    AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, misspelt_directive, name_at, opens_notation,
+    opens_with_gap, starts_an_entry, unquoted,
 };
 use super::{Clause, Element, Family, Fragment, Hole, Like, Limit, SetId, Template};
 use crate::syntax::{Syntax, lists};
@@ -173,7 +174,9 @@ impl Reader<'_> {
         } else if cursor.take(GAP) {
             Element::Gap(self.label(cursor)?)
         } else if cursor.take("_>") {
-            return Ok(Element::Core);
+            return Ok(Element::Core(None));
+        } else if cursor.take(&format!("_ {AS}")) {
+            Element::Core(Some(self.rule(cursor)?))
         } else if cursor.rest().starts_with('`') {
             let mut texts = cursor.texts()?;
             if texts.len() == 1 { Element::Text(texts.remove(0)) } else { Element::Set(self.plain_set(texts)) }
@@ -230,6 +233,11 @@ impl Reader<'_> {
         Ok(Hole { rule, link: is_link.then(|| name.to_owned()), limit: self.limit(cursor)? })
     }
 
+    fn rule(&self, cursor: &mut Cursor) -> Result<RuleId, Slip> {
+        let (start, name) = (cursor.at, cursor.name());
+        self.syntax.rule_named(name).ok_or_else(|| (start, format!("the grammar has no rule `{name}`")))
+    }
+
     fn limit(&mut self, cursor: &mut Cursor) -> Result<Limit, Slip> {
         if !cursor.take(" ") {
             return Ok(Limit::None);
@@ -241,6 +249,9 @@ impl Reader<'_> {
             };
             cursor.name();
             return Ok(Limit::Except(set));
+        }
+        if cursor.take(AS) {
+            return Ok(Limit::As(self.rule(cursor)?));
         }
         if cursor.take("/") {
             let Some((source, _)) = cursor.rest().split_once("/>") else {

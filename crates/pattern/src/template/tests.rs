@@ -44,6 +44,15 @@ fn a_set_can_name_itself() {
 }
 
 #[test]
+fn a_part_can_be_tied_to_the_rule_that_it_is_read_as() {
+    let assigned = "def f(): <... <identifier as target> ...>";
+    check("python", assigned, &["def f(): a = 1\n", "def f(): [0 for a in b]\n"], &["def f(): a\n"]);
+    let not_assigned_to = "a\nas: identifier\nnot inside: <_ as target>.<identifier>";
+    check("python", not_assigned_to, &["a.b\n"], &["a.b = 1\n"]);
+    check("rust", "<T as U>::f();", &["fn g() { <T as U>::f(); }"], &["fn g() { T::f(); }"]);
+}
+
+#[test]
 fn limits_narrow_a_hole() {
     check("json", "[<NUMBER 3 to 7>]", &["[3]", "[7]"], &["[8]", "[-3]"]);
     check("json", "<STRING /\".*,\"/>", &["[\"a,\"]"], &["\",a\""]);

@@ -48,6 +48,10 @@ impl Search for Detours<'_> {
         }
     }
 
+    fn approves(&self) -> bool {
+        self.scheduler.approves()
+    }
+
     fn advance(&mut self, fails: bool) {
         if fails && self.sets_record() {
             self.way_back = None;

@@ -5,6 +5,7 @@
 
 mod detours;
 mod directives;
+mod expansion;
 mod forms;
 mod listing;
 mod memory;

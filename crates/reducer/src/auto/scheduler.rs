@@ -81,6 +81,10 @@ impl Search for Scheduler<'_> {
         Some(proposal.with(outlook))
     }
 
+    fn approves(&self) -> bool {
+        self.pending.as_ref().is_none_or(Trial::keeps_grammar)
+    }
+
     fn advance(&mut self, fails: bool) {
         let Some(trial) = self.pending.take() else { return };
         if fails { self.accept(trial) } else { self.refuse(&trial) }

@@ -4,8 +4,12 @@ use std::rc::Rc;
 
 use super::odds::Class;
 use super::order::Measured;
+use super::passes::Tier;
 use super::prospect::Prospect;
 use crate::draft::{Draft, Edit};
+
+/// Beyond this size a parse for each accepted move would take most of the time, so moves that follow the tree are trusted.
+const LARGE_BYTES: usize = 32 << 10;
 
 /// A text that the scheduler may go on from.
 #[derive(Clone)]
@@ -29,9 +33,22 @@ impl Trial<'_> {
     pub(super) fn grows(&self) -> bool {
         self.prospect.pass.tier.grows()
     }
+
+    pub(super) fn keeps_grammar(&self) -> bool {
+        let fits_its_place = matches!(self.prospect.pass.tier, Tier::Bulk | Tier::Structure | Tier::Spelling);
+        fits_its_place && self.outcome.is_large() || self.outcome.keeps_grammar()
+    }
 }
 
 impl<'g> Outcome<'g> {
+    pub(super) fn is_large(&self) -> bool {
+        self.result.text.len() > LARGE_BYTES
+    }
+
+    pub(super) fn keeps_grammar(&self) -> bool {
+        self.draft.allows_as_result(&self.result.text)
+    }
+
     pub(super) fn overlaps(&self, edits: &[Edit]) -> bool {
         edits.iter().any(|edit| self.draft.overlaps(&edit.range))
     }

@@ -85,6 +85,17 @@ impl Search for Wide<'_> {
         }
     }
 
+    fn approves(&self) -> bool {
+        match &self.state {
+            State::Between(_) => true,
+            &State::Alone(file) => self.files[file].approves(),
+            State::In(step, verdicts) => match step.unions.get(verdicts.len()) {
+                Some(union) => union.iter().flatten().all(|outcome| outcome.is_large() || outcome.keeps_grammar()),
+                None => step.trials[verdicts.len() - step.unions.len()].1.keeps_grammar(),
+            },
+        }
+    }
+
     fn advance(&mut self, fails: bool) {
         let texts = self.proposed();
         if fails && is_smaller(&texts, &self.record) {

@@ -152,7 +152,7 @@ impl<'a> Engine<'a> {
                 &mut Lookahead { seer, now: &mut now, text_bytes: self.text.len(), followers: &followers },
             );
             self.passes.entry(pass).or_default().tests += spent(self.oracle.counts()) - before;
-            let fails = verdict? == Verdict::Fail;
+            let fails = verdict? == Verdict::Fail && now.search.approves();
             let is_best = fails && now.step.as_ref().is_some_and(|(proposal, _)| !proposal.is_detour);
             if let Some((proposal, _)) = now.step.take() {
                 self.odds.learn(&proposal, fails);

@@ -72,6 +72,11 @@ impl Proposal {
 pub(crate) trait Search: Clone {
     fn propose(&mut self) -> Option<Proposal>;
 
+    /// Whether the last proposal, which has failed, counts. This is for checks that cost too much before each run.
+    fn approves(&self) -> bool {
+        true
+    }
+
     /// Learns whether the last proposal still fails.
     fn advance(&mut self, fails: bool);
 }
