@@ -215,7 +215,8 @@ fn a_result_is_as_valid_as_its_input_at_any_size() {
     let source = "grammar Tolerant; program : statement* EOF ;
         statement : NAME '=' NUMBER ';' | {fallback}? (NAME | NUMBER | '=')* '!' | {fallback}? NUMBER ';' ;
         NAME : [a-z]+ ; NUMBER : [0-9]+ ; SPACE : ' ' -> skip ;";
-    let grammar = Grammar::new(Definition::from_text("Tolerant.g4", source)).unwrap();
+    let language = "grammars: [Tolerant.g4]\npredicates: {fallback: fallback}";
+    let grammar = Grammar::new(Definition::from_language_file(language, &|_| Some(source)).unwrap()).unwrap();
     for (count, digits, odd) in [(3, 3, "x = ! "), (5, 1000, ""), (5, 1000, "x = ! ")] {
         let numbers: Vec<String> = (1..=count).map(|digit| digit.to_string().repeat(digits)).collect();
         let input = odd.to_owned() + &numbers.iter().map(|number| format!("a = {number}; ")).collect::<String>();

@@ -98,6 +98,6 @@ mod tests {
     #[test]
     fn parts_that_belong_together_change_together() {
         check(super::with_the_name, "python", "import x\nimport x\n", &["import b as x\nimport bx as x\n"]);
-        check(super::in_step, "javascript", "x.y; x.z;", &["-x.y; -x.z;"]);
+        check(super::in_step, "javascript", "x.y; x.z;", &["!x.y; !x.z;"]);
     }
 }

@@ -90,7 +90,8 @@ impl Search<'_, '_> {
     pub(super) fn finish(&mut self) -> Pattern {
         // Until now an input has been one example among others, so that it could not force a wrong cause on the pattern.
         self.hypothesis.update(&self.examples);
-        for &(id, _) in &self.originals {
+        // Where there are several bugs, its reduction may have gone from one to another.
+        for &(id, _) in self.originals.iter().filter(|_| !self.task.is_strict()) {
             let parsed = self.examples.all[id].parsed.clone();
             self.examples.add(parsed, true, Origin { parent: None, is_private: true, is_input: true });
         }

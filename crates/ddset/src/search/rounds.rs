@@ -116,7 +116,8 @@ impl Search<'_, '_> {
         let (text, is_done) =
             self.bench.reduce(&syntax.grammar, &plan, self.examples.all[id].text(), &is_missed, steps);
         // What a finished reduction leaves is needed for the failure, and may be shown.
-        let origin = Origin { is_private: !is_done, is_input: is_done && steps == INPUT_STEPS, ..INPUT };
+        let is_input = is_done && steps == INPUT_STEPS && !self.task.is_strict();
+        let origin = Origin { is_private: !is_done, is_input, ..INPUT };
         let short = self.examples.add(syntax.parse(&text), true, origin);
         let first_step = self.examples.all.len();
         self.add_steps();

@@ -36,6 +36,10 @@ impl Lesson {
         lessons
     }
 
+    pub(crate) fn passing_text(&self) -> Option<&[u8]> {
+        (!self.fails).then_some(&self.text)
+    }
+
     /// Those that a pattern's file has kept.
     pub(crate) fn all_in(pattern: &Pattern) -> Vec<Self> {
         let lesson = |text: Vec<u8>, fails: bool| Self { text, fails, is_private: false, is_input: false };

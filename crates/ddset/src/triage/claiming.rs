@@ -1,11 +1,11 @@
 //! Finds the owner of a finding: a pattern matches it or its reduced form, and the failure goes with the matched part.
 
-use ddset_grammar::is_word_byte;
 use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_pattern::syntax::frames::Frames;
 use ddset_reducer::{Algorithm, Plan, Progress, Unit};
 use indexmap::IndexMap;
 
+use super::credit::{describes, explains};
 use super::defusing::defused;
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
@@ -18,13 +18,6 @@ const ATTEMPTS: usize = 3;
 const BATCH: usize = 256;
 /// After so many parts that were not the only cause, what is left of a finding is reduced to the end.
 const MAX_CAUSES: usize = 6;
-
-/// A pattern that has matched more of the inputs that passed in its search is loose.
-const MOST_PASSING_MATCHED: usize = 8;
-/// If a smaller share of its valid instances has failed, a pattern has the wrong cause.
-const LEAST_PRECISION: f64 = 0.75;
-/// So many instances that pass do not count against that, since few may have been tried.
-const CHANCE_PASSES: usize = 2;
 
 /// The work on the findings of one kind.
 pub(super) struct Bench<'d, 'a> {
@@ -44,27 +37,6 @@ pub(super) enum Cause {
     },
 }
 
-/// A loose pattern matches many findings of other bugs, and taking all its matches out would take their causes too. So it
-/// speaks only for texts that are hardly longer than its own input. One whose own instances often pass speaks for none.
-pub(super) fn describes(pattern: &Pattern, bytes: &[u8]) -> bool {
-    let (own, size) = (pattern.reduced_input(), |text: &[u8]| {
-        text.chunk_by(|&one, &other| is_word_byte(one) && is_word_byte(other))
-            .filter(|word| !word[0].is_ascii_whitespace())
-            .count()
-    });
-    let evidence = pattern.evidence();
-    // Bugs seldom share a signature, so with one even a loose pattern has few others to take findings from.
-    let has_signature = pattern.findings.failure.as_ref().is_some_and(|failure| failure.signature.is_some());
-    let is_loose = evidence.passing_matched > MOST_PASSING_MATCHED && !has_signature;
-    let is_refuted = ((evidence.failing + CHANCE_PASSES) as f64) < LEAST_PRECISION * evidence.valid as f64;
-    match pattern.findings.is_by_hand {
-        true => pattern.matches(bytes),
-        false => {
-            own == bytes || !is_refuted && (!is_loose || 2 * size(bytes) <= 3 * size(&own)) && pattern.matches(bytes)
-        }
-    }
-}
-
 impl<'d, 'a> Bench<'d, 'a> {
     pub(super) fn new(desk: &'d mut Desk<'a>, oracle: &'d mut Oracle, kind: usize, base: Candidate) -> Self {
         Self { desk, oracle, kind, base, frames: IndexMap::new() }
@@ -76,12 +48,15 @@ impl<'d, 'a> Bench<'d, 'a> {
         Ok(verdict)
     }
 
-    /// The first owner whose pattern matches, or was made from this very text.
-    fn matching(desk: &Desk, kind: usize, bytes: &[u8]) -> Option<Owner> {
+    /// The first owner whose pattern has been made, and `speaks` for a text.
+    fn first_owner(desk: &Desk, kind: usize, speaks: impl Fn(&Pattern) -> bool) -> Option<Owner> {
         let is_made = |owner: &Owner| !matches!(owner, Owner::Bug(bug) if desk.ledger.bugs[*bug].stage == Stage::Found);
-        let mut owners = desk.owners(kind).filter(|(owner, _)| is_made(owner));
-        let found = owners.find(|(_, pattern)| describes(pattern, bytes));
+        let found = desk.owners(kind).find(|(owner, pattern)| is_made(owner) && speaks(pattern));
         found.map(|(owner, _)| owner.clone())
+    }
+
+    fn matching(desk: &Desk, kind: usize, bytes: &[u8]) -> Option<Owner> {
+        Self::first_owner(desk, kind, |pattern| describes(pattern, bytes))
     }
 
     fn without_match(&mut self, owner: &Owner, text: &Text, attempt: usize) -> Option<Text> {
@@ -156,7 +131,17 @@ impl<'d, 'a> Bench<'d, 'a> {
             }
         }
         // Nothing can be taken out of a reduced text without the failure going too.
-        Ok(Self::matching(self.desk, self.kind, &text.bytes).map_or(Cause::New { reduced: text, whole }, Cause::Owned))
+        let mut smaller = Vec::new();
+        for (candidate, verdict) in self.oracle.kept_answers() {
+            if *verdict == Verdict::Pass && candidate.bytes().len() < text.bytes.len() {
+                smaller.push(candidate.bytes().to_vec());
+            }
+        }
+        smaller.sort();
+        smaller.dedup();
+        let owner = Self::matching(self.desk, self.kind, &text.bytes)
+            .or_else(|| Self::first_owner(self.desk, self.kind, |pattern| explains(pattern, &text.bytes, &smaller)));
+        Ok(owner.map_or(Cause::New { reduced: text, whole }, Cause::Owned))
     }
 
     /// Whether no grammar describes a text.

@@ -7,7 +7,8 @@ use ddset_io::files;
 use ddset_oracle::Stop;
 use ddset_pattern::body::Body;
 
-use super::claiming::{Bench, describes};
+use super::claiming::Bench;
+use super::credit::describes;
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
 use super::ledger::{BugRecord, Owner, Stage};
@@ -20,6 +21,8 @@ use crate::search::{self, Learnt, Lesson, Task};
 
 /// A new pattern is compared with those of so many bugs, the likest first.
 const NEAREST_BUGS: usize = 3;
+/// A new pattern is compared with at most so many inputs that passed in the searches for other bugs.
+const MOST_BORROWED_RUNS: usize = 2000;
 /// Two inputs are one bug if one pattern needs so large a share of its words for both.
 const LEAST_SHARED: f64 = 0.6;
 
@@ -106,7 +109,11 @@ impl Bench<'_, '_> {
         finished(learnt)
     }
 
-    fn keep(&mut self, bug: usize, learnt: Learnt) -> Result<(), Halt> {
+    fn keep(&mut self, bug: usize, mut learnt: Learnt) -> Result<(), Halt> {
+        // Its own search has stayed near one input. What passed in the others shows at no cost whether it is loose.
+        let others = self.desk.lessons.iter().filter(|(other, _)| **other != bug).flat_map(|(_, lessons)| lessons);
+        let passing = others.filter_map(Lesson::passing_text).take(MOST_BORROWED_RUNS);
+        learnt.pattern.findings.evidence.passing_matched += passing.filter(|text| learnt.pattern.matches(text)).count();
         self.desk.lessons.insert(bug, learnt.lessons);
         self.desk.keep(bug, self.kind, learnt.pattern, Stage::Generalized)
     }

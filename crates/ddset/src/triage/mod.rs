@@ -1,6 +1,7 @@
 //! Sorts a fuzzer's findings into bugs. A finding goes to a bug only on evidence, and is pending until then.
 
 mod claiming;
+mod credit;
 mod defusing;
 mod desk;
 pub(crate) mod findings;

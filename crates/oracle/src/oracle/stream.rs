@@ -39,6 +39,11 @@ impl Oracle {
         self.answers = Some(VecDeque::new());
     }
 
+    /// The answers that have been kept so far, in order.
+    pub fn kept_answers(&self) -> impl Iterator<Item = &(Candidate, Verdict)> {
+        self.answers.iter().flatten()
+    }
+
     /// The answers that have been kept, in order. No further ones are.
     pub fn take_answers(&mut self) -> Vec<(Candidate, Verdict)> {
         self.answers.take().unwrap_or_default().into()

@@ -1,9 +1,10 @@
-//! Shrinks the insides of tokens, as far as their lexer rules allow.
+//! Shrinks the insides of tokens, as far as their lexer rules allow, and of comments.
 //!
 //! | pass | before | after |
 //! | --- | --- | --- |
 //! | `literals` | `"a b!";` | `"b!";` |
 //! | `literals` | `0xff;` | `255;` |
+//! | `comment-text` | `/*a b*/` | `/*b*/` |
 
 use std::ops::{Range, RangeInclusive};
 
@@ -53,9 +54,8 @@ fn long_cuts(input: &PassInput, group: &[NodeId]) -> Vec<Move> {
     chunks(input, &pieces).into_iter().map(cutting).collect()
 }
 
-/// Cuts of `text`: halves, quarters and so on of what is inside its quotes, or of its words.
-fn cuts(text: &[u8], is_quoted: bool, is_fine: bool, most_parts: usize) -> Vec<(Range<usize>, usize)> {
-    let inside = if is_quoted { 1..text.len() - 1 } else { 0..text.len() };
+/// Cuts of `text`: halves, quarters and so on of the characters or words of its `inside`.
+fn cuts(text: &[u8], inside: Range<usize>, is_fine: bool, most_parts: usize) -> Vec<(Range<usize>, usize)> {
     let mut bounds: Vec<usize> =
         text[inside.clone()].char_indices().map(|(start, ..)| inside.start + start).chain([inside.end]).collect();
     if !is_fine {
@@ -97,7 +97,8 @@ fn spellings(view: &View, leaf: NodeId) -> Vec<(usize, Vec<u8>)> {
         );
     }
     let most_parts = if text.len() < LONG_BYTES { MAX_PARTS } else { 1 };
-    let cuts = cuts(text, view.marks().is_quoted(text), is_thorough || !is_name, most_parts).into_iter();
+    let inside = if view.marks().is_quoted(text) { 1..text.len() - 1 } else { 0..text.len() };
+    let cuts = cuts(text, inside, is_thorough || !is_name, most_parts).into_iter();
     found.extend(cuts.map(|(cut, parts)| (parts, [&text[..cut.start], &text[cut.end..]].concat())));
     found.retain(|(_, new)| {
         !new.is_empty() && new.len() < text.len() && token.is_none_or(|token| view.grammar.accepts(token, new))
@@ -138,6 +139,26 @@ pub(super) fn shrink(input @ PassInput { view, .. }: &PassInput) -> Vec<Move> {
     moves
 }
 
+/// A comment that cannot go may be needed for one word, or for none.
+pub(super) fn comment_text(PassInput { view, .. }: &PassInput) -> Vec<Move> {
+    /// The marks that open or close a comment are no longer than `<!--`.
+    const MAX_MARKS: usize = 4;
+    let mut moves = Vec::new();
+    for comment in view.tree.comments() {
+        let text = view.text(comment.clone());
+        let (end, is_mark) = (text.trim_ascii_end().len(), |byte: &&u8| byte.is_ascii_punctuation());
+        let opener = text[..end].iter().take(MAX_MARKS).take_while(is_mark).count();
+        let closer = text[opener..end].iter().rev().take(MAX_MARKS).take_while(is_mark).count();
+        // In a comment that ends with its line, the last marks can go too. The grammar tells which kind it is.
+        let all = (closer > 0).then_some((opener..end, 0));
+        for (cut, parts) in cuts(text, opener..end - closer, true, MAX_PARTS).into_iter().chain(all) {
+            let new = [&text[..cut.start], &text[cut.end..]].concat();
+            moves.push(Move::new(parts, [Edit::exact(comment.clone(), new)]));
+        }
+    }
+    moves
+}
+
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
@@ -159,6 +180,11 @@ mod tests {
                 "a b";
             "#]],
         );
+    }
+
+    #[test]
+    fn a_comment_keeps_its_marks() {
+        check("comment-text", "/*a b*/ 1;", expect![[r#""#]]);
     }
 
     #[test]

@@ -59,7 +59,7 @@ pub(super) const DELETE: &str = "delete";
 
 /// Each row has a name, a tier, a prior and a function. A prior is a rough guess, which a few verdicts outweigh.
 /// Of two moves with the same score, that of the later row is tried first.
-pub(super) static PASSES: [Pass; 54] = [
+pub(super) static PASSES: [Pass; 55] = [
     Pass::new("number", Tier::Preparation, 0.9, numbering::name_numbers).at(Effort::Quick),
     Pass::new("bulk", Tier::Bulk, 0.5, bulk::cuts).at(Effort::Quick),
     Pass::new("comments", Tier::Structure, 0.9, deletion::comments).at(Effort::Quick),
@@ -104,6 +104,7 @@ pub(super) static PASSES: [Pass; 54] = [
     Pass::new("repeats", Tier::Tokens, 0.1, tokens::repeats),
     Pass::new("token-pairs", Tier::Tokens, 0.02, tokens::pairs).at(Effort::Thorough),
     Pass::new("literals", Tier::Spelling, 0.4, literals::shrink),
+    Pass::new("comment-text", Tier::Spelling, 0.4, literals::comment_text),
     Pass::new("rename", Tier::Spelling, 0.2, renaming::rename).renaming(),
     Pass::new("minimal-names", Tier::Spelling, 0.8, renaming::shorten).renaming().at(Effort::Quick),
     Pass::new("redirect", Tier::Tokens, 0.05, renaming::redirect).merging().at(Effort::Thorough),
