@@ -234,6 +234,14 @@ impl Examples {
         id
     }
 
+    /// A form that the grammar marks as rare, and that a change of `parent` has more often than an input has.
+    pub(crate) fn added_rare_form(&self, parsed: &Parsed, parent: ExampleId) -> Option<ExprId> {
+        let input = &self.all[if self.inputs.contains(parent) { parent } else { 0 }];
+        let mut known: Vec<ExprId> = rare_alternatives(&self.syntax, &input.parsed).collect();
+        rare_alternatives(&self.syntax, parsed)
+            .find(|form| known.iter().position(|own| own == form).map(|index| known.swap_remove(index)).is_none())
+    }
+
     fn note_renaming(&mut self, id: ExampleId) {
         let [old, new] = [0, id].map(|id| words(&self.syntax, &self.all[id].parsed).collect::<Vec<_>>());
         for (before, after) in old.iter().zip(&new).filter(|_| old.len() == new.len()) {

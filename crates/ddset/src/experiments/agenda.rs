@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ddset_grammar::NodeId;
+use ddset_grammar::{ExprId, NodeId};
 use ddset_pattern::syntax::parsed::Parsed;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -23,6 +23,10 @@ const PRIOR_RUNS: f64 = 40.0;
 const KIND_FACTORS: (f64, f64) = (0.3, 2.0);
 /// A passing input that the pattern matches counts so much beside a failing one that it misses, which shows a new form.
 const WRONG_MATCH: f64 = 0.4;
+
+/// One rare form, such as a keyword for a name, may have hundreds of texts that surprise. A kind tries so many.
+const MAX_RARE_OF_KIND: usize = 24;
+const MAX_RARE_AT_SITE: usize = 6;
 
 /// One kind at one site.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -75,6 +79,8 @@ pub(crate) struct Agenda {
     /// The texts that have been looked at, and the outlines of those that have been proposed.
     texts: FxHashSet<(Vec<u8>, bool)>,
     outlines: FxHashSet<u64>,
+    /// For each kind and rare form, the series of each text that has had it.
+    rare_tries: FxHashMap<(usize, ExprId), Vec<Series>>,
 }
 
 impl Ticket {
@@ -98,8 +104,8 @@ impl Ticket {
 impl Agenda {
     /// It has only the kinds whose source it `allows`.
     pub(crate) fn new(allows: fn(Source) -> bool) -> Self {
-        let (series, kinds, styles, rejected, sequels, texts, outlines) = Default::default();
-        Self { allows, series, kinds, styles, rejected, sequels, texts, outlines }
+        let (series, kinds, styles, rejected, sequels, texts, outlines, rare_tries) = Default::default();
+        Self { allows, series, kinds, styles, rejected, sequels, texts, outlines, rare_tries }
     }
 
     /// Up to `count` new texts of the language. There are fewer if all are used up.
@@ -209,6 +215,18 @@ impl Agenda {
         }
         let parsed = syntax.parse_like(&text, &old.parsed).filter(|_| !stage.examples.has(&text))?;
         let source = ticket.source();
+        // The user's own text is never too rare.
+        let rare_form =
+            stage.examples.added_rare_form(&parsed, ticket.series.example).filter(|_| source != Source::Material);
+        if let Some(form) = rare_form {
+            let tries = self.rare_tries.entry((ticket.series.kind, form)).or_default();
+            if tries.len() >= MAX_RARE_OF_KIND
+                || tries.iter().filter(|&&series| series == ticket.series).count() >= MAX_RARE_AT_SITE
+            {
+                return None;
+            }
+            tries.push(ticket.series);
+        }
         let parent =
             Some(ticket.series.example).filter(|_| matches!(source, Source::Example | Source::Runs | Source::Material));
         let is_private = source == Source::Material || source != Source::Grammar && old.origin.is_private;

@@ -1,6 +1,6 @@
 //! Puts another alternative, keyword or operator in the place of one: `a + 1` gives `a * 1`, `b[c] + 1` and `a + "s"`.
 
-use ddset_grammar::NodeId;
+use ddset_grammar::{Grammar, NodeId, RuleId};
 use ddset_pattern::syntax::RuleKind;
 use ddset_pattern::syntax::frames::Root;
 use indexmap::{IndexMap, IndexSet};
@@ -11,6 +11,8 @@ use super::scene::{Scene, Texts, varied};
 
 /// Of a rule below, which may be a long list of keywords, so many forms come before those of the next rule.
 const FIRST_FORMS: usize = 4;
+/// A rule with more alternatives is a list of words, and not of operators.
+const MAX_OPERATORS: usize = 24;
 const BRACKETS: [[&[u8]; 2]; 3] = [[b"(", b")"], [b"[", b"]"], [b"{", b"}"]];
 
 pub(super) fn form(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
@@ -38,6 +40,16 @@ pub(super) fn form(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     ranked.into_iter().flat_map(|(_, node, form)| scene.with_one_and_all(node, [form])).collect()
 }
 
+/// The shortest text of each alternative of a short rule that is mostly single keywords, as one for operators is.
+fn operators(grammar: &Grammar, rule: RuleId) -> Vec<String> {
+    let alternatives = grammar.alternatives(grammar.body(rule));
+    let constants = alternatives.iter().filter(|&&alternative| grammar.is_constant_at(alternative)).count();
+    if alternatives.len() > MAX_OPERATORS || 2 * constants < alternatives.len() {
+        return Vec::new();
+    }
+    alternatives.into_iter().filter_map(|alternative| grammar.minimal_at(rule, alternative)).collect()
+}
+
 /// The other words of the construct stay, so only a keyword that fits among them gives a text of the language.
 pub(super) fn keyword(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let (parsed, tree, grammar) = (scene.parsed, &scene.parsed.tree, &scene.syntax().grammar);
@@ -60,6 +72,7 @@ pub(super) fn keyword(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
             others.extend(grammar.is_constant_at(place).then(|| grammar.minimal_at(rule, place)).flatten());
             let texts = grammar.referent(place).and_then(|inner| scene.syntax().finite_texts(inner));
             others.extend(texts.into_iter().flatten().cloned());
+            others.extend(grammar.referent(place).into_iter().flat_map(|inner| operators(grammar, inner)));
         }
     }
     let mut others = Vec::from_iter(others);
@@ -85,6 +98,7 @@ mod tests {
     #[test]
     fn an_operator_changes_between_its_operands() {
         check(super::keyword, "javascript", "f(1) + 2", &["f(1) * 2", "f(1) ?? 2", "f[1] + 2"]);
+        check(super::keyword, "sql", "SELECT x < 2", &["SELECT x = 2", "SELECT x IS 2"]);
         check(super::keyword, "javascript", "a || b || c", &["a && b && c"]);
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use ddset_grammar::{NodeId, Tree};
 use ddset_pattern::syntax::parsed::Parsed;
 use ddset_pattern::template::Family;
+use ddset_pattern::template::searching::Found;
 use indexmap::IndexMap;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -31,6 +32,8 @@ const MISSED_EXAMPLES: usize = 4;
 const FEW_MORE_WORDS: usize = 5;
 /// A large example gets other sites in each round.
 const MAX_NODES: usize = 150;
+/// Matches may lie in each other, so more than two are looked at.
+const MAX_MATCHES: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Scope {
@@ -84,6 +87,17 @@ fn is_keyword(examples: &Examples, parsed: &Parsed, node: NodeId) -> bool {
     let words = parsed.words_of(node);
     words.len() == 1
         && parsed.leaf(words.start).is_some_and(|leaf| examples.syntax.grammar.is_fixed(&parsed.tree, leaf))
+}
+
+/// With a second match elsewhere, an example goes on failing whatever becomes of the first.
+fn matches_twice(examples: &Examples, id: ExampleId, family: &Family) -> bool {
+    let parsed = &examples.all[id].parsed;
+    let all = family.find_all(&examples.syntax, parsed, MAX_MATCHES);
+    let is_apart =
+        |one: &NodeId, other: &NodeId| !parsed.tree.contains(*one, *other) && !parsed.tree.contains(*other, *one);
+    let is_elsewhere =
+        |found: &Found| found.cores.iter().all(|one| all[0].cores.iter().all(|other| is_apart(one, other)));
+    all.iter().skip(1).any(is_elsewhere)
 }
 
 impl Seed {
@@ -177,7 +191,9 @@ pub(crate) fn sites(examples: &Examples, hypothesis: &Hypothesis, rng: &mut ChaC
     let (mut sites, mut taken) = (Vec::new(), FxHashSet::default());
     let (mut forms, mut misses) = (Vec::new(), Vec::new());
     for (&id, roles) in ids.iter().zip(learn::roles(examples, &hypothesis.clauses, &ids)) {
-        let seed = roles.map(|roles| {
+        let has_news = |roles: &Roles| roles.parts.iter().any(|part| !taken.contains(&part.id));
+        let is_telling = |roles: &Roles| has_news(roles) && !matches_twice(examples, id, &hypothesis.family);
+        let seed = roles.filter(|roles| examples.inputs.contains(id) || is_telling(roles)).map(|roles| {
             Seed::of_parts(examples, id, &roles, |part| taken.insert(part) || examples.inputs.contains(id))
         });
         if examples.inputs.contains(id) {

@@ -152,6 +152,8 @@ impl Pass {
     pub(super) fn is_allowed(&self, plan: &Plan) -> bool {
         let is_unusual = matches!(self.tier, Tier::Tokens | Tier::Growth) && plan.effort < Effort::Thorough;
         let spoils_names = self.renames && plan.keeps_names || self.merges && !plan.merges_names();
-        plan.effort >= self.effort && !(is_unusual && plan.is_for_pattern) && !spoils_names
+        // A pattern is made to be shared, so even a quick reduction for one takes the user's words out.
+        let is_for_privacy = plan.is_for_pattern && self.tier == Tier::Spelling && !self.renames;
+        (plan.effort >= self.effort || is_for_privacy) && !(is_unusual && plan.is_for_pattern) && !spoils_names
     }
 }
