@@ -28,7 +28,7 @@ pub(crate) struct Example {
     pub(crate) parsed: Parsed,
     pub(crate) fails: bool,
     pub(crate) origin: Origin,
-    /// It has a form that the grammar marks as rare, and that no text of the user's has.
+    /// It has a word in a role that the grammar marks as rare, and that no text of the user's has.
     pub(crate) is_exotic: bool,
     /// Its tree in pre-order, without what is blank.
     pub(crate) nodes: Vec<Node>,
@@ -123,9 +123,17 @@ fn words<'a>(syntax: &'a Syntax, parsed: &'a Parsed) -> impl Iterator<Item = &'a
 
 /// The alternatives in a text that the grammar has for parsing only.
 fn rare_alternatives<'a>(syntax: &'a Syntax, parsed: &'a Parsed) -> impl Iterator<Item = ExprId> + 'a {
+    rare_forms(syntax, parsed).map(|(_, place)| place)
+}
+
+/// The same, each with a node that stands in it.
+fn rare_forms<'a>(syntax: &'a Syntax, parsed: &'a Parsed) -> impl Iterator<Item = (NodeId, ExprId)> + 'a {
     let (tree, grammar) = (&parsed.tree, &syntax.grammar);
-    let slots = tree.nodes().filter(|&node| !parsed.words_of(node).is_empty()).filter_map(|node| tree.slot(node));
-    slots.flat_map(|slot| grammar.places_around(slot)).filter(|&place| grammar.is_only_parsed(place))
+    let nodes = tree.nodes().filter(|&node| !parsed.words_of(node).is_empty());
+    let places = nodes.flat_map(move |node| {
+        tree.slot(node).into_iter().flat_map(|slot| grammar.places_around(slot)).map(move |place| (node, place))
+    });
+    places.filter(|&(_, place)| grammar.is_only_parsed(place))
 }
 
 impl Label {
@@ -211,7 +219,9 @@ impl Examples {
             if id == 0 {
                 self.familiar.extend(rare_alternatives(&self.syntax, &parsed));
             }
-            let is_exotic = rare_alternatives(&self.syntax, &parsed).any(|place| !self.familiar.contains(&place));
+            let is_a_word = |node| parsed.owner(node).is_some_and(|(owner, _)| parsed.words_of(owner).len() == 1);
+            let is_exotic = rare_forms(&self.syntax, &parsed)
+                .any(|(node, place)| is_a_word(node) && !self.familiar.contains(&place));
             self.all.push(Example { parsed, fails, origin, is_exotic, nodes, names: OnceCell::new() });
             for set in [&mut self.failing, &mut self.passing, &mut self.inputs] {
                 set.grow(id + 1);

@@ -137,6 +137,8 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
             narrower.extend(
                 spelling::limits(scorer.examples, &rows).into_iter().map(|limit| term.turned_into(limit, Vec::new())),
             );
+            let exception = spelling::exception(scorer.examples, &rows).filter(|_| term.link.is_none());
+            narrower.extend(exception.map(|like| term.with_parts(vec![term.turned_into(like, Vec::new())])));
         }
     }
     let wide = fit.clone();

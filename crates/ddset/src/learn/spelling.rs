@@ -53,7 +53,14 @@ pub(super) fn limits(examples: &Examples, rows: &[Row]) -> Vec<Kind> {
     ranges.chain(like(examples, &fills).map(Kind::Like)).collect()
 }
 
-/// The same for the text of a comment.
+/// An expression for the passing words, where those are the ones that have something in common.
+pub(super) fn exception(examples: &Examples, rows: &[Row]) -> Option<Kind> {
+    let fills: Vec<Fill> =
+        rows.iter().filter_map(|row| Some((row.example.text_of(row.way.marked().next()?), -row.loss))).collect();
+    like(examples, &fills).map(Kind::Like)
+}
+
+/// An expression for the text of a comment.
 pub(super) fn wording<'a>(
     examples: &Examples,
     rows: &[Row<'a>],

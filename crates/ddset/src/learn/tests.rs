@@ -101,3 +101,16 @@ fn a_comment_can_be_the_cause() {
     assert!(hypothesis.text.contains("\ncomment "), "{}", hypothesis.text);
     assert_eq!(hypothesis.covered, examples.failing);
 }
+
+#[test]
+fn what_the_passing_words_have_in_common_is_an_exception() {
+    let words =
+        |marks: &str| ["ab", "c d", "7", "e.f", "Gh", "-", "i,", "j_k"].map(|word| format!("\"{marks}{word}\""));
+    let (failing, passing) = (words(""), [words("#"), words("##")].concat());
+    let (failing, mut passing): (Vec<&str>, Vec<&str>) =
+        (failing.iter().map(String::as_str).collect(), passing.iter().map(String::as_str).collect());
+    passing.extend(["1", "[]", "null"]);
+    let (examples, hypothesis) = learnt("json", &failing, &passing);
+    assert!(hypothesis.text.contains("except"), "{}", hypothesis.text);
+    assert_eq!(hypothesis.covered, examples.failing);
+}
