@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rand_chacha::ChaCha8Rng;
 
-use super::scene::{Scene, Texts, in_turns};
+use super::scene::{Scene, Texts};
 use super::sites::difference;
 
 /// A rejected change is made beside so many others, the shortest first.
@@ -27,7 +27,7 @@ pub(super) fn propose(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
         .filter(|&id| is_child(examples.all[id].origin.parent) && !examples.all[id].origin.is_private);
     let harmless: Vec<_> =
         examples.by_size(failing).into_iter().map(|id| change(text, examples.all[id].text())).collect();
-    let mut lists = Vec::new();
+    let mut texts = Vec::new();
     for (_, rejected) in examples.rejected.iter().filter(|(parent, _)| is_child(Some(*parent))) {
         let (range, new) = change(text, rejected);
         let beside = |(other, more): &(Range<usize>, &[u8])| match other {
@@ -35,9 +35,14 @@ pub(super) fn propose(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
             _ if other.start == range.end => Some([&text[..range.start], new, more, &text[other.end..]].concat()),
             _ => None,
         };
-        lists.push(harmless.iter().filter_map(beside).take(PARTNERS).collect());
+        texts.extend(harmless.iter().filter_map(beside).take(PARTNERS));
     }
-    in_turns(lists)
+    // The more has changed, the more reasons the subject has to reject it again.
+    texts.sort_by_cached_key(|both| {
+        let (range, new) = change(text, both);
+        range.len() + new.len()
+    });
+    texts
 }
 
 #[cfg(test)]

@@ -43,18 +43,23 @@ pub(super) fn around(scene: &Scene) -> Vec<NodeId> {
     around
 }
 
+/// After the first of the `plain` texts, the others take turns with deeper ones, since most differ only in an operator.
+fn mixed(mut texts: Texts, plain: usize) -> Texts {
+    let deeper = texts.drain(plain..).take(DEEPER_FRAMES).collect();
+    let later = texts.split_off(plain.min(FEW_FRAMES));
+    [texts, in_turns([deeper, later])].concat()
+}
+
 pub(super) fn wrapped(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
-    let (mut texts, plain) = framed(scene, scene.node, rng).unwrap_or_default();
-    texts.truncate(plain + DEEPER_FRAMES);
-    texts
+    let (texts, plain) = framed(scene, scene.node, rng).unwrap_or_default();
+    mixed(texts, plain)
 }
 
 pub(super) fn under_another_parent(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let mut lists = Vec::new();
     for parent in around(scene) {
-        let (mut texts, plain) = framed(scene, parent, rng).unwrap_or_default();
-        texts.truncate(plain + DEEPER_FRAMES);
-        lists.push(texts);
+        let (texts, plain) = framed(scene, parent, rng).unwrap_or_default();
+        lists.push(mixed(texts, plain));
         if plain >= FEW_FRAMES {
             break;
         }

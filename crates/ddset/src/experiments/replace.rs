@@ -1,5 +1,6 @@
 //! Puts another alternative, keyword or operator in the place of one: `a + 1` gives `a * 1`, `b[c] + 1` and `a + "s"`.
 
+use bstr::ByteSlice;
 use ddset_grammar::{Grammar, NodeId, RuleId};
 use ddset_pattern::syntax::RuleKind;
 use ddset_pattern::syntax::frames::Root;
@@ -28,10 +29,16 @@ pub(super) fn form(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
             roots.entry(grammar.body(inner)).or_insert((node, Root::of_rule(syntax, inner)));
         }
     }
-    let mut ranked = Vec::new();
+    let (tree, mut ranked) = (&scene.parsed.tree, Vec::new());
+    let keywords: Vec<NodeId> =
+        tree.leaves_in(tree.span(scene.node)).iter().copied().filter(|&leaf| grammar.is_fixed(tree, leaf)).collect();
+    // What has the same keywords and marks, as `class {}` has those of `{}`, is the likeliest to be treated alike.
+    let is_unlike = |form: &Vec<u8>| keywords.iter().any(|&leaf| !form.contains_str(tree.text_of(leaf).trim_ascii()));
     for (index, (node, root)) in roots.into_values().enumerate() {
         let forms: Texts = scene.kit.forms(root).iter().map(|form| form.text(scene.filling).to_vec()).collect();
-        for (number, form) in varied(forms, Vec::clone, rng).into_iter().enumerate() {
+        let mut forms = varied(forms, Vec::clone, rng);
+        forms.sort_by_cached_key(is_unlike);
+        for (number, form) in forms.into_iter().enumerate() {
             let is_below = index >= own_count;
             ranked.push(((is_below && number >= FIRST_FORMS, is_below, number), node, form));
         }

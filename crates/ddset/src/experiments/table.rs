@@ -52,12 +52,12 @@ const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source
     Kind { name, propose, scope, source, share, patience, sequel: None }
 }
 
-pub(super) const KINDS: [Kind; 28] = [
+pub(super) const KINDS: [Kind; 29] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 30.0, 60.0),
     kind("form", replace::form, Tip, Source::Example, 30.0, 200.0),
     kind("fill", fill::propose, Tip, Source::Example, 1.0, 4.0),
-    kind("parent", place::under_another_parent, Needed, Source::Example, 4.0, 50.0),
+    kind("parent", place::under_another_parent, Needed, Source::Example, 6.0, 50.0),
     kind("wrap", place::wrapped, Needed, Source::Example, 4.0, 40.0),
     kind("holder", place::beside_its_keywords, Needed, Source::Example, 4.0, 20.0),
     kind("move", place::moved, Fragment, Source::Example, 0.6, 10.0),
@@ -78,6 +78,7 @@ pub(super) const KINDS: [Kind; 28] = [
     kind("comment", comment::propose, Fragment, Source::Example, 4.0, 30.0),
     kind("borrow", graft::borrowed, Tip, Source::Material, 2.0, 6.0),
     kind("graft", graft::grafted, Fragment, Source::Material, 0.6, 10.0),
+    kind("original", graft::in_the_original, Fragment, Source::Material, 8.0, 4.0),
     kind("claim", claim::propose, Once, Source::Pattern, 2.0, 30.0),
     kind("survey", afar::form, Once, Source::Grammar, 1.0, 60.0),
     kind("afar", afar::sentence, Once, Source::Grammar, 0.3, 10.0),

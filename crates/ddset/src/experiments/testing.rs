@@ -19,7 +19,14 @@ const LISTS: usize = 40;
 
 /// The proposals must include `wanted`, spaces aside. `known` are other runs. Those that pass are the user's.
 #[track_caller]
-fn check_all(propose: Propose, language: &str, pattern: &str, input: &str, known: &[(&str, Verdict)], wanted: &[&str]) {
+pub(super) fn check_all(
+    propose: Propose,
+    language: &str,
+    pattern: &str,
+    input: &str,
+    known: &[(&str, Verdict)],
+    wanted: &[&str],
+) {
     let syntax = Arc::new(Syntax::new(Language::load(&[language]).unwrap().grammar));
     let parsed = syntax.parse(input.as_bytes());
     let mut examples = Examples::new(syntax.clone());

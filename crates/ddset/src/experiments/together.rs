@@ -50,17 +50,19 @@ pub(super) fn with_the_name(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
         let is_partner = |&above: &NodeId| tree.rule(above) == Some(rule) && !tree.contains(above, node);
         let partner = mentions(leaf).find_map(|mention| tree.ancestors(mention).find(is_partner));
         let forms: Texts = scene.kit.forms(root).iter().map(|form| form.text(scene.filling).to_vec()).collect();
-        let mut texts = Vec::new();
-        for form in varied(forms, Vec::clone, rng) {
+        let (mut alone, mut both, mut forms) = (Vec::new(), Vec::new(), varied(forms, Vec::clone, rng));
+        // A form with one name is about that name.
+        forms.sort_by_cached_key(|form| names_in(scene, form).len());
+        for form in forms {
             let places = names_in(scene, &form);
             for chosen in 0..places.len().min(PLACES) {
                 let [own, other] =
                     [&b""[..], b"x"].map(|suffix| named(&form, &places, chosen, tree.text_of(leaf), suffix));
-                texts.push(scene.with(node, &own));
-                texts.extend(partner.map(|partner| scene.with_each(vec![(node, own), (partner, other)])));
+                alone.push(scene.with(node, &own));
+                both.extend(partner.map(|partner| scene.with_each(vec![(node, own), (partner, other)])));
             }
         }
-        lists.push(texts);
+        lists.extend([alone, both]);
     }
     in_turns(lists)
 }

@@ -228,6 +228,10 @@ pub(super) fn best_expression(examples: &Examples, fills: &[Fill]) -> Option<Str
     for class in classes(fills) {
         shapes.extend([Shape::Has(class.clone()), Shape::StartsWith(class.clone()), Shape::Only(class)]);
     }
+    // Zero is a special case in many programs, whatever its sign, its decimals and its unit.
+    if fills.iter().all(|(text, _)| text.iter().any(u8::is_ascii_digit)) {
+        shapes.insert(Shape::Only(Class::new("[^1-9]", |byte| !(b'1'..=b'9').contains(byte))));
+    }
     for _ in 0..MAX_ALTERNATIVES {
         let mut words: Vec<&str> =
             left.iter().filter(|(_, loss)| *loss > 0.0).filter_map(|(text, _)| text.to_str().ok()).collect();

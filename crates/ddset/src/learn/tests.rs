@@ -114,3 +114,11 @@ fn what_the_passing_words_have_in_common_is_an_exception() {
     assert!(hypothesis.text.contains("except"), "{}", hypothesis.text);
     assert_eq!(hypothesis.covered, examples.failing);
 }
+
+#[test]
+fn zero_is_found_in_all_its_spellings() {
+    let failing = ["0", "-0", "0.0", "-0.00", "0e0", "0.000E+0"];
+    let (examples, hypothesis) = learnt("json", &failing, &["1", "10", "0.5", "-7", "0.01", "200.0", "3e0", "[]"]);
+    assert!(hypothesis.text.contains("/[^1-9]+/"), "{}", hypothesis.text);
+    assert_eq!(hypothesis.covered, examples.failing);
+}
