@@ -17,6 +17,8 @@ const TRIED: usize = 3;
 const LEAST_PASSING: usize = 5;
 /// Each side of a comparison must have so many different amounts in failing examples.
 const LEAST_AMOUNTS: usize = 4;
+/// Lists grow by one item at a time, so they show fewer.
+const LEAST_COUNTS: usize = 2;
 
 /// All that could be said of two holes, which are named by their indices.
 fn conditions_on(left: usize, right: usize) -> Vec<Condition<usize>> {
@@ -70,7 +72,8 @@ pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
             let Example { parsed, names, .. } = row.example;
             relation.amount(measure, &scorer.examples.syntax, parsed, names, node_of(&link, row)?)
         };
-        rows.iter().filter(|row| row.example.fails).filter_map(amount).collect::<FxHashSet<_>>().len() >= LEAST_AMOUNTS
+        let least = if measure == Measure::Count { LEAST_COUNTS } else { LEAST_AMOUNTS };
+        rows.iter().filter(|row| row.example.fails).filter_map(amount).collect::<FxHashSet<_>>().len() >= least
     };
     let at_stake: f64 = rows.iter().map(|row| row.loss.max(0.0)).sum();
     let mut promising = Vec::new();

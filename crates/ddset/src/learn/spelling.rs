@@ -11,6 +11,8 @@ use crate::examples::Examples;
 
 /// A limit must admit so many different failing words, and refuse as many passing ones.
 const LEAST_WORDS: usize = 2;
+/// Fewer passing words are excepted one by one, each at the price of a word.
+const LEAST_EXCEPTED: usize = 6;
 /// For each failing word that it refuses, it must admit so many.
 const KEPT_PER_LOST: usize = 5;
 
@@ -57,7 +59,10 @@ pub(super) fn limits(examples: &Examples, rows: &[Row]) -> Vec<Kind> {
 pub(super) fn exception(examples: &Examples, rows: &[Row]) -> Option<Kind> {
     let fills: Vec<Fill> =
         rows.iter().filter_map(|row| Some((row.example.text_of(row.way.marked().next()?), -row.loss))).collect();
-    like(examples, &fills).map(Kind::Like)
+    let passing = || fills.iter().filter(|(_, loss)| *loss > 0.0).map(|(text, _)| *text);
+    let is_no_list =
+        |like: &Like| passing().filter(|text| like.admits(text)).collect::<IndexSet<_>>().len() >= LEAST_EXCEPTED;
+    like(examples, &fills).filter(is_no_list).map(Kind::Like)
 }
 
 /// An expression for the text of a comment.

@@ -35,11 +35,18 @@ fn equal_constructs(examples: &Examples, id: ExampleId, within: Range<usize>) ->
         };
         // Of the rules in a chain, the highest that most of the places share says most, and the lowest least. A rule such
         // as `identifier` is lower than its token would be, since it also takes the keywords that may be names.
+        // One that takes numbers is no such rule.
         let mut shared =
             chain.iter().filter(|(label, nodes)| matches!(label, Label::Rule(_)) && nodes.len() == most(false));
         groups.extend(shared.next().map(|(_, nodes)| nodes.clone()));
+        let lowest_rule =
+            chain.iter().rfind(|(label, nodes)| matches!(label, Label::Rule(_)) && nodes.len() == most(false));
+        let takes_numbers =
+            |(label, _): &(Label, _)| label.rule().is_some_and(|rule| examples.syntax.grammar.accepts(rule, b"1"));
         let lowest = if most(true) > most(false) {
             chain.iter().find(|(_, nodes)| nodes.len() == most(true))
+        } else if lowest_rule.is_some_and(takes_numbers) {
+            chain.iter().rfind(|(_, nodes)| nodes.len() == most(true))
         } else {
             shared.next_back()
         };

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use ddset_grammar::Tree;
 use rustc_hash::FxHashMap;
 
 use crate::examples::{Example, Examples, Label};
@@ -12,7 +13,8 @@ const PER_WORD: f64 = 0.85;
 const LEAST: f64 = 0.6;
 /// A passing text of the user's own is the likeliest to be met again.
 const USERS_OWN: f64 = 4.0;
-/// A passing text that is shorter than the reduced input is a part of countless others.
+/// A passing text that is shorter than the reduced input is a part of countless others, and so is one that only
+/// has other names.
 const SHORTER: f64 = 12.0;
 /// What is left of the weight of a text that few people would write, such as one with a keyword for a name.
 const EXOTIC: f64 = 0.2;
@@ -52,6 +54,17 @@ fn shape(examples: &Examples, example: &Example) -> u64 {
     hasher.finish()
 }
 
+/// Whether an example is the reduced input with other names, none of which means anything to the subject.
+fn is_renamed_input(examples: &Examples, example: &Example) -> bool {
+    let (own, input) = (&example.parsed, &examples.all[0].parsed);
+    let count = input.words_of(Tree::ROOT).len();
+    let is_kept_or_renamed = |position: usize| {
+        let (old, new) = (input.word(position), own.word(position));
+        old == new || examples.is_placeholder(old) && examples.is_placeholder(new)
+    };
+    own.words_of(Tree::ROOT).len() == count && (0..count).all(is_kept_or_renamed)
+}
+
 /// The weight of each example. The first is the reduced input.
 pub(super) fn weights(examples: &Examples) -> Vec<f64> {
     let shapes: Vec<u64> = examples.all.iter().map(|example| shape(examples, example)).collect();
@@ -64,7 +77,7 @@ pub(super) fn weights(examples: &Examples) -> Vec<f64> {
     for (example, shape) in examples.all.iter().zip(shapes) {
         let further_words = words(example) - words(&examples.all[0]);
         let is_users = example.origin.is_private && example.origin.parent.is_none();
-        let alone = if !example.fails && further_words < 0.0 {
+        let alone = if !example.fails && (further_words < 0.0 || is_renamed_input(examples, example)) {
             SHORTER
         } else if !example.fails && is_users {
             USERS_OWN
