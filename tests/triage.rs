@@ -65,10 +65,14 @@ fn known_bugs_are_set_aside() {
 fn a_stopped_run_goes_on_where_it_was() {
     let (whole, parted) = (calculator(), calculator());
     whole.run(&format!("{TRIAGE} --jobs 1"), 0);
+    parted.script("test.sh", &format!(r#"cksum <"$1" >>"$HERE/texts"; {TEST}"#));
     parted.run(&format!("{TRIAGE} --jobs 1 --max-tests 60"), 0).says("pending");
+    let earlier = parted.read("texts");
+    parted.write("texts", "");
     parted.run(&format!("{TRIAGE} --jobs 1 --resume"), 0);
     assert_eq!(groups(&parted), groups(&whole));
-    assert!(parted.calls() < whole.calls() + 20, "{} against {}", parted.calls(), whole.calls());
+    let repeats = parted.read("texts").lines().filter(|text| earlier.lines().any(|known| known == *text)).count();
+    assert!(repeats < 20, "{repeats} of {} runs were repeated", earlier.lines().count());
 }
 
 #[test]

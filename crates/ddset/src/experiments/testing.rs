@@ -32,7 +32,8 @@ pub(super) fn check_all(
     let mut examples = Examples::new(syntax.clone());
     examples.add(parsed.clone(), true, Origin::default());
     for &(text, verdict) in known {
-        let origin = Origin { parent: Some(0), is_private: verdict == Verdict::Pass, is_input: false };
+        let is_private = verdict == Verdict::Pass;
+        let origin = Origin { parent: (!is_private).then_some(0), is_private, is_input: false };
         match verdict {
             Verdict::Invalid => examples.add_rejected(&syntax.parse(text.as_bytes()), origin),
             _ => _ = examples.add(syntax.parse(text.as_bytes()), verdict == Verdict::Fail, origin),

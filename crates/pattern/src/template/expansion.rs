@@ -165,7 +165,12 @@ pub fn rule_of(syntax: &Syntax, family: &Family, set: SetId) -> Option<RuleId> {
     }
     (0..TRIES).find_map(|attempt| {
         let text = Expander::new(syntax, family, attempt).set(set).filter(|text| text.len() <= MAX_JUDGED_BYTES)?;
-        let rules: Vec<RuleId> = rules_with(syntax, &text).collect();
+        let mut rules: Vec<RuleId> = rules_with(syntax, &text).collect();
+        // A keyword could also be the inside of a string, which is not what its writer means.
+        if rules.iter().any(|&rule| syntax.is_keyword(rule)) {
+            let is_code = |rule: RuleId| !grammar.is_token(rule) && grammar.accepts_outside_modes(rule, &text);
+            rules.retain(|&rule| syntax.is_keyword(rule) || is_code(rule));
+        }
         let is_innermost = |&rule: &RuleId| {
             grammar.is_token(rule)
                 || rules.iter().all(|inner| *inner == rule || !grammar.stand_ins(grammar.body(rule)).contains(inner))

@@ -53,6 +53,12 @@ fn a_part_can_be_tied_to_the_rule_that_it_is_read_as() {
 }
 
 #[test]
+fn a_keyword_alone_is_that_keyword() {
+    check("python", "pass", &["def f():\n  pass\n"], &["f'pass'\n", "passed\n"]);
+    check("c", "volatile", &["int *volatile a;"], &["int *const a;"]);
+}
+
+#[test]
 fn limits_narrow_a_hole() {
     check("json", "[<NUMBER 3 to 7>]", &["[3]", "[7]"], &["[8]", "[-3]"]);
     check("json", "<STRING /\".*,\"/>", &["[\"a,\"]"], &["\",a\""]);

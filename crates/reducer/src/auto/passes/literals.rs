@@ -184,7 +184,17 @@ mod tests {
 
     #[test]
     fn a_comment_keeps_its_marks() {
-        check("comment-text", "/*a b*/ 1;", expect![[r#""#]]);
+        check(
+            "comment-text",
+            "/*a b*/ 1;",
+            expect![[r#"
+            /**/ 1;
+            /* b*/ 1;
+            /*a*/ 1;
+            /*ab*/ 1;
+            /*a */ 1;
+        "#]],
+        );
     }
 
     #[test]
