@@ -46,6 +46,7 @@ pub(super) fn in_the_original(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
     let (syntax, own) = (scene.syntax(), scene.parsed.text().trim_ascii());
     let mut hosts: Vec<_> =
         scene.examples.all.iter().filter(|one| one.origin.is_private && one.origin.parent.is_none()).collect();
+    // The steps of a reduction come in all sizes. One of middling size has its surroundings still, and is quick to run.
     hosts.sort_by_key(|host| host.text().len().abs_diff(SMALL_HOST_BYTES / 2));
     let matched = hosts.iter().find_map(|host| Some((&host.parsed, scene.family.find(syntax, &host.parsed)?)));
     let Some((host, found)) = matched else { return Vec::new() };
@@ -56,8 +57,9 @@ pub(super) fn in_the_original(scene: &Scene, _: &mut ChaCha8Rng) -> Texts {
         tree.ancestors(node).take_while(|&above| !tree.contains(above, other)).last().unwrap_or(node)
     };
     let (first, last) = (beside(first, last), beside(last, first));
-    let mut ranges = vec![host.extent(first).start..host.extent(last).end.max(host.extent(first).end)];
-    ranges.extend(tree.ancestors(first).map(|above| host.extent(above)));
+    let matched = host.extent(first).start..host.extent(last).end.max(host.extent(first).end);
+    let mut ranges: Vec<Range<usize>> =
+        std::iter::once(matched).chain(tree.ancestors(first).map(|above| host.extent(above))).collect();
     ranges.dedup();
     let put = |range: Range<usize>| {
         let end = range.start + host.text()[range.clone()].trim_ascii_end().len();
