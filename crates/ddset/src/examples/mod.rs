@@ -71,10 +71,19 @@ pub(crate) enum Label {
     },
     /// An item of a list, or text that does not parse.
     Group,
+    /// No node has this label. It stands for all that are operators.
+    Operator,
 }
 
-/// Where a construct stands: its slot, and the build of the construct that owns it.
-pub(crate) type Position = (Option<ExprId>, u64);
+/// Where a construct stands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Position {
+    slot: Option<ExprId>,
+    /// That of the construct that owns it.
+    build: u64,
+    /// For an operand, the rule of that construct and whether it comes first. That is the same for all operators.
+    pub(crate) side: Option<(Label, bool)>,
+}
 
 pub(crate) struct Subtree {
     pub(crate) label: Label,
@@ -85,6 +94,9 @@ pub(crate) struct Subtree {
     /// That of a leaf. Keywords are in lower case.
     pub(crate) word: Vec<u8>,
     pub(crate) word_count: usize,
+    pub(crate) is_operator: bool,
+    /// Its children are an operator and two operands.
+    pub(crate) is_infix: bool,
     pub(crate) parents: Vec<SubtreeId>,
     pub(crate) owners: Vec<SubtreeId>,
     /// The examples that have it.
@@ -147,7 +159,7 @@ impl Label {
 
     /// Whether it is a match of a rule or a word, as against a list or an item.
     pub(crate) fn is_construct(self) -> bool {
-        matches!(self, Self::Rule(_) | Self::Word { .. })
+        matches!(self, Self::Rule(_) | Self::Word { .. } | Self::Operator)
     }
 }
 
@@ -295,10 +307,14 @@ impl Examples {
     }
 
     pub(crate) fn position(&self, example: &Example, node: usize) -> Position {
-        (
-            self.subtree(example, node).slot,
-            example.nodes[node].owner.map_or(0, |owner| self.subtree(example, owner).build),
-        )
+        let owner = example.nodes[node].owner.unwrap_or(node);
+        self.position_in(self.subtree(example, owner), self.subtree(example, node))
+    }
+
+    pub(crate) fn position_in(&self, owner: &Subtree, part: &Subtree) -> Position {
+        let is_at = |index: usize| self.subtrees[owner.children[index]].slot == part.slot;
+        let side = (owner.is_infix && !is_at(1)).then(|| (owner.label, is_at(0)));
+        Position { slot: part.slot, build: owner.build, side }
     }
 
     /// Whether all that has this label is one word, as with a token or a rule such as `identifier`.
@@ -329,15 +345,15 @@ impl Examples {
     }
 
     /// The nodes on the way up from `inner` to `outer` that have fewer words than their owners.
-    pub(crate) fn way_up(&self, example: &Example, inner: usize, outer: usize) -> Vec<usize> {
-        let mut way = Vec::new();
-        let mut node = inner;
-        while let Some(owner) = example.nodes[node].owner.filter(|_| node != outer) {
-            if self.subtree(example, owner).word_count > self.subtree(example, node).word_count {
-                way.push(node);
-            }
-            node = owner;
-        }
-        way
+    pub(crate) fn way_up<'a>(
+        &'a self,
+        example: &'a Example,
+        inner: usize,
+        outer: usize,
+    ) -> impl Iterator<Item = usize> + 'a {
+        let words = |node: usize| self.subtree(example, node).word_count;
+        let way = std::iter::successors(Some(inner), |&node| example.nodes[node].owner);
+        way.take_while(move |&node| node != outer)
+            .filter(move |&node| example.nodes[node].owner.is_some_and(|owner| words(owner) > words(node)))
     }
 }

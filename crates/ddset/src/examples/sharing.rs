@@ -125,11 +125,18 @@ impl Adder<'_> {
     }
 
     fn new_subtree(&mut self, first_node: usize, content: Content) -> SubtreeId {
+        let is_operator =
+            content.0.is_construct() && self.examples.syntax.is_operator(self.parsed, self.nodes[first_node].id);
         let Examples { subtrees, by_label, by_content, .. } = &mut *self.examples;
         let id = subtrees.len();
         by_content.insert(content.clone(), id);
         let (label, slot, children, word) = content;
         by_label.entry(label).or_default().push(id);
+        if is_operator {
+            by_label.entry(Label::Operator).or_default().push(id);
+        }
+        let is_infix = matches!(children[..], [left, middle, right]
+            if subtrees[middle].is_operator && [left, right].iter().all(|&side| subtrees[side].label == label));
         let word_count = children
             .iter()
             .map(|&child| subtrees[child].word_count)
@@ -157,6 +164,8 @@ impl Adder<'_> {
             build,
             word,
             word_count,
+            is_operator,
+            is_infix,
             parents,
             owners,
             examples,

@@ -247,6 +247,12 @@ impl Agenda {
         }
     }
 
+    /// The share of all runs that the subject has rejected.
+    pub(crate) fn rejected_share(&self) -> f64 {
+        let sum = |part: fn(&Tally) -> f64| self.kinds.iter().map(part).sum::<f64>();
+        sum(|kind| kind.invalid) / (sum(|kind| kind.runs) + PRIOR_RUNS / 4.0)
+    }
+
     pub(crate) fn note_surprise(&mut self, ticket: Ticket, fails: bool) {
         let progress = self.series.entry(ticket.series).or_default();
         progress.tally.surprises += 1.0;

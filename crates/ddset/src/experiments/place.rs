@@ -1,6 +1,6 @@
 //! Keeps a part, and changes what is around it. `-a.b;` gives `-(a.b);`, `c[a.b];` and `if (-a.b);`.
 
-use ddset_grammar::{NodeId, is_word_byte};
+use ddset_grammar::{NodeId, RuleId, is_word_byte};
 use ddset_pattern::syntax::frames::{Frame, Root};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -14,10 +14,10 @@ const DEEPER_FRAMES: usize = 40;
 /// A fragment is moved within so many of the constructs around it.
 const MAX_LEVELS: usize = 6;
 
-/// The frames for the site that give a text for the place of `outer`, the plainest first.
-pub(super) fn frames_for(scene: &Scene, outer: NodeId, rng: &mut ChaCha8Rng) -> Vec<Frame> {
+/// The frames for a text of `rule` that give one for the place of `outer`, the plainest first.
+pub(super) fn frames_for(scene: &Scene, outer: NodeId, rule: RuleId, rng: &mut ChaCha8Rng) -> Vec<Frame> {
     let root = scene.constructs_at(outer).first().and_then(|&(outer, _)| Root::at(scene.syntax(), scene.parsed, outer));
-    let (Some(root), Some(&(_, rule))) = (root, scene.constructs().last()) else { return Vec::new() };
+    let Some(root) = root else { return Vec::new() };
     let mut frames = varied(scene.kit.between(root, rule).to_vec(), Frame::outline, rng);
     frames.sort_by_cached_key(|frame| (frame.depth() > 1 || frame.is_rare()).then(|| frame.outline().len()));
     frames
@@ -26,8 +26,8 @@ pub(super) fn frames_for(scene: &Scene, outer: NodeId, rng: &mut ChaCha8Rng) -> 
 /// The texts with each of those frames. Also says how many have one step.
 fn framed(scene: &Scene, outer: NodeId, rng: &mut ChaCha8Rng) -> Option<(Texts, usize)> {
     let (syntax, parsed) = (scene.syntax(), scene.parsed);
-    let (&(outer, _), &(kept, _)) = (scene.constructs_at(outer).first()?, scene.constructs().last()?);
-    let (frames, kept) = (frames_for(scene, outer, rng), parsed.lifted(kept));
+    let (&(outer, _), &(kept, rule)) = (scene.constructs_at(outer).first()?, scene.constructs().last()?);
+    let (frames, kept) = (frames_for(scene, outer, rule, rng), parsed.lifted(kept));
     let texts =
         frames.iter().map(|frame| frame.put(syntax, parsed.text(), parsed.extent(outer), &kept, scene.filling).text);
     Some((texts.collect(), frames.iter().filter(|frame| frame.depth() == 1 && !frame.is_rare()).count()))
@@ -70,7 +70,7 @@ pub(super) fn under_another_parent(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts
 /// A part may need a keyword of a construct further out, as `await` needs `async`. It goes into others that have that one.
 pub(super) fn beside_its_keywords(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let (parsed, tree, grammar) = (scene.parsed, &scene.parsed.tree, &scene.syntax().grammar);
-    let Some(&(kept, _)) = scene.constructs().last() else { return Vec::new() };
+    let Some(&(kept, rule)) = scene.constructs().last() else { return Vec::new() };
     let mut lists = Vec::new();
     for outer in around(scene).into_iter().skip(1) {
         let is_keyword = |&leaf: &NodeId| grammar.is_fixed(tree, leaf) && !tree.contains(scene.node, leaf);
@@ -80,7 +80,7 @@ pub(super) fn beside_its_keywords(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts 
         let put = |frame: &Frame| {
             frame.put(scene.syntax(), parsed.text(), parsed.extent(outer), &parsed.lifted(kept), scene.filling).text
         };
-        lists.push(frames_for(scene, outer, rng).iter().filter(has_it).take(FEW_FRAMES).map(put).collect());
+        lists.push(frames_for(scene, outer, rule, rng).iter().filter(has_it).take(FEW_FRAMES).map(put).collect());
     }
     in_turns(lists)
 }

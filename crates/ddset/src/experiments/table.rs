@@ -5,8 +5,8 @@ use rand_chacha::ChaCha8Rng;
 use super::scene::{Scene, Texts};
 use super::sites::Scope::{self, Fragment, Needed, Once, Part, Tip};
 use super::{
-    afar, bound, claim, comment, cross, drop, fill, graft, grow, instead, place, rename, reorder, replace, spell,
-    together, token,
+    afar, bound, claim, comment, cross, drop, enclose, fill, graft, grow, instead, place, rename, reorder, replace,
+    shadow, spell, together, token,
 };
 
 /// Lists texts for one site, the most telling first. They need not be new or parse. A kind that draws at random is asked
@@ -52,34 +52,36 @@ const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source
     Kind { name, propose, scope, source, share, patience, sequel: None }
 }
 
-pub(super) const KINDS: [Kind; 29] = [
+pub(super) const KINDS: [Kind; 31] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 30.0, 60.0),
     kind("form", replace::form, Tip, Source::Example, 30.0, 200.0),
     kind("fill", fill::propose, Tip, Source::Example, 1.0, 4.0),
     kind("parent", place::under_another_parent, Needed, Source::Example, 6.0, 50.0),
-    kind("wrap", place::wrapped, Needed, Source::Example, 4.0, 40.0),
+    kind("wrap", place::wrapped, Needed, Source::Example, 8.0, 40.0),
     kind("holder", place::beside_its_keywords, Needed, Source::Example, 4.0, 20.0),
     kind("move", place::moved, Fragment, Source::Example, 0.6, 10.0),
+    kind("enclose", enclose::propose, Needed, Source::Example, 8.0, 10.0),
     kind("grow", grow::propose, Part, Source::Example, 4.0, 10.0),
-    kind("instead", instead::propose, Needed, Source::Example, 4.0, 20.0),
+    kind("instead", instead::propose, Needed, Source::Example, 2.5, 20.0),
     kind("namesake", together::with_the_name, Needed, Source::Example, 5.0, 30.0),
     kind("in step", together::in_step, Needed, Source::Example, 3.0, 10.0),
-    kind("reorder", reorder::propose, Part, Source::Example, 2.0, 4.0),
+    kind("reorder", reorder::propose, Part, Source::Example, 4.0, 4.0),
     kind("spell", spell::propose, Part, Source::Example, 6.0, 25.0),
-    kind("cross", cross::propose, Fragment, Source::Runs, 2.0, 60.0),
+    kind("cross", cross::propose, Fragment, Source::Runs, 1.0, 40.0),
     kind("token", token::propose, Part, Source::Example, 6.0, 15.0),
     kind("bound", bound::one, Part, Source::Example, 3.0, 4.0).followed_by("bisect"),
     kind("bisect", bound::between, Part, Source::Runs, 3.0, 4.0).followed_by("bisect"),
     kind("compare", bound::all, Fragment, Source::Example, 0.5, 6.0),
     kind("rename", rename::propose, Part, Source::Example, 6.0, 4.0),
     kind("untie", rename::apart, Fragment, Source::Example, 6.0, 4.0),
+    kind("shadow", shadow::propose, Part, Source::Example, 10.0, 6.0),
     kind("word", rename::to_known_word, Part, Source::Example, 4.0, 15.0),
     kind("comment", comment::propose, Fragment, Source::Example, 4.0, 30.0),
     kind("borrow", graft::borrowed, Tip, Source::Material, 2.0, 6.0),
     kind("graft", graft::grafted, Fragment, Source::Material, 0.6, 10.0),
     kind("original", graft::in_the_original, Fragment, Source::Material, 8.0, 4.0),
-    kind("claim", claim::propose, Once, Source::Pattern, 2.0, 30.0),
+    kind("claim", claim::propose, Once, Source::Pattern, 3.0, 30.0),
     kind("survey", afar::form, Once, Source::Grammar, 1.0, 60.0),
     kind("afar", afar::sentence, Once, Source::Grammar, 0.3, 10.0),
 ];

@@ -15,7 +15,7 @@ const PLACES: usize = 2;
 const LEVELS: usize = 3;
 
 /// The places of the made-up names in a form.
-fn names_in(scene: &Scene, form: &[u8]) -> Vec<Range<usize>> {
+pub(super) fn names_in(scene: &Scene, form: &[u8]) -> Vec<Range<usize>> {
     let (mut places, mut start) = (Vec::new(), 0);
     for word in form.split(|&byte| !is_word_byte(byte)) {
         places.extend(scene.examples.is_made_up(word).then_some(start..start + word.len()));
@@ -70,6 +70,7 @@ pub(super) fn with_the_name(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
 /// Puts the site under another parent, and with it all that stand in such a place.
 pub(super) fn in_step(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let (parsed, tree) = (scene.parsed, &scene.parsed.tree);
+    let Some(&(_, rule)) = scene.constructs().last() else { return Vec::new() };
     let is_alike =
         |&other: &NodeId| tree.slot(other) == tree.slot(scene.node) && tree.rule(other) == tree.rule(scene.node);
     let parts: Vec<NodeId> = tree.nodes().filter(is_alike).collect();
@@ -81,7 +82,7 @@ pub(super) fn in_step(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
         pairs.sort();
         pairs.dedup_by(|later, earlier| tree.contains(earlier.0, later.0));
         let mut texts = Vec::new();
-        for frame in frames_for(scene, outer, rng).iter().filter(|_| pairs.len() > 1) {
+        for frame in frames_for(scene, outer, rule, rng).iter().filter(|_| pairs.len() > 1) {
             let mut text = parsed.text().to_vec();
             for &(own, part) in pairs.iter().rev() {
                 text = frame.put(scene.syntax(), &text, parsed.extent(own), &parsed.lifted(part), scene.filling).text;

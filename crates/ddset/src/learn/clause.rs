@@ -12,6 +12,8 @@ use crate::examples::{ExampleId, Examples};
 const CONDITION: usize = 30;
 /// A word before a fragment says less about a cause than a construct around it, so it counts as longer.
 pub(super) const NEIGHBOUR: usize = 70;
+/// Beside other fragments, one word that may stand anywhere says little about a cause, so it counts as so much longer.
+const LONE_WORD: usize = 28;
 /// That two holes have the same words is said by their names alone.
 const EQUALITY: usize = 6;
 
@@ -82,6 +84,10 @@ impl Fragment {
 }
 
 impl Clause {
+    pub(super) fn of(term: Term) -> Self {
+        Self { fragments: vec![Fragment::anywhere(term)], conditions: Vec::new() }
+    }
+
     /// All that is true of an example: its whole tree, and which of its parts are equal.
     pub(super) fn exact(examples: &Examples, id: ExampleId) -> Self {
         let conditions = ties(examples, id, 0..examples.all[id].nodes.len(), 0);
@@ -100,7 +106,10 @@ impl Clause {
             (Measure::Words, _) => CONDITION,
             _ => 2 * CONDITION,
         };
-        self.fragments.iter().map(Fragment::length).sum::<usize>() + self.conditions.iter().map(length).sum::<usize>()
+        let is_lone_word = |fragment: &&Fragment| self.fragments.len() > 1 && fragment.term.is_one_part();
+        self.fragments.iter().filter(is_lone_word).count() * LONE_WORD
+            + self.fragments.iter().map(Fragment::length).sum::<usize>()
+            + self.conditions.iter().map(length).sum::<usize>()
     }
 
     /// The length beside other clauses. A term that is among `written` takes only a name, and the others are added.
@@ -141,6 +150,11 @@ impl Clause {
     pub(super) fn anywhere(&self) -> Self {
         let free = |fragment: &Fragment| Fragment { not_in: Vec::new(), not_inside: Vec::new(), ..fragment.clone() };
         Self { fragments: self.fragments.iter().map(free).collect(), ..self.clone() }
+    }
+
+    /// Then a wider clause may match less, since a comment that was inside a fragment is not inside a part of it.
+    pub(super) fn has_comment(&self) -> bool {
+        self.fragments.iter().any(|fragment| !fragment.comments.is_empty())
     }
 
     pub(super) fn at(&self, path: &[usize]) -> &Term {

@@ -42,7 +42,7 @@ fn conditions_on(left: usize, right: usize) -> Vec<Condition<usize>> {
 /// Adds the condition that improves the score most, if any does.
 pub(super) fn add_condition(scorer: &Scorer, fit: &mut Fit) {
     let mut paths: Vec<Path> = fit.clause.paths();
-    paths.retain(|path| fit.clause.at(path).is_hole());
+    paths.retain(|path| fit.clause.at(path).is_hole() && fit.clause.at(path).label != Label::Operator);
     paths.sort_by_key(|path| {
         (fit.clause.at(path).link.is_none(), !scorer.examples.is_one_word(fit.clause.at(path).label))
     });

@@ -5,11 +5,11 @@ use indexmap::IndexMap;
 use super::clause::{Clause, Fragment, Path};
 use super::misfits::misfits;
 use super::reusing::with_known_parts;
-use super::score::{Fit, Scorer, UNEXPLAINED};
+use super::score::{Fit, Scorer};
 use super::term::{Depth, Kind, Parent, Term};
 use super::ties::{is_tied, ties};
 use super::widening::{drop_needless, improve};
-use super::{comparing, joining, narrowing};
+use super::{aligning, comparing, joining, narrowing};
 use crate::examples::{ExampleId, Examples};
 
 /// A clause that starts from a larger or deeper tree would take too long to shorten.
@@ -17,6 +17,10 @@ const MAX_NODES: usize = 2500;
 const MAX_DEPTH: usize = 120;
 /// An example that a clause nearly matches differs in one place, and in those around it. So many are tried.
 const PLACES: usize = 4;
+/// What a change further out must gain in the score over one further in.
+const WORTH_OF_NEARNESS: f64 = 100.0;
+/// After so many failing examples that have too little in common with a clause, the others are left to further moves.
+const MAX_MISFITS: usize = 12;
 /// Fewer of one construct are told by fragments.
 const LEAST_COUNT: usize = 7;
 /// So many of the most frequent constructs are tried as the one that is counted.
@@ -64,7 +68,9 @@ fn counting_clauses(scorer: &Scorer, id: ExampleId) -> Vec<Clause> {
 /// The best clause that is found from all that is true of one example. A bold one also gives up parts that have reasons, if
 /// that explains enough.
 pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_bold: bool) -> Option<Fit> {
-    let mut starts: Vec<Fit> = counting_clauses(scorer, id).into_iter().map(|clause| scorer.fit(clause)).collect();
+    // A text that has not been reduced has many of everything.
+    let counting = counting_clauses(scorer, id).into_iter().filter(|_| !scorer.examples.all[id].origin.is_private);
+    let mut starts: Vec<Fit> = counting.map(|clause| scorer.fit(clause)).collect();
     if is_small(scorer.examples, id) {
         let mut itself = scorer.examples.none();
         itself.insert(id);
@@ -103,6 +109,37 @@ pub(super) fn new_clause(scorer: &Scorer, id: ExampleId, is_thorough: bool, is_b
     starts.into_iter().min_by(|one, other| one.score.total_cmp(&other.score))
 }
 
+/// The best clause that is found from what an example has in common with the other failing ones. Where either of two parts
+/// would exclude the passing examples, that leaves the one which the failing ones share.
+pub(super) fn common_clause(scorer: &Scorer, id: ExampleId) -> Option<Fit> {
+    let examples = scorer.examples;
+    let mut fit = is_small(examples, id).then(|| scorer.fit(Clause::exact(examples, id)))?;
+    let mut misfits = 0;
+    for other in examples.by_size(examples.failing.ones()) {
+        let is_over = misfits >= MAX_MISFITS && !examples.all[other].origin.is_private || (scorer.must_stop)();
+        if fit.covered.contains(other) || is_over && !examples.inputs.contains(other) {
+            continue;
+        }
+        let wider = aligning::common(scorer.matcher, &fit.clause, other).map(|wider| scorer.wider(wider, &fit.covered));
+        match wider.filter(|wider| scorer.split(&wider.covered).score(0) < scorer.split(&fit.covered).score(0)) {
+            Some(wider) => fit = wider,
+            None => misfits += 1,
+        }
+    }
+    let fits = [false, true].map(|from_the_end| drop_needless(scorer, &fit, &[], None, from_the_end));
+    fits.into_iter().min_by(|one, other| one.score.total_cmp(&other.score))
+}
+
+/// The clause without all that the example lacks, and with the exceptions that it then needs.
+pub(super) fn shared_with(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit> {
+    let clause = aligning::common(scorer.matcher, &fit.clause, id)?.with_links_on_holes();
+    let mut wider = scorer.wider(clause, &fit.covered);
+    if wider.score >= fit.score && scorer.examples.inputs.contains(id) {
+        narrowing::narrow(scorer, &mut wider);
+    }
+    wider.covered.contains(id).then_some(wider)
+}
+
 /// The term with the constructs as wrappers that lie between `node` and a match of it below.
 fn with_wrappers(scorer: &Scorer, term: &Term, id: ExampleId, node: usize) -> Option<Term> {
     let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
@@ -113,7 +150,7 @@ fn with_wrappers(scorer: &Scorer, term: &Term, id: ExampleId, node: usize) -> Op
     let matched = scorer.matcher.matched(inner);
     let below =
         (node + 1..example.nodes[node].end).filter(|&below| matched.bits.contains(example.nodes[below].subtree));
-    let way = below.map(|below| examples.way_up(example, below, node)).min_by_key(Vec::len)?;
+    let way = below.map(|below| examples.way_up(example, below, node).collect::<Vec<_>>()).min_by_key(Vec::len)?;
     let position = |&step: &usize| examples.position(example, step);
     let depth = match depth {
         Depth::AllBut(mut parents) => {
@@ -160,7 +197,7 @@ fn with_alternative(scorer: &Scorer, fit: &Fit, path: &[usize], id: ExampleId, n
     let (examples, example) = (scorer.examples, &scorer.examples.all[id]);
     let term = fit.clause.at(path);
     // A link of the old alternative passes to the word in the new one that the example has elsewhere too.
-    let own = Clause { fragments: vec![Fragment::anywhere(term.clone())], conditions: Vec::new() };
+    let own = Clause::of(term.clone());
     let inside = node..example.nodes[node].end;
     let is_repeated = |below: &usize| {
         let is_twin = |other: usize| {
@@ -217,7 +254,7 @@ pub(super) fn stretched(scorer: &Scorer, fit: &Fit, id: ExampleId) -> Option<Fit
         // A change further out keeps less of what is known, and is short for that very reason.
         let to_beat = best
             .as_ref()
-            .map_or(f64::MAX, |best| if best.score < fit.score { best.score - 2.0 * UNEXPLAINED } else { best.score });
+            .map_or(f64::MAX, |best| if best.score < fit.score { best.score - WORTH_OF_NEARNESS } else { best.score });
         best = own.filter(|own| own.score < to_beat).or(best);
     }
     best

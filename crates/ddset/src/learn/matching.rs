@@ -40,6 +40,8 @@ pub(super) struct Matcher<'a> {
     pub(super) examples: &'a Examples,
     /// How much each of them counts.
     pub(super) weights: Vec<f64>,
+    /// Their sum for the failing examples, and for the passing ones.
+    pub(super) total_weights: (f64, f64),
     known: RefCell<FxHashMap<u64, Rc<Matched>>>,
     /// How many subtrees and nodes have been looked at. It bounds the search, and does not depend on the machine.
     pub(super) work: Cell<usize>,
@@ -83,7 +85,10 @@ fn fits_list(items: &[SubtreeId], parts: &[Rc<Matched>], open: &[bool]) -> bool 
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(examples: &'a Examples) -> Self {
-        Self { examples, weights: weights(examples), known: RefCell::default(), work: Cell::new(0) }
+        let weights = weights(examples);
+        let sum = |ids: &FixedBitSet| ids.ones().map(|id| weights[id]).sum();
+        let total_weights = (sum(&examples.failing), sum(&examples.passing));
+        Self { examples, weights, total_weights, known: RefCell::default(), work: Cell::new(0) }
     }
 
     pub(super) fn spend(&self, work: usize) {
@@ -157,7 +162,7 @@ impl<'a> Matcher<'a> {
             let below = &subtrees[member];
             self.spend(below.owners.len());
             for &owner in &below.owners {
-                let is_allowed = depth.allows((below.slot, subtrees[owner].build));
+                let is_allowed = depth.allows(self.examples.position_in(&subtrees[owner], below));
                 if (is_allowed || subtrees[owner].word_count == below.word_count) && !found.bits.put(owner) {
                     found.members.push(owner);
                 }
@@ -218,18 +223,18 @@ impl Finder<'_> {
         let end = if fragment.is_whole { 1 } else { example.nodes.len() };
         let mut hits: Vec<usize> =
             (0..end).filter(|&node| matched.bits.contains(example.nodes[node].subtree)).collect();
-        if !fragment.not_in.is_empty() || !fragment.not_inside.is_empty() {
+        let is_in = |parents: &[Parent], node: usize| Parent::is_among(parents, examples.position(example, node));
+        if !fragment.not_in.is_empty() {
             hits.retain(|&hit| {
-                let way = examples.way_up(example, hit, 0);
-                let is_in =
-                    |parents: &[Parent], &node: &usize| Parent::is_among(parents, examples.position(example, node));
-                !way.first().is_some_and(|node| is_in(&fragment.not_in, node))
-                    && !way.iter().any(|node| is_in(&fragment.not_inside, node))
+                !examples.way_up(example, hit, 0).next().is_some_and(|node| is_in(&fragment.not_in, node))
             });
         }
-        hits.retain(|&hit| {
-            !fragment.not_after.iter().any(|word| word == example.parsed.word_before(example.nodes[hit].id))
-        });
+        if !fragment.not_inside.is_empty() {
+            hits.retain(|&hit| !examples.way_up(example, hit, 0).any(|node| is_in(&fragment.not_inside, node)));
+        }
+        for word in &fragment.not_after {
+            hits.retain(|&hit| word != example.parsed.word_before(example.nodes[hit].id));
+        }
         for comment in &fragment.comments {
             let candidates = comment.candidates(&example.parsed);
             hits.retain(|&hit| comment.find(&example.parsed, &candidates, example.nodes[hit].id).is_some());
@@ -328,7 +333,7 @@ impl Finder<'_> {
         let is_free = matches!(depth, Depth::AllBut(parents) if parents.is_empty());
         let mut nodes: Vec<usize> = (top..example.nodes[top].end).collect();
         nodes.retain(|&node| matched.bits.contains(example.nodes[node].subtree));
-        nodes.retain(|&node| is_free || examples.way_up(example, node, top).into_iter().all(is_allowed));
+        nodes.retain(|&node| is_free || examples.way_up(example, node, top).all(is_allowed));
         nodes
     }
 }

@@ -54,7 +54,7 @@ impl Finder<'_> {
                 for below in (node..example.nodes[node].end).take(MAX_NODES) {
                     let is_allowed = |step: usize| depth.allows(examples.position(example, step));
                     if examples.subtree(example, below).label.is_construct()
-                        && examples.way_up(example, below, node).into_iter().all(is_allowed)
+                        && examples.way_up(example, below, node).all(is_allowed)
                     {
                         self.part(term, 0, below);
                     }

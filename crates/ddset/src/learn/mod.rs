@@ -4,6 +4,7 @@
 //! Then it makes the moves that improve the score. For a failing example that is left, it widens the nearest clause, or
 //! adds one.
 
+mod aligning;
 mod clause;
 mod comparing;
 mod covering;
@@ -13,6 +14,7 @@ mod matching;
 mod misfits;
 mod narrowing;
 mod parts;
+mod prices;
 mod reusing;
 mod rows;
 mod score;
@@ -36,7 +38,8 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::clause::Clause;
 use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles, shared_words};
-use self::score::{AT_FIRST, FINAL, Fit, Prices, Scorer};
+use self::prices::{AT_FIRST, FINAL, Prices, Split};
+use self::score::{Fit, Scorer};
 use self::term::Term;
 use self::writing::Detail;
 use crate::examples::{ExampleId, Examples, Label};
@@ -61,21 +64,43 @@ pub(crate) struct Hypothesis {
     pub(crate) covered: FixedBitSet,
     /// How often it has been learnt.
     rounds: usize,
-    /// The weight of the examples that it got wrong when it was learnt.
-    errors: f64,
+    /// It was learnt by a [wary](Learner::is_wary) learner.
+    is_wary: bool,
 }
 
 impl Hypothesis {
-    /// The text is what counts, and it may match a little more or less than the clauses do. Then it may be better with
-    /// more detail.
-    fn written(matcher: &Matcher, clauses: &[Clause]) -> Vec<(f64, Self)> {
+    /// The one whose text has the best score. Matching a text is slow, so those that cannot win are not written.
+    fn best_written(matcher: &Matcher, found: Vec<Vec<Clause>>, is_stopped: &dyn Fn() -> bool) -> Self {
         let examples = matcher.examples;
-        let (syntax, mut own) = (&examples.syntax, examples.none());
-        for clause in clauses {
-            own.extend(matcher.covered(clause, &(&examples.failing | &examples.passing)));
+        let mut scored = Vec::new();
+        for clauses in found {
+            let (mut own, mut sets) = (examples.none(), FxHashSet::default());
+            for clause in &clauses {
+                own.extend(matcher.covered(clause, &(&examples.failing | &examples.passing)));
+            }
+            let length: usize = clauses.iter().map(|clause| clause.length_beside(&mut sets)).sum();
+            scored.push((Split::new(matcher, &own, FINAL).score(length), clauses, length, own));
         }
-        let mut sets = FxHashSet::default();
-        let length: usize = clauses.iter().map(|clause| clause.length_beside(&mut sets)).sum();
+        scored.sort_by(|one, other| one.0.total_cmp(&other.0));
+        scored.dedup_by_key(|(score, ..)| *score);
+        let mut best = (f64::MAX, Self::default());
+        for (score, clauses, length, own) in scored {
+            if score >= best.0 || is_stopped() {
+                break;
+            }
+            for written in Self::written(matcher, &clauses, length, &own) {
+                if written.0 < best.0 {
+                    best = written;
+                }
+            }
+        }
+        best.1
+    }
+
+    /// The text is what counts, and it may match a little more or less than the clauses do, which is `own`. Then it may be
+    /// better with more detail.
+    fn written(matcher: &Matcher, clauses: &[Clause], length: usize, own: &FixedBitSet) -> Vec<(f64, Self)> {
+        let (examples, syntax) = (matcher.examples, &matcher.examples.syntax);
         let (mut written, mut texts) = (Vec::new(), FxHashSet::default());
         for (names_roles, names_gaps) in [(false, false), (true, false), (true, true)] {
             let family = writing::family(examples, clauses, Detail { names_gaps, names_roles });
@@ -87,8 +112,8 @@ impl Hypothesis {
             let length = length.max(BYTE * text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() / 2);
             let mut hypothesis = Self { clauses: clauses.to_vec(), text, family, ..Self::default() };
             hypothesis.update(examples);
-            let is_faithful = hypothesis.covered == own;
-            written.push((score::score(matcher, length, &hypothesis.covered, FINAL), hypothesis));
+            let is_faithful = hypothesis.covered == *own;
+            written.push((Split::new(matcher, &hypothesis.covered, FINAL).score(length), hypothesis));
             if is_faithful {
                 break;
             }
@@ -110,6 +135,9 @@ pub(crate) struct Learner<'a> {
     pub(crate) examples: &'a Examples,
     /// The test may fail for several bugs, so only an input gets a clause that shares no part with the others.
     pub(crate) is_strict: bool,
+    /// The subject rejects most changes, so that hardly any part has a passing example, whether it is needed or not. Then a
+    /// part stays until a failing example lacks it.
+    pub(crate) is_wary: bool,
     /// How many times the usual work it may do.
     pub(crate) patience: usize,
     /// Says that the job has been stopped.
@@ -124,6 +152,8 @@ enum Start {
     Modest,
     /// It is widened first.
     Bold,
+    /// It starts as what the failing examples have in common.
+    Common,
 }
 
 /// A pattern in the making.
@@ -132,21 +162,25 @@ struct Draft<'a> {
     must_stop: &'a dyn Fn() -> bool,
     prices: Prices,
     is_bold: bool,
+    is_wary: bool,
     fits: Vec<Fit>,
 }
 
 impl Learner<'_> {
     /// The best of going on from `earlier`, and of new starts from the example `seed`.
     pub(crate) fn learn(&self, seed: ExampleId, earlier: &Hypothesis) -> Hypothesis {
-        let mut matcher = Matcher::new(self.examples);
-        let trust = weights::trust(earlier.errors);
-        matcher.weights.iter_mut().for_each(|weight| *weight *= trust);
+        let matcher = Matcher::new(self.examples);
         let mut found = Vec::new();
         // What is better than the earlier pattern is kept, so the new starts can take turns.
-        let turn = [Start::Bold, Start::Modest][earlier.rounds % 2];
-        let starts: &[Start] =
-            if self.patience > 1 { &[Start::Earlier, Start::Modest, Start::Bold] } else { &[Start::Earlier, turn] };
-        for &start in starts {
+        let new_starts: &[Start] = match (self.is_wary, self.patience > 1, earlier.rounds % 3) {
+            (true, ..) => &[Start::Common],
+            (_, true, _) => &[Start::Common, Start::Modest, Start::Bold],
+            (.., 0) => &[Start::Bold],
+            (.., 1) => &[Start::Modest],
+            _ => &[Start::Common],
+        };
+        let known = if earlier.is_wary == self.is_wary { &earlier.clauses[..] } else { &[] };
+        for &start in [Start::Earlier].iter().chain(new_starts) {
             let end = Cell::new(matcher.work.get() + self.patience * MAX_WORK);
             let must_stop = || matcher.work.get() > end.get() || (self.is_stopped)();
             let mut draft = Draft {
@@ -154,11 +188,13 @@ impl Learner<'_> {
                 must_stop: &must_stop,
                 prices: AT_FIRST,
                 is_bold: start == Start::Bold,
+                is_wary: self.is_wary,
                 fits: Vec::new(),
             };
             match start {
-                Start::Earlier if earlier.clauses.is_empty() => continue,
-                Start::Earlier => draft.resume(&earlier.clauses),
+                Start::Earlier if known.is_empty() => continue,
+                Start::Earlier => draft.resume(known),
+                Start::Common => draft.fits.extend(covering::common_clause(&draft.scorer(None), seed)),
                 _ => draft.fits.extend(covering::new_clause(&draft.scorer(None), seed, true, start == Start::Bold)),
             }
             draft.cover(self.is_strict);
@@ -172,15 +208,9 @@ impl Learner<'_> {
             }
             found.extend([draft.clauses(), draft.clauses().iter().map(Clause::anywhere).collect()]);
         }
-        found.extend(Some(earlier.clauses.clone()).filter(|clauses| !clauses.is_empty()));
-        found.dedup_by_key(|clauses| clauses.iter().map(Clause::length).collect::<Vec<_>>());
-        let written =
-            found.iter().filter(|_| !(self.is_stopped)()).flat_map(|clauses| Hypothesis::written(&matcher, clauses));
-        let best = written.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, best)| best);
-        let best = best.unwrap_or_default();
-        let is_wrong = |&id: &ExampleId| best.covered.contains(id) != self.examples.all[id].fails;
-        let errors = (0..self.examples.all.len()).filter(is_wrong).map(|id| matcher.weights[id]).sum::<f64>() / trust;
-        Hypothesis { rounds: earlier.rounds + 1, errors, ..best }
+        found.extend(Some(known.to_vec()).filter(|clauses| !clauses.is_empty()));
+        let best = Hypothesis::best_written(&matcher, found, self.is_stopped);
+        Hypothesis { rounds: earlier.rounds + 1, is_wary: self.is_wary, ..best }
     }
 }
 
@@ -194,6 +224,7 @@ impl<'a> Draft<'a> {
         let others = self.fits.iter().enumerate().filter(|(other, _)| Some(*other) != index).map(|(_, fit)| fit);
         let mut scorer = Scorer::new(self.matcher, others, self.prices, self.must_stop);
         scorer.is_bold = self.is_bold && self.fits.is_empty();
+        scorer.is_wary = self.is_wary;
         scorer.anchors = self.fits.first().map(|first| first.clause.words()).unwrap_or_default();
         let is_specific = |term: &&Term| {
             let is_keyword = matches!(term.label, Label::Word { is_fixed: true, .. }) && term.is_word();
@@ -232,24 +263,24 @@ impl<'a> Draft<'a> {
             let before = self.scorer(None).without();
             let stretched = (0..self.fits.len()).filter_map(|index| {
                 let (scorer, fit) = self.rescored(index);
-                Some((index, covering::stretched(&scorer, &fit, id)?))
+                let near = covering::stretched(&scorer, &fit, id).filter(|near| near.score < before);
+                Some((index, near.or_else(|| covering::shared_with(&scorer, &fit, id).filter(|_| !is_strict))?))
             });
             let best = stretched.min_by(|one, other| one.1.score.total_cmp(&other.1.score));
             let best = best.filter(|(_, fit)| fit.score < before);
             // What has not been reduced would give a clause for whatever else is rare in it.
             let may_add = is_input || !examples.all[id].origin.is_private;
-            let new = (may_add && best.is_none())
+            let new = (may_add && (best.is_none() || is_input && !examples.all[id].origin.is_private))
                 .then(|| covering::new_clause(&self.scorer(None), id, false, true))
                 .flatten();
-            match (
-                best,
-                new.filter(|fit| fit.score < before && (is_input || !is_strict || self.is_related(&fit.clause))),
-            ) {
-                (Some((index, fit)), _) => self.fits[index] = fit,
-                (_, Some(new)) => {
+            let to_beat = best.as_ref().map_or(before, |(_, best)| best.score);
+            let new = new.filter(|fit| fit.score < to_beat && (is_input || !is_strict || self.is_related(&fit.clause)));
+            match (new, best) {
+                (Some(new), _) => {
                     self.fits.push(new);
                     self.merge();
                 }
+                (_, Some((index, fit))) => self.fits[index] = fit,
                 _ => refusals += usize::from(may_add),
             }
         }

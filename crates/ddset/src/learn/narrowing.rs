@@ -4,14 +4,16 @@ use indexmap::IndexMap;
 
 use super::clause::NEIGHBOUR;
 use super::reusing::as_known_part;
-use super::rows::{Row, rows, unambiguous};
-use super::score::{Fit, Scorer, UNEXPLAINED};
+use super::rows::{Row, paired, rows, unambiguous};
+use super::score::{Fit, Scorer};
 use super::term::{Depth, Kind, LINE, Parent, Term};
 use super::{comparing, joining, spelling};
 use crate::examples::Label;
 
 /// An exception for a large text would be a quotation.
 const MAX_EXCEPTED_WORDS: usize = 30;
+/// A passing example with a form counts no more than this against it, since a further limit may take it out.
+const MOST_AGAINST_A_FORM: f64 = 12.0;
 
 /// Chooses, one after the other, the exceptions that gain more than their length. Each comes with its length, and with
 /// the indices of the rows that it takes out.
@@ -65,7 +67,7 @@ fn only_forms(scorer: &Scorer, rows: &[Row], hole: &Term) -> Option<Term> {
     for row in rows {
         let Some(node) = row.way.marked().next() else { continue };
         let form = Term::form(scorer.examples, row.id, node, false);
-        forms.entry(form.key).or_insert((form, 0.0)).1 += row.loss.max(-UNEXPLAINED / 4.0);
+        forms.entry(form.key).or_insert((form, 0.0)).1 += row.loss.max(-MOST_AGAINST_A_FORM);
     }
     let pays = |(form, gain): &(Term, f64)| *gain > form.length as f64 && form.key != hole.key;
     let mut kept: Vec<Term> = forms.into_values().filter(pays).map(|(form, _)| form).collect();
@@ -93,7 +95,7 @@ fn parents(scorer: &Scorer, rows: &[Row], way_of: impl Fn(&Row) -> Vec<usize>) -
 /// Depths that stop at the constructs in the passing examples, or that lead only through those in the failing ones.
 fn lesser_depths(scorer: &Scorer, rows: &[Row], depth: &Depth) -> Vec<Depth> {
     let between = |row: &Row| match row.way.marked().collect::<Vec<_>>()[..] {
-        [outer, inner] => scorer.examples.way_up(row.example, inner, outer),
+        [outer, inner] => scorer.examples.way_up(row.example, inner, outer).collect(),
         _ => Vec::new(),
     };
     let all = parents(scorer, rows, between);
@@ -121,7 +123,7 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         narrower
             .extend(lesser_depths(scorer, &rows, depth).into_iter().map(|depth| term.at_depth(&term.parts[0], depth)));
     } else {
-        let forms = excepted_forms(scorer, &rows);
+        let forms = excepted_forms(scorer, &paired(&rows, |row| row.core_words(scorer.examples)));
         narrower.extend((!forms.is_empty()).then(|| term.with_parts([term.parts.clone(), forms].concat())));
         narrower.extend(only_forms(scorer, &rows, &term).filter(|_| term.link.is_none()));
         let first_failing = rows.iter().find(|row| row.example.fails).filter(|_| term.link.is_none());
@@ -132,7 +134,7 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
         let is_linked_word = term.link.is_some() && scorer.examples.is_one_word(term.label);
         let is_spelt =
             matches!(term.label, Label::Word { .. }) || is_linked_word || !scorer.examples.syntax.skips_spaces;
-        if is_spelt && term.parts.is_empty() {
+        if is_spelt && term.parts.is_empty() && term.label != Label::Operator {
             let rows = unambiguous(scorer, &marked, rows);
             narrower.extend(
                 spelling::limits(scorer.examples, &rows).into_iter().map(|limit| term.turned_into(limit, Vec::new())),
@@ -179,8 +181,9 @@ pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
         if scorer.mistakes(fit).is_clear() {
             return;
         }
-        let rows = rows(scorer, fit, &fit.clause);
-        let above = |row: &Row| scorer.examples.way_up(row.example, row.way.cores[index], 0);
+        let all = rows(scorer, fit, &fit.clause);
+        let rows = paired(&all, |row| row.core_words(scorer.examples));
+        let above = |row: &Row| scorer.examples.way_up(row.example, row.way.cores[index], 0).collect::<Vec<_>>();
         let nearest = |row: &Row| above(row).into_iter().take(1).collect();
         let (mut not_in, mut not_inside) = (fit.clause.clone(), fit.clause.clone());
         not_in.fragments[index].not_in.extend(worthwhile(&rows, parents(scorer, &rows, nearest)));
@@ -189,7 +192,7 @@ pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
         not_after.fragments[index].not_after.extend(worthwhile(&rows, words_before(scorer, &rows, index)));
         let mut worded = fit.clause.clone();
         for comment in worded.fragments[index].comments.iter_mut().filter(|comment| comment.like.is_none()) {
-            comment.like = spelling::wording(scorer.examples, &rows, |row| {
+            comment.like = spelling::wording(scorer.examples, &all, |row| {
                 let parsed = &row.example.parsed;
                 comment.find(parsed, parsed.tree.comments(), row.example.nodes[row.way.cores[index]].id)
             });
@@ -202,7 +205,7 @@ pub(super) fn narrow_places(scorer: &Scorer, fit: &mut Fit) {
         }
         let fragment = &wide.clause.fragments[index];
         if let Some(parents) =
-            fragment.is_free().then(|| only_in_parents(scorer, &rows, index, &fragment.term)).flatten()
+            fragment.is_free().then(|| only_in_parents(scorer, &all, index, &fragment.term)).flatten()
         {
             fit.improve(scorer.narrower(wide.clause.with(&[index], parents), &wide.covered));
         }

@@ -51,7 +51,7 @@ pub(crate) fn roles(examples: &Examples, clauses: &[Clause], ids: &[ExampleId]) 
             let is_free = term.is_free_hole() && !way.cores.contains(node);
             roles.parts.push(Part { node: nodes[*node].id, id: FxBuildHasher.hash_one((term.model, form)), is_free });
             if let (Kind::Deep(Depth::Only(_)), Some((_, inner))) = (&term.kind, way.trail.get(index + 1)) {
-                for step in examples.way_up(example, *inner, *node).into_iter().rev() {
+                for step in examples.way_up(example, *inner, *node).collect::<Vec<_>>().into_iter().rev() {
                     let id = FxBuildHasher.hash_one((term.model, examples.position(example, step)));
                     roles.parts.extend(nodes[step].owner.map(|wrapper| Part {
                         node: nodes[wrapper].id,

@@ -1,9 +1,11 @@
 //! The examples that a clause matches, each with what stands in the places of interest. Narrowing moves read these.
 
+use rustc_hash::FxHashSet;
+
 use super::clause::Clause;
 use super::matching::Way;
-use super::score::{Fit, Scorer, UNEXPLAINED};
-use crate::examples::{Example, ExampleId};
+use super::score::{Fit, Scorer};
+use crate::examples::{Example, ExampleId, Examples};
 
 /// So many failing examples, and so many passing ones, are looked at. The score then counts them all.
 const MAX_ROWS: usize = 150;
@@ -11,6 +13,7 @@ const MAX_ROWS: usize = 150;
 const LEAST_CLEAR_ROWS: usize = 8;
 
 /// An example that a clause matches, and how.
+#[derive(Clone)]
 pub(super) struct Row<'a> {
     pub(super) id: ExampleId,
     pub(super) example: &'a Example,
@@ -19,10 +22,25 @@ pub(super) struct Row<'a> {
     pub(super) loss: f64,
 }
 
+impl Row<'_> {
+    /// The words of its fragments outside the marked place, with a mark for each name that only holds a place.
+    pub(super) fn core_words(&self, examples: &Examples) -> Vec<u8> {
+        let parsed = &self.example.parsed;
+        let positions = self.way.cores.iter().flat_map(|&core| parsed.words_of(self.example.nodes[core].id));
+        let marked = self.way.marked().next().map_or(0..0, |node| parsed.words_of(self.example.nodes[node].id));
+        let words = positions.filter(|position| !marked.contains(position)).map(|position| parsed.word(position));
+        words
+            .flat_map(|word| if examples.is_made_up(word) || examples.is_placeholder(word) { b"_" } else { word })
+            .copied()
+            .collect()
+    }
+}
+
 /// The examples that only this clause matches. `marked` is the clause with marks on the terms of interest.
 pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
-    for (fails, price) in [(true, UNEXPLAINED), (false, -scorer.prices.wrongly_matched)] {
+    for fails in [true, false] {
+        let price = scorer.split(&fit.covered).loss(fails);
         let own = fit.covered.difference(&scorer.others).filter(|&id| scorer.examples.all[id].fails == fails);
         let ids: Vec<ExampleId> = own.collect();
         let stride = ids.len().div_ceil(MAX_ROWS).max(1);
@@ -32,6 +50,13 @@ pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<R
         }
     }
     rows
+}
+
+/// Without the passing examples that differ from every failing one in `rest` too. Such a one is no reason for an exception,
+/// since it may pass because of that.
+pub(super) fn paired<'a>(rows: &[Row<'a>], rest: impl Fn(&Row) -> Vec<u8>) -> Vec<Row<'a>> {
+    let failing: FxHashSet<Vec<u8>> = rows.iter().filter(|row| row.example.fails).map(&rest).collect();
+    rows.iter().filter(|row| row.example.fails || failing.contains(&rest(row))).cloned().collect()
 }
 
 /// Without the failing examples that have several texts in the marked place. Any one of those may be innocent. Where that

@@ -1,44 +1,16 @@
-//! The one score of a pattern: its length, plus a price for each example that it gets wrong. Less is better.
+//! Scores the changes of one clause.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::clause::Clause;
 use super::matching::Matcher;
+use super::prices::{Prices, Split};
 use super::term::{Depth, Identity, Kind, Term};
-use crate::examples::Examples;
-
-/// One failing example pays for a short form, and not for a whole text.
-pub(super) const UNEXPLAINED: f64 = 50.0;
-/// A pattern must describe the inputs that it is made from, at nearly any length.
-const UNEXPLAINED_INPUT: f64 = 3000.0;
-
-#[derive(Clone, Copy)]
-pub(super) struct Prices {
-    /// For a passing example.
-    pub(super) wrongly_matched: f64,
-    /// A pattern of this length costs twice its length, and a longer one soon far more. Nobody reads a long pattern, and
-    /// it says more about the examples than about the bug.
-    long: f64,
-}
-
-/// One passing example pays for a short exception, and not for a random fill.
-pub(super) const FINAL: Prices = Prices { wrongly_matched: 70.0, long: 650.0 };
-/// While alternatives are being added, several may be needed before they pay together. And the first clause must not grow
-/// until it has all failing examples.
-pub(super) const AT_FIRST: Prices = Prices { wrongly_matched: 150.0, long: 1500.0 };
+use crate::examples::{Examples, Label};
 
 /// One example may fail by chance for another reason.
 const LEAST_GAINS: usize = 2;
-
-pub(super) fn score(matcher: &Matcher, length: usize, covered: &FixedBitSet, prices: Prices) -> f64 {
-    let Examples { failing, passing, inputs, .. } = matcher.examples;
-    let (length, weight) = (length as f64, |id: usize| matcher.weights[id]);
-    length * (1.0 + (length / prices.long).powi(3))
-        + UNEXPLAINED * failing.difference(covered).map(weight).sum::<f64>()
-        + UNEXPLAINED_INPUT * inputs.difference_count(covered) as f64
-        + prices.wrongly_matched * passing.intersection(covered).map(weight).sum::<f64>()
-}
 
 /// A clause, with the examples that it matches and the score of the pattern that it is a part of.
 #[derive(Clone)]
@@ -63,6 +35,8 @@ pub(super) struct Scorer<'a> {
     pub(super) known: Vec<Term>,
     /// It claims any depth wherever no passing example speaks against that.
     pub(super) is_bold: bool,
+    /// It keeps all keywords, marks and ties that the failing examples have in common.
+    pub(super) is_wary: bool,
     pub(super) prices: Prices,
     /// Says that the search must end with what it has.
     pub(super) must_stop: &'a dyn Fn() -> bool,
@@ -84,6 +58,7 @@ impl<'a> Scorer<'a> {
             anchors: Vec::new(),
             known: Vec::new(),
             is_bold: false,
+            is_wary: false,
             written: FxHashSet::default(),
             prices,
             must_stop,
@@ -95,27 +70,58 @@ impl<'a> Scorer<'a> {
         scorer
     }
 
-    /// The score with a further clause, which matches `covered`.
+    /// With a further clause, which matches `covered`.
+    pub(super) fn split(&self, covered: &FixedBitSet) -> Split {
+        Split::new(self.matcher, &(covered | &self.others), self.prices)
+    }
+
+    fn length_with(&self, clause: &Clause) -> usize {
+        self.others_length + clause.length_beside(&mut self.written.clone())
+    }
+
     fn score(&self, clause: &Clause, covered: &FixedBitSet) -> f64 {
-        let length = clause.length_beside(&mut self.written.clone());
-        score(self.matcher, length + self.others_length, &(covered | &self.others), self.prices)
+        self.split(covered).score(self.length_with(clause))
     }
 
     /// The score of the other clauses alone.
     pub(super) fn without(&self) -> f64 {
-        score(self.matcher, self.others_length, &self.others, self.prices)
+        self.split(&self.others).score(self.others_length)
     }
 
     /// For a clause that is known to match all of `known`.
     pub(super) fn wider(&self, clause: Clause, known: &FixedBitSet) -> Fit {
-        // A comment that was inside a fragment is not inside a part of it.
-        let has_comment = clause.fragments.iter().any(|fragment| !fragment.comments.is_empty());
-        let known = &if has_comment { self.examples.none() } else { known.clone() };
+        let known = &if clause.has_comment() { self.examples.none() } else { known.clone() };
         let mut open = known.clone();
         open.toggle_range(..);
         let mut covered = known.clone();
         covered.extend(self.matcher.covered(&clause, &open));
         Fit { score: self.score(&clause, &covered), clause, covered }
+    }
+
+    /// The same, unless it turns out no better than `old`. One that explains more, or that `may_be_narrowed`, gets its
+    /// chance whatever passing examples it matches. Most changes end here after a few examples.
+    pub(super) fn promising(&self, clause: Clause, old: &Fit, may_be_narrowed: bool) -> Option<Fit> {
+        if clause.has_comment() {
+            return Some(self.fit(clause));
+        }
+        let open = |all: &FixedBitSet| all ^ &(all & &old.covered);
+        let mut covered = old.covered.clone();
+        covered.extend(self.matcher.covered(&clause, &open(&self.examples.failing)));
+        let (mut split, length) = (self.split(&covered), self.length_with(&clause));
+        let is_spared = may_be_narrowed || covered != old.covered;
+        if split.score(length) >= old.score {
+            return None;
+        }
+        for id in self.matcher.covered(&clause, &open(&self.examples.passing)) {
+            covered.insert(id);
+            if !self.others.contains(id) {
+                split.match_passing(self.matcher.weights[id]);
+            }
+            if !is_spared && split.score(length) >= old.score {
+                return None;
+            }
+        }
+        Some(Fit { score: self.split(&covered).score(length), clause, covered })
     }
 
     /// For a clause that matches nothing outside `bound`.
@@ -141,12 +147,17 @@ impl<'a> Scorer<'a> {
             for term in clause.terms() {
                 match &term.kind {
                     Kind::Word { text, .. } if self.anchors.contains(text) => anchors += sign,
+                    Kind::Word { .. } if self.is_wary && matches!(term.label, Label::Word { is_fixed: true, .. }) => {
+                        anchors += sign
+                    }
                     Kind::Deep(Depth::AllBut(_)) => depths += sign,
                     _ => {}
                 }
             }
         }
-        anchors >= 0 && (depths <= 0 && new.fragments.len() <= old.fragments.len() || self.is_bold)
+        let ties = |clause: &Clause| clause.with_links_on_holes().linked().len();
+        let keeps_ties = !self.is_wary || ties(new) >= ties(old);
+        anchors >= 0 && keeps_ties && (depths <= 0 && new.fragments.len() <= old.fragments.len() || self.is_bold)
     }
 
     /// Whether a wider clause is modest, or explains enough not to be.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use ddset_pattern::template::Like;
 use ddset_pattern::template::bounds::{Bounds, Quantity};
+use indexmap::IndexSet;
 
 use crate::examples::{ExampleId, Examples, Label, Position};
 
@@ -91,12 +92,14 @@ pub(super) enum Depth {
 #[derive(Clone)]
 pub(crate) struct Parent {
     pub(super) position: Position,
+    /// It stands for this side of all operators.
+    pub(super) has_any_operator: bool,
     pub(super) form: Term,
 }
 
 impl Hash for Parent {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.position.hash(state);
+        (self.position, self.has_any_operator).hash(state);
     }
 }
 
@@ -105,7 +108,11 @@ impl Parent {
     pub(super) fn of(examples: &Examples, id: ExampleId, node: usize) -> Self {
         let example = &examples.all[id];
         let position = examples.position(example, node);
-        Self { position, form: Term::around(examples, id, example.nodes[node].owner.unwrap_or(node), node) }
+        Self {
+            position,
+            has_any_operator: false,
+            form: Term::around(examples, id, example.nodes[node].owner.unwrap_or(node), node),
+        }
     }
 
     /// With nothing but gaps beside its place, the notation cannot tell it from other constructs.
@@ -116,13 +123,28 @@ impl Parent {
     /// Its form with a term in its place. The rules between the two are taken from the node `inner` of its example.
     pub(super) fn holding(examples: &Examples, id: ExampleId, inner: usize, term: &Term) -> Option<Term> {
         let example = &examples.all[id];
-        let owner = example.nodes[*examples.way_up(example, inner, 0).first()?].owner?;
+        let owner = example.nodes[examples.way_up(example, inner, 0).next()?].owner?;
         let form = Term::around(examples, id, owner, inner);
         form.with_all(&Term::around(examples, id, inner, inner), term)
     }
 
     pub(super) fn is_among(parents: &[Self], position: Position) -> bool {
-        parents.iter().any(|parent| parent.position == position)
+        let fits = |own: &Self| own.position == position || own.has_any_operator && own.position.side == position.side;
+        parents.iter().any(fits)
+    }
+
+    /// For each side of an operator that several of the parents have, the parents with one for all of those.
+    pub(super) fn with_any_operator(examples: &Examples, parents: &[Self]) -> Vec<Vec<Self>> {
+        let mut all = Vec::new();
+        for side in parents.iter().filter_map(|parent| parent.position.side).collect::<IndexSet<_>>() {
+            let (own, mut others): (Vec<Self>, Vec<Self>) =
+                parents.iter().cloned().partition(|parent| parent.position.side == Some(side));
+            if let Some(form) = own[0].form.with_any_operator(examples).filter(|_| own.len() > 1) {
+                others.push(Self { position: own[0].position, has_any_operator: true, form });
+                all.push(others);
+            }
+        }
+        all
     }
 
     /// The forms of the parents, with one for those that differ only in the operator between two operands.
@@ -286,6 +308,14 @@ impl Term {
         Self::finish(Data { is_marked: true, ..Data::clone(self) })
     }
 
+    /// The same with a hole for the operator, if it has one between two operands.
+    pub(super) fn with_any_operator(&self, examples: &Examples) -> Option<Self> {
+        let is_infix = examples.subtree(&examples.all[self.model.0], self.model.1).is_infix;
+        let old = self.parts.get(1).filter(|_| is_infix && matches!(self.kind, Kind::Shape))?;
+        let hole = Self::new(Kind::Hole, Label::Operator, Vec::new(), old.model);
+        (old.label != Label::Operator).then(|| self.with_part(1, hole))
+    }
+
     pub(super) fn at_depth(&self, inner: &Self, depth: Depth) -> Self {
         self.turned_into(Kind::Deep(depth), vec![inner.clone()])
     }
@@ -377,6 +407,19 @@ impl Term {
             return Self::new(Kind::List(vec![true; 2]), label, parts, (id, outer));
         }
         Self::new(Kind::Shape, label, example.children(outer).map(part).collect(), (id, outer))
+    }
+
+    /// Whether it has no more than one word or hole, apart from a pair of brackets.
+    pub(super) fn is_one_part(&self) -> bool {
+        fn count(term: &Term) -> usize {
+            match &term.kind {
+                Kind::Word { text, .. } if matches!(text[..], [b'(' | b')' | b'[' | b']' | b'{' | b'}']) => 0,
+                Kind::OneOf => term.parts.iter().map(count).max().unwrap_or(0),
+                Kind::Shape | Kind::List(_) | Kind::Deep(_) => term.parts.iter().map(count).sum(),
+                _ => 1,
+            }
+        }
+        count(self) <= 1
     }
 
     pub(super) fn is_hole(&self) -> bool {

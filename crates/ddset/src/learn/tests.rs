@@ -16,7 +16,7 @@ fn learnt(language: &str, failing: &[&str], passing: &[&str]) -> (Examples, Hypo
         let origin = Origin { is_input: examples.all.is_empty(), ..Origin::default() };
         examples.add(syntax.parse(text.as_bytes()), failing.contains(text), origin);
     }
-    let learner = Learner { examples: &examples, is_strict: false, patience: 2, is_stopped: &|| false };
+    let learner = Learner { examples: &examples, is_strict: false, is_wary: false, patience: 2, is_stopped: &|| false };
     let hypothesis = learner.learn(0, &Hypothesis::default());
     (examples, hypothesis)
 }

@@ -18,9 +18,6 @@ const USERS_OWN: f64 = 4.0;
 const SHORTER: f64 = 12.0;
 /// What is left of the weight of a text that few people would write, such as one with a keyword for a name.
 const EXOTIC: f64 = 0.2;
-/// With errors of this weight, each example counts half. It never counts less than the least.
-const HALF_TRUST: f64 = 20.0;
-const LEAST_TRUST: f64 = 0.15;
 
 /// The same for words that have the same marks, with any runs of letters or digits between them.
 pub(super) fn build(word: &[u8]) -> Vec<u8> {
@@ -88,10 +85,4 @@ pub(super) fn weights(examples: &Examples) -> Vec<f64> {
         weights.push(alone * usual / counts[&shape].sqrt());
     }
     weights
-}
-
-/// What is left of each weight, if the last pattern got examples of so much weight wrong. Where many are beyond the
-/// notation, some line always fits a few of them by chance, so a line must explain more.
-pub(super) fn trust(errors: f64) -> f64 {
-    (1.0 / (1.0 + errors / HALF_TRUST)).max(LEAST_TRUST)
 }

@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use super::clause::{Clause, Fragment, Path};
 use super::narrowing;
 use super::score::{Fit, Scorer};
-use super::term::{Depth, Identity, Kind, Term, can_be_hole, needs_item};
+use super::term::{Depth, Identity, Kind, Parent, Term, can_be_hole, needs_item};
 use crate::examples::{Examples, Label};
 
 /// More fragments say less than the construct that holds them.
-const MAX_FRAGMENTS: usize = 6;
+pub(super) const MAX_FRAGMENTS: usize = 6;
 /// A second sweep finds what the first has made possible. A third hardly ever does.
 const MAX_SWEEPS: usize = 3;
 /// Dropping a part may make a clause so much longer, since a further fragment opens the way for further drops.
@@ -23,7 +23,7 @@ fn says_something(term: &Term, is_in_list: bool) -> bool {
 }
 
 /// The constructs below a term that could stand for it as fragments or at some depth.
-fn heirs(term: &Term) -> Vec<Term> {
+pub(super) fn heirs(term: &Term) -> Vec<Term> {
     if !matches!(term.kind, Kind::Shape | Kind::Deep(_)) {
         return Vec::new();
     }
@@ -46,7 +46,7 @@ fn smaller_heirs(examples: &Examples, term: &Term) -> Vec<Term> {
     smaller
 }
 
-fn is_operator(term: &Term) -> bool {
+pub(super) fn is_operator(term: &Term) -> bool {
     match &term.kind {
         Kind::Word { text, .. } => is_keyword(term) && !text.iter().any(u8::is_ascii_alphabetic),
         Kind::Shape => term.parts.iter().all(is_operator),
@@ -54,11 +54,11 @@ fn is_operator(term: &Term) -> bool {
     }
 }
 
-fn is_keyword(term: &Term) -> bool {
+pub(super) fn is_keyword(term: &Term) -> bool {
     matches!(term.label, Label::Word { is_fixed: true, .. })
 }
 
-fn as_hole(examples: &Examples, term: &Term) -> Option<Term> {
+pub(super) fn as_hole(examples: &Examples, term: &Term) -> Option<Term> {
     let is_hole = matches!(term.kind, Kind::Hole) && term.parts.is_empty();
     let is_of_one_rule = term.alternatives().iter().all(|one| one.label == term.label);
     (!is_hole && is_of_one_rule && can_be_hole(examples, term.label)).then(|| term.turned_into(Kind::Hole, Vec::new()))
@@ -86,6 +86,11 @@ fn wider_lists(examples: &Examples, term: &Term, open: &[bool]) -> Vec<Term> {
 /// The terms that lack one part of this: a hole, an item less, a gap more, or depth in place of a construct.
 pub(super) fn without_a_part(examples: &Examples, term: &Term, is_outermost: bool) -> Vec<Term> {
     let mut wider = Vec::from_iter(as_hole(examples, term));
+    wider.extend(term.with_any_operator(examples));
+    if let Kind::Deep(Depth::Only(wrappers)) = &term.kind {
+        let fewer = Parent::with_any_operator(examples, wrappers).into_iter();
+        wider.extend(fewer.map(|wrappers| term.at_depth(&term.parts[0], Depth::Only(wrappers))));
+    }
     match &term.kind {
         Kind::List(open) => wider.extend(wider_lists(examples, term, open)),
         Kind::Shape if !is_outermost && term.can_be_deep(examples) => {
@@ -223,7 +228,7 @@ impl Dropper<'_> {
             if is_allowed && self.scorer.matcher.covered(&clause.with_links_on_holes(), &self.excluded).next().is_none()
             {
                 // A comment's place is told more exactly from a part than from the whole, so further examples are reasons.
-                if clause.fragments.iter().any(|fragment| !fragment.comments.is_empty()) {
+                if clause.has_comment() {
                     self.excluded.clone_from(&self.scorer.examples.passing);
                     for id in self.scorer.matcher.covered(&clause, &self.scorer.examples.passing) {
                         self.excluded.remove(id);
@@ -242,9 +247,8 @@ impl Dropper<'_> {
 
     /// Makes holes of tied words before anything else goes. Otherwise one end of a tie may go with the construct around
     /// it, and the other end be left as a quotation.
-    fn free_tied_words(&mut self, within: &Term) {
+    fn free_tied_words(&mut self, tied: &Clause) {
         let examples = self.scorer.examples;
-        let tied = Clause { fragments: vec![Fragment::anywhere(within.clone())], conditions: Vec::new() };
         let mut by_text: IndexMap<&[u8], Vec<Identity>> = IndexMap::new();
         for term in tied.linked().into_iter().filter(|term| !term.parts.iter().any(|part| part.is_traced)) {
             by_text.entry(examples.all[term.model.0].text_of(term.model.1)).or_default().push(term.identity());
@@ -321,11 +325,11 @@ pub(super) fn drop_needless(
     let mut dropper = Dropper { scorer, clause: fit.clause.clone(), excluded, known };
     match within {
         Some(path) => {
-            dropper.free_tied_words(fit.clause.at(path));
+            dropper.free_tied_words(&Clause::of(fit.clause.at(path).clone()));
             dropper.sweep(&mut path.to_vec());
         }
         None => {
-            dropper.free_tied_words(&fit.clause.fragments[0].term);
+            dropper.free_tied_words(&fit.clause);
             // A tie is what lets two words become holes, so it goes only when nothing else can.
             while dropper.sweep_all(from_the_end) || dropper.take(with_fewer_ties(scorer.examples, &dropper.clause)) {
                 while dropper.take(
@@ -354,8 +358,14 @@ fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
     if is_plain && !fit.clause.is_outermost(path) && term.can_be_deep(scorer.examples) {
         terms.push(term.at_depth(&term, Depth::ANY));
     }
-    let mut fits: Vec<Fit> =
-        terms.iter().map(|term| scorer.wider(fit.clause.with_everywhere(path, term), &fit.covered)).collect();
+    let has_operators = term.parts.get(1).is_some_and(|middle| matches!(middle.kind, Kind::OneOf))
+        && term.with_any_operator(scorer.examples).is_some();
+    let is_limit = has_operators
+        || matches!(term.kind, Kind::OneOf | Kind::Like(_) | Kind::Bounded(_) | Kind::Deep(Depth::Only(_)));
+    let mut fits: Vec<Fit> = terms
+        .iter()
+        .filter_map(|term| scorer.promising(fit.clause.with_everywhere(path, term), fit, is_limit))
+        .collect();
     // Many wrappers and forms may all be ways down to one part. That is no wider for the forms which lack the part.
     if matches!(term.kind, Kind::OneOf | Kind::Deep(Depth::Only(_)))
         && !fit.clause.is_outermost(path)
@@ -369,9 +379,10 @@ fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
     let mut best = fit.clone();
     for mut wider in fits {
         let gains = wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails);
-        let is_limit = matches!(term.kind, Kind::OneOf | Kind::Like(_) | Kind::Bounded(_) | Kind::Deep(Depth::Only(_)));
         if gains || is_limit && wider.clause.length() + 1 < fit.clause.length() {
-            narrowing::narrow_at(scorer, &mut wider, path);
+            let is_any_operator =
+                wider.clause.at(path).parts.get(1).is_some_and(|middle| middle.label == Label::Operator);
+            narrowing::narrow_at(scorer, &mut wider, &[path, if is_any_operator { &[1] } else { &[] }].concat());
         }
         if scorer.is_grounded(fit, &wider) {
             best.improve(wider);
@@ -398,7 +409,7 @@ pub(super) fn improve(scorer: &Scorer, fit: &mut Fit) {
                 .into_iter()
                 .chain(with_fewer_ties(scorer.examples, &fit.clause))
             {
-                let mut wider = scorer.wider(clause, &fit.covered);
+                let Some(mut wider) = scorer.promising(clause, fit, false) else { continue };
                 if wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails) {
                     narrowing::narrow_places(scorer, &mut wider);
                 }

@@ -24,6 +24,9 @@ use crate::learn::{Hypothesis, Learner};
 use crate::pattern::Pattern;
 use crate::pattern::findings::Findings;
 
+/// Compilers of typed languages reject more than this share of the experiments, and other subjects far less.
+const MOSTLY_REJECTED: f64 = 2.0 / 3.0;
+
 /// What is to be generalized, and how.
 pub(crate) struct Task<'a> {
     pub(crate) syntax: Arc<Syntax>,
@@ -120,8 +123,13 @@ impl Search<'_, '_> {
     fn learn(&mut self, patience: usize) {
         self.bench.report("learn");
         let is_stopped = || self.bench.is_interrupted();
-        let learner =
-            Learner { examples: &self.examples, is_strict: self.task.is_strict(), patience, is_stopped: &is_stopped };
+        let learner = Learner {
+            examples: &self.examples,
+            is_strict: self.task.is_strict(),
+            is_wary: self.agenda.rejected_share() > MOSTLY_REJECTED,
+            patience,
+            is_stopped: &is_stopped,
+        };
         let learnt = learner.learn(self.reduced, &self.hypothesis);
         // What was cut short may be little more than a quotation.
         if !is_stopped() {

@@ -15,6 +15,10 @@ use rustc_hash::FxHashMap;
 
 use self::parsed::Parsed;
 
+/// As in `is not distinct from`.
+const MAX_OPERATOR_WORDS: usize = 4;
+const PUNCTUATION: &[u8] = b"()[]{},;\"'`";
+
 /// A rule with more texts is no set of operators or keywords.
 const MAX_FINITE_TEXTS: usize = 64;
 /// How many rules deep those texts are looked for.
@@ -89,6 +93,21 @@ impl Syntax {
     /// Whether a rule is a token with one text.
     pub fn is_keyword(&self, rule: RuleId) -> bool {
         self.grammar.is_token(rule) && self.grammar.constant(rule).is_some()
+    }
+
+    /// Whether a node has a few keywords or marks and nothing else, none of which is a bracket or ends something.
+    pub fn is_operator(&self, parsed: &Parsed, node: NodeId) -> bool {
+        let is_fit = |position: usize| {
+            parsed.leaf(position).is_some_and(|leaf| self.grammar.is_fixed(&parsed.tree, leaf))
+                && !parsed.word(position).iter().any(|byte| PUNCTUATION.contains(byte))
+        };
+        (1..=MAX_OPERATOR_WORDS).contains(&parsed.words_of(node).len()) && parsed.words_of(node).all(is_fit)
+    }
+
+    /// The marks of the grammar that could be operators.
+    pub fn marks(&self) -> Vec<&str> {
+        let is_mark = |byte: u8| byte.is_ascii_punctuation() && !PUNCTUATION.contains(&byte);
+        self.grammar.literals().filter(|text| !text.is_empty() && text.bytes().all(is_mark)).collect()
     }
 
     /// Whether a node is one word that could be spelt otherwise. It may be empty, or all blanks.

@@ -36,6 +36,7 @@ pub fn draw(syntax: &Syntax, hole: &Hole, model: &[u8], steer: &dyn Steer, rng: 
         (_, Some(rule)) => {
             syntax.grammar.random(rule, rng.random_range(0..=MAX_SLACK), rng, steer).map(String::into_bytes)
         }
+        (_, None) if hole.is_operator() => syntax.marks().choose(rng).map(|mark| mark.as_bytes().to_vec()),
         (_, None) => Some(vec![rng.random_range(b'a'..=b'z')]),
     }
 }
@@ -118,7 +119,10 @@ impl<'a> Expander<'a> {
         if let Some(known) = hole.link.as_deref().and_then(|link| self.links.get(link)) {
             return Some(known.clone());
         }
-        let minimal = hole.rule.map_or(Some("a"), |rule| self.syntax.grammar.minimal(rule))?.as_bytes();
+        let minimal = hole
+            .rule
+            .map_or(Some(if hole.is_operator() { "+" } else { "a" }), |rule| self.syntax.grammar.minimal(rule))?
+            .as_bytes();
         let is_taken = hole.link.is_some() && self.links.values().any(|other| other == minimal);
         let is_minimal = hole.limit.takes_any_text() && !is_taken && (self.is_plain || self.rng.random_bool(0.5));
         let fill = match self.filler.zip(hole.rule).filter(|_| hole.limit.takes_any_text()) {

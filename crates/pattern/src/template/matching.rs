@@ -308,8 +308,11 @@ impl<'a> Matcher<'a> {
 
     fn hole(&mut self, hole: &Hole, node: NodeId) -> Option<(NodeId, Bindings)> {
         let (parsed, syntax) = (self.parsed, self.syntax);
-        let (found, _) =
-            parsed.chain(node).find(|&(_, rule)| hole.rule.is_none_or(|wanted| syntax.can_fill(wanted, rule)))?;
+        let found = if hole.is_operator() {
+            syntax.is_operator(parsed, node).then_some(node)?
+        } else {
+            parsed.chain(node).find(|&(_, rule)| hole.rule.is_none_or(|wanted| syntax.can_fill(wanted, rule)))?.0
+        };
         let is_admitted = match &hole.limit {
             Limit::Except(set) => self.set(*set, node).is_empty(),
             Limit::As(rule) => self.is_read_as(node, *rule),

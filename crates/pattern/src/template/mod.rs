@@ -53,7 +53,7 @@ pub enum Element {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Hole {
-    /// Without one, any node fits.
+    /// Without one, any node fits a link, and any operator fits another hole.
     pub rule: Option<RuleId>,
     /// Holes of one link have the same words.
     pub link: Option<String>,
@@ -119,6 +119,12 @@ pub struct Clause {
 pub struct Family {
     pub clauses: Vec<Clause>,
     pub sets: Vec<Vec<Template>>,
+}
+
+impl Hole {
+    pub fn is_operator(&self) -> bool {
+        self.rule.is_none() && self.link.is_none()
+    }
 }
 
 impl Element {

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use super::conditions::{Condition, Measure, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, misspelt_directive, name_at, opens_notation,
-    opens_with_gap, quoted, starts_an_entry,
+    ANY_OPERATOR, AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, misspelt_directive, name_at,
+    opens_notation, opens_with_gap, quoted, starts_an_entry,
 };
 use super::{Element, Family, Fragment, Hole, Limit, SetId, Template};
 use crate::syntax::Syntax;
@@ -164,7 +164,8 @@ impl<'a> Printer<'a> {
 
     pub fn hole(&self, Hole { rule, link, limit }: &Hole) -> String {
         let name = link.as_ref().map(|link| format!("${link}"));
-        let name = name.or(rule.map(|rule| self.syntax.grammar.name(rule).to_owned())).unwrap_or_default();
+        let name =
+            name.or(rule.map(|rule| self.syntax.grammar.name(rule).to_owned())).unwrap_or(ANY_OPERATOR.to_owned());
         match limit {
             Limit::None => format!("<{name}>"),
             Limit::Except(set) => format!("<{name} except {}>", self.set(*set)),

@@ -8,7 +8,7 @@ use super::comments::{Comment, side_of};
 use super::conditions::{Condition, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, misspelt_directive, name_at, opens_notation,
+    ANY_OPERATOR, AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, misspelt_directive, name_at, opens_notation,
     opens_with_gap, starts_an_entry, unquoted,
 };
 use super::{Clause, Element, Family, Fragment, Hole, Like, Limit, SetId, Template};
@@ -180,6 +180,8 @@ impl Reader<'_> {
         } else if cursor.rest().starts_with('`') {
             let mut texts = cursor.texts()?;
             if texts.len() == 1 { Element::Text(texts.remove(0)) } else { Element::Set(self.plain_set(texts)) }
+        } else if cursor.take(ANY_OPERATOR) {
+            Element::Hole(Hole { rule: None, link: None, limit: self.limit(cursor)? })
         } else if let Some(&set) = self.names.get(name_at(cursor.rest())) {
             cursor.name();
             Element::Set(set)
