@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use ddset_grammar::Tree;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::examples::{Example, Examples, Label};
 
@@ -18,6 +18,9 @@ const USERS_OWN: f64 = 4.0;
 const SHORTER: f64 = 12.0;
 /// What is left of the weight of a text that few people would write, such as one with a keyword for a name.
 const EXOTIC: f64 = 0.2;
+/// The same for a text that passes although it has all of a failing one. Some odd place hides nearly any bug, and a list of
+/// those says nothing of its cause.
+const MASKED: f64 = 0.4;
 
 /// The same for words that have the same marks, with any runs of letters or digits between them.
 pub(super) fn build(word: &[u8]) -> Vec<u8> {
@@ -32,8 +35,9 @@ pub(super) fn build(word: &[u8]) -> Vec<u8> {
     classes
 }
 
-/// The same for examples that differ only in their names, and in the letters and digits of their literals.
-fn shape(examples: &Examples, example: &Example) -> u64 {
+/// The same for examples that differ only in their names, and in the letters and digits of their literals. The `kept`
+/// words count as they are, so that many variants of one word do not drown the few of another.
+fn shape(examples: &Examples, example: &Example, kept: &FxHashSet<&[u8]>) -> u64 {
     let mut hasher = std::hash::DefaultHasher::new();
     let tree = &example.parsed.tree;
     (example.fails, tree.comments().first().map(|comment| tree.leaves_before(comment.start))).hash(&mut hasher);
@@ -41,6 +45,7 @@ fn shape(examples: &Examples, example: &Example) -> u64 {
         let subtree = examples.subtree(example, node);
         match subtree.label {
             Label::Word { is_fixed: true, .. } => subtree.word.hash(&mut hasher),
+            Label::Word { .. } if kept.contains(&subtree.word[..]) => subtree.word.hash(&mut hasher),
             Label::Word { rule, .. } if subtree.word.first().is_some_and(u8::is_ascii_alphabetic) => {
                 rule.hash(&mut hasher)
             }
@@ -62,9 +67,23 @@ fn is_renamed_input(examples: &Examples, example: &Example) -> bool {
     own.words_of(Tree::ROOT).len() == count && (0..count).all(is_kept_or_renamed)
 }
 
+/// Whether an example has all words of the one that it was made from, in their order.
+fn only_adds_words(examples: &Examples, example: &Example) -> bool {
+    let Some(parent) = example.origin.parent else { return false };
+    let [own, inner] = [example, &examples.all[parent]].map(|example| {
+        let words = example.parsed.words_of(Tree::ROOT).map(|position| example.parsed.word(position));
+        words.collect::<Vec<_>>()
+    });
+    let mut rest = own.iter();
+    inner.iter().all(|word| rest.any(|other| other == word))
+}
+
 /// The weight of each example. The first is the reduced input.
 pub(super) fn weights(examples: &Examples) -> Vec<f64> {
-    let shapes: Vec<u64> = examples.all.iter().map(|example| shape(examples, example)).collect();
+    let input = &examples.all[0].parsed;
+    let words = input.words_of(Tree::ROOT).map(|position| input.word(position));
+    let kept = words.filter(|word| !examples.is_placeholder(word)).collect();
+    let shapes: Vec<u64> = examples.all.iter().map(|example| shape(examples, example, &kept)).collect();
     let mut counts: FxHashMap<u64, f64> = FxHashMap::default();
     for &shape in &shapes {
         *counts.entry(shape).or_default() += 1.0;
@@ -82,7 +101,8 @@ pub(super) fn weights(examples: &Examples) -> Vec<f64> {
             (PLAIN * PER_WORD.powf(further_words)).clamp(LEAST, PLAIN)
         };
         let usual = if example.is_exotic { EXOTIC } else { 1.0 };
-        weights.push(alone * usual / counts[&shape].sqrt());
+        let telling = if !example.fails && only_adds_words(examples, example) { MASKED } else { 1.0 };
+        weights.push(alone * usual * telling / counts[&shape].sqrt());
     }
     weights
 }
