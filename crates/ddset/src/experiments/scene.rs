@@ -116,15 +116,28 @@ impl Scene<'_> {
 
     /// The text with `text` for a node and for all that have the same words, which keeps names and types in step.
     pub(super) fn with_all(&self, node: NodeId, text: &[u8]) -> Vec<u8> {
+        self.with_twins(node, text, |twin| self.rule(twin).is_some())
+    }
+
+    fn with_twins(&self, node: NodeId, text: &[u8], is_wanted: impl Fn(NodeId) -> bool) -> Vec<u8> {
         let tree = &self.parsed.tree;
         let mut twins: Vec<NodeId> = tree.nodes().filter(|&other| tree.text_of(other) == tree.text_of(node)).collect();
-        twins.retain(|&other| self.rule(other).is_some());
+        twins.retain(|&twin| is_wanted(twin));
         twins.dedup_by(|later, earlier| tree.contains(*earlier, *later));
         self.with_each(twins.into_iter().map(|twin| (twin, text.to_vec())).collect())
     }
 
-    /// Each of `texts` for the node alone, and for its twins too.
+    /// Each of `texts` for the node alone, and for its twins too. Where some of those cannot have it, as a declaration
+    /// cannot have a number, those of the node's own rule still can.
     pub(super) fn with_one_and_all(&self, node: NodeId, texts: impl IntoIterator<Item = Vec<u8>>) -> Texts {
-        texts.into_iter().flat_map(|text| [self.with(node, &text), self.with_all(node, &text)]).collect()
+        let is_alike = |twin| self.parsed.tree.rule(twin) == self.parsed.tree.rule(node);
+        let mut changed = Vec::new();
+        for text in texts {
+            let all = self.with_all(node, &text);
+            let alike = self.with_twins(node, &text, is_alike);
+            let fits_all = all == alike || self.syntax().parse_like(&all, self.parsed).is_some();
+            changed.extend([self.with(node, &text), if fits_all { all } else { alike }]);
+        }
+        changed
     }
 }

@@ -52,6 +52,8 @@ const MAX_REFUSALS: usize = 20;
 const WORTH_OF_MERGING: f64 = 15.0;
 /// In the score, two bytes of a text count as at least this length.
 const BYTE: usize = 3;
+/// A pattern that nothing has changed for a while is learnt again when there are so many times as many examples.
+const GROWTH: f64 = 1.4;
 
 /// What the learner has found.
 #[derive(Clone, Default)]
@@ -64,6 +66,9 @@ pub(crate) struct Hypothesis {
     pub(crate) covered: FixedBitSet,
     /// How often it has been learnt.
     rounds: usize,
+    /// How often in a row that has given the same text, and from how many examples it was last learnt.
+    repeats: usize,
+    learnt_from: usize,
     /// It was learnt by a [wary](Learner::is_wary) learner.
     is_wary: bool,
 }
@@ -121,6 +126,11 @@ impl Hypothesis {
         written
     }
 
+    /// Whether each new start has led back to it, from nearly the examples that there are now.
+    pub(crate) fn is_settled(&self, examples: &Examples) -> bool {
+        self.repeats >= NEW_STARTS.len() && (examples.all.len() as f64) < GROWTH * self.learnt_from as f64
+    }
+
     /// Finds out which of the new examples it matches.
     pub(crate) fn update(&mut self, examples: &Examples) {
         let first_new = self.covered.len();
@@ -156,6 +166,8 @@ enum Start {
     Common,
 }
 
+const NEW_STARTS: [Start; 3] = [Start::Bold, Start::Modest, Start::Common];
+
 /// A pattern in the making.
 struct Draft<'a> {
     matcher: &'a Matcher<'a>,
@@ -172,12 +184,10 @@ impl Learner<'_> {
         let matcher = Matcher::new(self.examples);
         let mut found = Vec::new();
         // What is better than the earlier pattern is kept, so the new starts can take turns.
-        let new_starts: &[Start] = match (self.is_wary, self.patience > 1, earlier.rounds % 3) {
-            (true, ..) => &[Start::Common],
-            (_, true, _) => &[Start::Common, Start::Modest, Start::Bold],
-            (.., 0) => &[Start::Bold],
-            (.., 1) => &[Start::Modest],
-            _ => &[Start::Common],
+        let new_starts: &[Start] = match (self.is_wary, self.patience > 1) {
+            (true, _) => &[Start::Common],
+            (_, true) => &NEW_STARTS,
+            _ => &[NEW_STARTS[earlier.rounds % NEW_STARTS.len()]],
         };
         let known = if earlier.is_wary == self.is_wary { &earlier.clauses[..] } else { &[] };
         for &start in [Start::Earlier].iter().chain(new_starts) {
@@ -210,7 +220,9 @@ impl Learner<'_> {
         }
         found.extend(Some(known.to_vec()).filter(|clauses| !clauses.is_empty()));
         let best = Hypothesis::best_written(&matcher, found, self.is_stopped);
-        Hypothesis { rounds: earlier.rounds + 1, is_wary: self.is_wary, ..best }
+        let repeats = if best.text == earlier.text { earlier.repeats + 1 } else { 0 };
+        let learnt_from = self.examples.all.len();
+        Hypothesis { rounds: earlier.rounds + 1, repeats, learnt_from, is_wary: self.is_wary, ..best }
     }
 }
 

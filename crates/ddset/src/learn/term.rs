@@ -368,8 +368,8 @@ impl Term {
         let subtree = examples.subtree(example, node);
         let is_operator = |part: usize| {
             let mut labels = (part..example.nodes[part].end).map(|below| examples.subtree(example, below).label);
-            labels.all(|label| !matches!(label, Label::Word { is_fixed: false, .. }))
-                && (1..=2).contains(&examples.subtree(example, part).word_count)
+            (1..=2).contains(&examples.subtree(example, part).word_count)
+                && labels.all(|label| !matches!(label, Label::Word { is_fixed: false, .. }))
         };
         let part = |child: usize| {
             let own = examples.subtree(example, child);

@@ -13,9 +13,10 @@ const PER_WORD: f64 = 0.85;
 const LEAST: f64 = 0.6;
 /// A passing text of the user's own is the likeliest to be met again.
 const USERS_OWN: f64 = 4.0;
-/// A passing text that is shorter than the reduced input is a part of countless others, and so is one that only
-/// has other names.
+/// A passing text that is shorter than the reduced input is a part of countless others.
 const SHORTER: f64 = 12.0;
+/// If the reduced input passes with other names, most texts of its shape do, however many with the right names were tried.
+const RENAMED: f64 = 36.0;
 /// What is left of the weight of a text that few people would write, such as one with a keyword for a name.
 const EXOTIC: f64 = 0.2;
 /// The same for a text that passes although it has all of a failing one. Some odd place hides nearly any bug, and a list of
@@ -93,8 +94,10 @@ pub(super) fn weights(examples: &Examples) -> Vec<f64> {
     for (example, shape) in examples.all.iter().zip(shapes) {
         let further_words = words(example) - words(&examples.all[0]);
         let is_users = example.origin.is_private && example.origin.parent.is_none();
-        let alone = if !example.fails && (further_words < 0.0 || is_renamed_input(examples, example)) {
+        let alone = if !example.fails && further_words < 0.0 {
             SHORTER
+        } else if !example.fails && is_renamed_input(examples, example) {
+            RENAMED
         } else if !example.fails && is_users {
             USERS_OWN
         } else {

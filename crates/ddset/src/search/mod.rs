@@ -63,7 +63,7 @@ fn limits(task: &Task) -> (usize, usize) {
         Effort::Thorough => (5000, 12),
         // In a triage, the other findings show further forms.
         _ if task.is_strict() => (320, 1),
-        _ => (1100, 5),
+        _ => (1100, 4),
     }
 }
 

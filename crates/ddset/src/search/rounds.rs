@@ -57,7 +57,7 @@ impl Search<'_, '_> {
             self.bench.recheck(self.examples.all[passing].text());
         }
         let is_first = self.hypothesis.clauses.is_empty();
-        if !surprises.is_empty() || is_first {
+        if is_first || !surprises.is_empty() && !self.hypothesis.is_settled(&self.examples) {
             self.learn(1);
         }
         // The first pattern misses much that the next round will teach it anyway.
