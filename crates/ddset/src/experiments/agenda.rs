@@ -23,6 +23,8 @@ const PRIOR_RUNS: f64 = 40.0;
 const KIND_FACTORS: (f64, f64) = (0.3, 2.0);
 /// A passing input that the pattern matches counts so much beside a failing one that it misses, which shows a new form.
 const WRONG_MATCH: f64 = 0.4;
+/// About so many kinds draw their texts at random, and are never used up.
+const KINDS_THAT_DRAW: usize = 8;
 
 /// One rare form, such as a keyword for a name, may have hundreds of texts that surprise. A kind tries so many.
 const MAX_RARE_OF_KIND: usize = 24;
@@ -71,6 +73,8 @@ pub(crate) struct Agenda {
     allows: fn(Source) -> bool,
     series: FxHashMap<Series, Progress>,
     kinds: [Tally; KINDS.len()],
+    /// The kinds that have been run in this round.
+    active: FxHashSet<usize>,
     styles: Styles,
     /// What the subject has rejected, and may take in another style.
     rejected: Vec<Ticket>,
@@ -104,8 +108,8 @@ impl Ticket {
 impl Agenda {
     /// It has only the kinds whose source it `allows`.
     pub(crate) fn new(allows: fn(Source) -> bool) -> Self {
-        let (series, kinds, styles, rejected, sequels, texts, outlines, rare_tries) = Default::default();
-        Self { allows, series, kinds, styles, rejected, sequels, texts, outlines, rare_tries }
+        let (series, kinds, active, styles, rejected, sequels, texts, outlines, rare_tries) = Default::default();
+        Self { allows, series, kinds, active, styles, rejected, sequels, texts, outlines, rare_tries }
     }
 
     /// Up to `count` new texts of the language. There are fewer if all are used up.
@@ -238,6 +242,7 @@ impl Agenda {
         self.series.entry(ticket.series).or_default().tally.runs += 1.0;
         self.kinds[ticket.series.kind].runs += 1.0;
         self.kinds[ticket.series.kind].invalid += f64::from(!is_valid);
+        self.active.insert(ticket.series.kind);
         self.styles.note(ticket.style, is_valid);
         if !is_valid && !ticket.is_second_try {
             self.rejected.push(ticket);
@@ -259,7 +264,13 @@ impl Agenda {
         self.kinds[ticket.series.kind].surprises += if fails { 1.0 } else { WRONG_MATCH };
     }
 
+    /// Whether few kinds have had anything to run in this round.
+    pub(crate) fn is_nearly_used_up(&self) -> bool {
+        self.active.len() <= KINDS_THAT_DRAW
+    }
+
     pub(crate) fn next_round(&mut self) {
+        self.active.clear();
         for (series, progress) in &mut self.series {
             // What rests on the pattern or on verdicts may have new texts now.
             let is_stale = matches!(KINDS[series.kind].source, Source::Pattern | Source::Runs);

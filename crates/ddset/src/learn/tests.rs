@@ -4,19 +4,26 @@ use std::sync::Arc;
 
 use ddset_pattern::syntax::Syntax;
 
-use super::{Hypothesis, Learner, reasons};
+use super::clause::Clause;
+use super::matching::Matcher;
+use super::weights::weights;
+use super::{Hypothesis, Learner, aligning, reasons};
 use crate::Language;
 use crate::examples::{Examples, Origin};
 
 /// The first of `failing` is the reduced input.
 fn learnt(language: &str, failing: &[&str], passing: &[&str]) -> (Examples, Hypothesis) {
+    learnt_by(false, language, failing, passing)
+}
+
+fn learnt_by(is_wary: bool, language: &str, failing: &[&str], passing: &[&str]) -> (Examples, Hypothesis) {
     let syntax = Arc::new(Syntax::new(Language::load(&[language]).unwrap().grammar));
     let mut examples = Examples::new(syntax.clone());
     for text in failing.iter().chain(passing) {
         let origin = Origin { is_input: examples.all.is_empty(), ..Origin::default() };
         examples.add(syntax.parse(text.as_bytes()), failing.contains(text), origin);
     }
-    let learner = Learner { examples: &examples, is_strict: false, is_wary: false, patience: 2, is_stopped: &|| false };
+    let learner = Learner { examples: &examples, is_strict: false, is_wary, patience: 2, is_stopped: &|| false };
     let hypothesis = learner.learn(0, &Hypothesis::default());
     (examples, hypothesis)
 }
@@ -121,4 +128,46 @@ fn zero_is_found_in_all_its_spellings() {
     let (examples, hypothesis) = learnt("json", &failing, &["1", "10", "0.5", "-7", "0.01", "200.0", "3e0", "[]"]);
     assert!(hypothesis.text.contains("/[^1-9]+/"), "{}", hypothesis.text);
     assert_eq!(hypothesis.covered, examples.failing);
+}
+
+fn matches((examples, hypothesis): &(Examples, Hypothesis), text: &str) -> bool {
+    hypothesis.family.find(&examples.syntax, &examples.syntax.parse(text.as_bytes())).is_some()
+}
+
+#[test]
+fn many_operators_become_any() {
+    let failing = ["+", "*", "<<", "<", "==", "&", "|", "&&", "in"].map(|operator| format!("-(a {operator} b)"));
+    let failing: Vec<&str> = failing.iter().map(String::as_str).collect();
+    let passing =
+        ["-(a)", "a + b", "(a * b)", "-a", "-(a.b)", "-(a(b))", "!(a + b)", "-(a ? b : c)", "-a + b", "-(-a)"];
+    let found = learnt("javascript", &failing, &passing);
+    assert!(found.1.text.contains("<any operator>") && matches(&found, "-(x ^ 1)"), "{}", found.1.text);
+    assert_eq!(found.1.covered, found.0.failing);
+}
+
+#[test]
+fn a_wary_learner_keeps_what_no_failing_example_lacks() {
+    let failing = ["async function f() { await x; }", "async function g(a) { await 0; }"];
+    let (usual, wary) = (learnt("javascript", &failing, &["x;"]), learnt_by(true, "javascript", &failing, &["x;"]));
+    let lacks_a_keyword = |found| matches(found, "async function f() { x; }") || matches(found, "await x;");
+    assert!(lacks_a_keyword(&usual) && !lacks_a_keyword(&wary), "{}", wary.1.text);
+    assert!(matches(&wary, "async function h(b, c) { await y.z; }"), "{}", wary.1.text);
+}
+
+#[test]
+fn a_clause_keeps_what_it_shares_with_an_example_that_differs_in_many_places() {
+    let failing = ["[1, true, {\"a\": null}]", "[\"x\", [], true, 2, {\"b\": 0, \"c\": null}]"];
+    let passing = ["[1, false, {\"a\": null}]", "[1, true, {\"a\": 0}]"];
+    let (examples, _) = learnt("json", &failing, &passing);
+    let matcher = Matcher::new(&examples);
+    let common = aligning::common(&matcher, &Clause::exact(&examples, 0), 1).unwrap();
+    assert_eq!(matcher.covered(&common, &(&examples.failing | &examples.passing)).collect::<Vec<_>>(), [0, 1]);
+}
+
+#[test]
+fn the_variants_of_one_word_do_not_drown_that_of_another() {
+    let mut passing = vec!["max(10);"];
+    passing.extend(["aa(70);", "bb(70);", "cc(70);", "dd(70);"]);
+    let weights = weights(&learnt("javascript", &["max(70);"], &passing).0);
+    assert_eq!(weights[1], 2.0 * weights[2]);
 }

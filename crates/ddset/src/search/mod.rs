@@ -63,7 +63,7 @@ fn limits(task: &Task) -> (usize, usize) {
         Effort::Thorough => (5000, 12),
         // In a triage, the other findings show further forms.
         _ if task.is_strict() => (320, 1),
-        _ => (1100, 4),
+        _ => (1100, 5),
     }
 }
 
@@ -107,8 +107,9 @@ impl Search<'_, '_> {
         let mut quiet_rounds = 0;
         while self.bench.asked < most_texts && quiet_rounds < most_quiet_rounds && self.bench.stop.is_none() {
             let has_surprise = self.round();
-            // With a flaky test, one round costs the runs of many.
-            quiet_rounds = if has_surprise { 0 } else { quiet_rounds + self.bench.repeat().unwrap_or(1) };
+            // With a flaky test, one round costs the runs of many. And once only chance is left, less is to come.
+            let counts_as = self.bench.repeat().unwrap_or(1) + usize::from(self.agenda.is_nearly_used_up());
+            quiet_rounds = if has_surprise { 0 } else { quiet_rounds + counts_as };
             if has_surprise && self.bench.stop.is_none() {
                 self.bench.stop = keep(&|| self.partial_pattern()).err();
             }

@@ -66,6 +66,14 @@ fn limits_narrow_a_hole() {
 }
 
 #[test]
+fn any_operator_is_a_few_keywords_or_marks() {
+    let (members, others) = (["a + 0", "a >>> 0", "a instanceof 0"], ["a[0]", "a + 1", "f(a, 0)", "a; 0"]);
+    check("javascript", "a <any operator> 0", &members, &others);
+    check("javascript", "a <any operator except `+` | `in`> 0", &["a - 0"], &["a + 0", "a in 0"]);
+    check("python", "a <any operator> 0", &["a is not 0\n"], &["a if b else 0\n"]);
+}
+
+#[test]
 fn links_join_fragments() {
     check("expr", "<$var1>\nand: <$var1>", &["a + (1 * a)"], &["a + b", "a"]);
     check("expr", "<$var1> + <$var2>\ndiffer: <$var1> <$var2>", &["a + b"], &["a + a"]);
