@@ -108,6 +108,7 @@ pub(crate) struct Subtree {
 pub(crate) struct Examples {
     pub(crate) syntax: Arc<Syntax>,
     pub(crate) all: Vec<Example>,
+    /// Without those that have been set aside as another bug's.
     pub(crate) failing: FixedBitSet,
     pub(crate) passing: FixedBitSet,
     pub(crate) inputs: FixedBitSet,

@@ -1,6 +1,7 @@
 //! Puts neighbours into a construct together: `a = 1; f(a);` gives `function b() { a = 1; f(a); }`.
 
 use ddset_grammar::{Kind, NodeId};
+use ddset_pattern::syntax::frames::Frame;
 use ddset_pattern::syntax::writing::{dedented, margin};
 use rand_chacha::ChaCha8Rng;
 
@@ -15,7 +16,9 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     let Some(&(first, rule)) = scene.constructs().first() else { return Vec::new() };
     let Some(item) = tree.parent(first).filter(|&item| tree.kind(item) == Kind::Item) else { return Vec::new() };
     let later: Vec<NodeId> = std::iter::successors(tree.next_sibling(item), |&node| tree.next_sibling(node)).collect();
-    let frames = frames_for(scene, first, rule, rng);
+    let mut frames = frames_for(scene, first, rule, rng);
+    // A block in an expression has countless frames, which differ only in what is around that.
+    frames.sort_by_key(Frame::depth);
     let mut lists = Vec::new();
     for &last in later.last().into_iter().chain(later.first()) {
         let range = parsed.extent(first).start..parsed.extent(last).end;

@@ -10,6 +10,7 @@ mod comparing;
 mod covering;
 mod expressions;
 mod joining;
+mod kinship;
 mod matching;
 mod misfits;
 mod narrowing;
@@ -36,8 +37,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::clause::Clause;
+pub(crate) use self::kinship::{are_one_bug, of_other_bugs};
 use self::matching::Matcher;
-pub(crate) use self::parts::{Roles, reasons, roles, shared_words};
+pub(crate) use self::parts::{Roles, reasons, roles};
 use self::prices::{AT_FIRST, FINAL, Prices, Split};
 use self::score::{Fit, Scorer};
 use self::term::Term;
@@ -143,10 +145,10 @@ impl Hypothesis {
 
 pub(crate) struct Learner<'a> {
     pub(crate) examples: &'a Examples,
-    /// The test may fail for several bugs, so only an input gets a clause that shares no part with the others.
+    /// The test may fail for several bugs, so no clause gives up most of its parts for one example.
     pub(crate) is_strict: bool,
-    /// The subject rejects most changes, so that hardly any part has a passing example, whether it is needed or not. Then a
-    /// part stays until a failing example lacks it.
+    /// A keyword stays until a failing example lacks it. That is for a pattern which must not take another bug's inputs, and
+    /// for a subject that rejects most changes, so that hardly any part has a passing example, whether it is needed or not.
     pub(crate) is_wary: bool,
     /// How many times the usual work it may do.
     pub(crate) patience: usize,
@@ -286,7 +288,7 @@ impl<'a> Draft<'a> {
                 .then(|| covering::new_clause(&self.scorer(None), id, false, true))
                 .flatten();
             let to_beat = best.as_ref().map_or(before, |(_, best)| best.score);
-            let new = new.filter(|fit| fit.score < to_beat && (is_input || !is_strict || self.is_related(&fit.clause)));
+            let new = new.filter(|fit| fit.score < to_beat);
             match (new, best) {
                 (Some(new), _) => {
                     self.fits.push(new);
@@ -296,19 +298,6 @@ impl<'a> Draft<'a> {
                 _ => refusals += usize::from(may_add),
             }
         }
-    }
-
-    /// Whether a clause has a construct of the pattern in it, and a keyword in that.
-    fn is_related(&self, clause: &Clause) -> bool {
-        let known = self.scorer(None).known;
-        let is_telling = |term: &&Term| {
-            term.pieces().iter().any(|part| !part.is_hole()) && term.word_count(self.matcher.examples) > 1
-        };
-        clause
-            .terms()
-            .into_iter()
-            .filter(is_telling)
-            .any(|term| known.iter().any(|own| own.identity() == term.identity()))
     }
 
     /// Makes one clause of the last and an earlier one, if that improves the score.

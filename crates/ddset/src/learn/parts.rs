@@ -11,7 +11,7 @@ use super::matching::Matcher;
 use super::term::{Depth, Kind, Term};
 use super::weights::build;
 use super::widening::{with_fewer_ties, with_less_around, without_a_part};
-use crate::examples::{ExampleId, Examples, Label};
+use crate::examples::{ExampleId, Examples};
 
 /// Words of so many different builds are taken for different forms of one limited hole.
 const BUILDS_OF_A_WORD: u64 = 6;
@@ -93,28 +93,4 @@ pub(crate) fn reasons(examples: &Examples, clauses: &[Clause]) -> IndexSet<(Exam
         }
     }
     pairs
-}
-
-/// Of the words that the pattern needs in the one of two examples that has fewer, the share that it needs in both.
-pub(crate) fn shared_words(examples: &Examples, clauses: &[Clause], ids: [ExampleId; 2]) -> f64 {
-    let matcher = Matcher::new(examples);
-    let is_needed = |term: &Term| {
-        matches!(term.label, Label::Word { .. })
-            && !term.is_free_hole()
-            && !matches!(term.kind, Kind::OneOf | Kind::Deep(_))
-    };
-    let marked: Vec<Clause> = clauses
-        .iter()
-        .map(|clause| clause.mapped(&|term| if is_needed(term) { term.marked() } else { term.clone() }))
-        .collect();
-    let [one, other] = ids.map(|id| {
-        let way = marked.iter().find_map(|clause| matcher.first_way(clause, id)).unwrap_or_default();
-        // An expression with alternatives may stand for quite different words.
-        let is_a_list = |term: &Term| matches!(&term.kind, Kind::Like(like) if like.source.contains('|'));
-        let words = way.trail.iter().filter(|(term, _)| term.is_marked);
-        words
-            .map(|(term, node)| (term.model, is_a_list(term).then(|| examples.all[id].text_of(*node))))
-            .collect::<IndexSet<_>>()
-    });
-    one.intersection(&other).count() as f64 / one.len().min(other.len()).max(1) as f64
 }

@@ -11,6 +11,8 @@ use super::matching::Matcher;
 /// The length that one bit is worth. The first failing example that is missed then pays for a short form, and not for a
 /// whole text.
 const BIT: f64 = 7.0;
+/// On each side, the verdict that the pattern expects is taken to have at least this chance.
+const LEAST_TRUST: f64 = 0.6;
 /// A pattern claims that its instances fail, so a passing one costs at least this, however many there are.
 const WRONG_CLAIM: f64 = 8.0;
 /// A pattern must describe the inputs that it is made from, at nearly any length.
@@ -47,13 +49,16 @@ pub(super) struct Split {
 }
 
 impl Side {
-    /// The bits for one verdict. Each counts as seen once already, so that none costs infinitely much.
-    fn bits_for(self, fails: bool) -> f64 {
-        ((self.failing + self.passing + 2.0) / (if fails { self.failing } else { self.passing } + 1.0)).log2()
+    /// The bits for one verdict, on the side where the pattern expects a failure or on the other. Each verdict counts as
+    /// seen once already, so that none costs infinitely much. A pattern gains nothing by being wrong most of the time.
+    fn bits_for(self, fails: bool, expects_failure: bool) -> f64 {
+        let expected = if expects_failure { self.failing } else { self.passing };
+        let chance = ((expected + 1.0) / (self.failing + self.passing + 2.0)).max(LEAST_TRUST);
+        -(if fails == expects_failure { chance } else { 1.0 - chance }).log2()
     }
 
-    fn bits(self) -> f64 {
-        self.failing * self.bits_for(true) + self.passing * self.bits_for(false)
+    fn bits(self, expects_failure: bool) -> f64 {
+        self.failing * self.bits_for(true, expects_failure) + self.passing * self.bits_for(false, expects_failure)
     }
 }
 
@@ -76,7 +81,7 @@ impl Split {
     pub(super) fn score(&self, length: usize) -> f64 {
         let length = length as f64;
         length * (1.0 + (length / self.prices.long).powi(3))
-            + BIT * (self.matched.bits() + self.others.bits())
+            + BIT * (self.matched.bits(true) + self.others.bits(false))
             + WRONG_CLAIM * self.matched.passing
             + UNEXPLAINED_INPUT * self.missed_inputs as f64
     }
@@ -88,7 +93,7 @@ impl Split {
 
     /// About what the score grows by if an example of weight 1 is no longer matched.
     pub(super) fn loss(&self, fails: bool) -> f64 {
-        let bits = BIT * (self.others.bits_for(fails) - self.matched.bits_for(fails));
+        let bits = BIT * (self.others.bits_for(fails, false) - self.matched.bits_for(fails, true));
         if fails { bits.max(0.0) } else { self.prices.caution * (bits.min(0.0) - WRONG_CLAIM) }
     }
 }

@@ -41,7 +41,8 @@ pub(super) fn rows<'a>(scorer: &Scorer<'a>, fit: &Fit, marked: &Clause) -> Vec<R
     let mut rows = Vec::new();
     for fails in [true, false] {
         let price = scorer.split(&fit.covered).loss(fails);
-        let own = fit.covered.difference(&scorer.others).filter(|&id| scorer.examples.all[id].fails == fails);
+        let wanted = if fails { &scorer.examples.failing } else { &scorer.examples.passing };
+        let own = fit.covered.difference(&scorer.others).filter(|&id| wanted.contains(id));
         let ids: Vec<ExampleId> = own.collect();
         let stride = ids.len().div_ceil(MAX_ROWS).max(1);
         for id in ids.into_iter().step_by(stride) {

@@ -162,7 +162,7 @@ impl<'a> Scorer<'a> {
 
     /// Whether a wider clause is modest, or explains enough not to be.
     pub(super) fn is_grounded(&self, old: &Fit, new: &Fit) -> bool {
-        let is_gained = |&id: &usize| self.examples.all[id].fails && !self.others.contains(id);
+        let is_gained = |&id: &usize| self.examples.failing.contains(id) && !self.others.contains(id);
         new.covered.difference(&old.covered).filter(is_gained).count() >= LEAST_GAINS
             || self.is_modest(&old.clause, &new.clause)
     }

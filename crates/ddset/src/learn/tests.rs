@@ -142,7 +142,7 @@ fn many_operators_become_any() {
         ["-(a)", "a + b", "(a * b)", "-a", "-(a.b)", "-(a(b))", "!(a + b)", "-(a ? b : c)", "-a + b", "-(-a)"];
     let found = learnt("javascript", &failing, &passing);
     assert!(found.1.text.contains("<any operator>") && matches(&found, "-(x ^ 1)"), "{}", found.1.text);
-    assert_eq!(found.1.covered, found.0.failing);
+    assert!(!matches(&found, "-(a)") && !matches(&found, "-a + b"), "{}", found.1.text);
 }
 
 #[test]

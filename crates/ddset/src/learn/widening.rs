@@ -378,7 +378,7 @@ fn widen_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) -> bool {
     }
     let mut best = fit.clone();
     for mut wider in fits {
-        let gains = wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails);
+        let gains = wider.covered.difference(&fit.covered).any(|id| scorer.examples.failing.contains(id));
         if gains || is_limit && wider.clause.length() + 1 < fit.clause.length() {
             let is_any_operator =
                 wider.clause.at(path).parts.get(1).is_some_and(|middle| middle.label == Label::Operator);
@@ -410,7 +410,7 @@ pub(super) fn improve(scorer: &Scorer, fit: &mut Fit) {
                 .chain(with_fewer_ties(scorer.examples, &fit.clause))
             {
                 let Some(mut wider) = scorer.promising(clause, fit, false) else { continue };
-                if wider.covered.difference(&fit.covered).any(|id| scorer.examples.all[id].fails) {
+                if wider.covered.difference(&fit.covered).any(|id| scorer.examples.failing.contains(id)) {
                     narrowing::narrow_places(scorer, &mut wider);
                 }
                 if scorer.is_grounded(fit, &wider) {

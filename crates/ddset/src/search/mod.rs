@@ -20,7 +20,7 @@ pub(crate) use self::uniting::{Lesson, unite};
 use crate::examples::{ExampleId, Examples};
 use crate::experiments::{Agenda, Kit};
 use crate::lab::Lab;
-use crate::learn::{Hypothesis, Learner};
+use crate::learn::{self, Hypothesis, Learner};
 use crate::pattern::Pattern;
 use crate::pattern::findings::Findings;
 
@@ -121,13 +121,26 @@ impl Search<'_, '_> {
         Learnt { pattern, lessons: Lesson::all_of(&self.examples), stop: self.bench.stop }
     }
 
+    /// Where there are several bugs, experiments hit others too. Once the learner has explained those, they are set aside.
     fn learn(&mut self, patience: usize) {
+        self.learn_from_all(patience);
+        while self.task.is_strict() && !self.bench.is_interrupted() {
+            let others = learn::of_other_bugs(&self.examples, &self.hypothesis.clauses);
+            if others.is_clear() {
+                break;
+            }
+            self.examples.failing.difference_with(&others);
+            self.learn_from_all(1);
+        }
+    }
+
+    fn learn_from_all(&mut self, patience: usize) {
         self.bench.report("learn");
         let is_stopped = || self.bench.is_interrupted();
         let learner = Learner {
             examples: &self.examples,
             is_strict: self.task.is_strict(),
-            is_wary: self.agenda.rejected_share() > MOSTLY_REJECTED,
+            is_wary: self.task.is_strict() || self.agenda.rejected_share() > MOSTLY_REJECTED,
             patience,
             is_stopped: &is_stopped,
         };

@@ -24,7 +24,8 @@ pub(crate) struct Lesson {
 impl Lesson {
     pub(super) fn all_of(examples: &Examples) -> Vec<Self> {
         let mut lessons = Vec::new();
-        for (id, example) in examples.all.iter().enumerate() {
+        for id in examples.failing.union(&examples.passing) {
+            let example = &examples.all[id];
             let (text, is_private) = (example.text().to_vec(), example.origin.is_private);
             lessons.push(Self {
                 text,
@@ -49,8 +50,8 @@ impl Lesson {
 }
 
 /// The task's reduced input is that of the first bug, and the last input among the `lessons` that of the second. They
-/// are one bug if the pattern needs `least_shared` of its words for both, and its instances fail.
-pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson], least_shared: f64) -> Option<Learnt> {
+/// are one bug if the pattern needs mostly the same words in both, and its instances fail.
+pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson]) -> Option<Learnt> {
     let mut search = Search::new(task, lab);
     let mut other = search.reduced;
     for Lesson { text, fails, is_private, is_input } in lessons {
@@ -63,9 +64,8 @@ pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson], least_shared
     }
     let is_one_bug = |search: &Search| {
         let inputs = &search.examples.inputs;
-        let shared = |first| learn::shared_words(&search.examples, &search.hypothesis.clauses, [first, other]);
-        inputs.is_subset(&search.hypothesis.covered)
-            && inputs.ones().any(|first| first != other && shared(first) >= least_shared)
+        let is_akin = |first| learn::are_one_bug(&search.examples, &search.hypothesis.clauses, [first, other]);
+        inputs.is_subset(&search.hypothesis.covered) && inputs.ones().any(|first| first != other && is_akin(first))
     };
     search.learn(PATIENCE);
     if !is_one_bug(&search) {

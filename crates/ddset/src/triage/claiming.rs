@@ -3,9 +3,9 @@
 use ddset_oracle::{Candidate, Oracle, Stop, Verdict};
 use ddset_pattern::syntax::frames::Frames;
 use ddset_reducer::{Algorithm, Plan, Progress, Unit};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::credit::{describes, explains};
+use super::credit::{describes, explains, is_renamed_input};
 use super::defusing::defused;
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
@@ -49,14 +49,15 @@ impl<'d, 'a> Bench<'d, 'a> {
     }
 
     /// The first owner whose pattern has been made, and `speaks` for a text.
-    fn first_owner(desk: &Desk, kind: usize, speaks: impl Fn(&Pattern) -> bool) -> Option<Owner> {
+    fn first_owner(desk: &Desk, kind: usize, speaks: impl Fn(&Owner, &Pattern) -> bool) -> Option<Owner> {
         let is_made = |owner: &Owner| !matches!(owner, Owner::Bug(bug) if desk.ledger.bugs[*bug].stage == Stage::Found);
-        let found = desk.owners(kind).find(|(owner, pattern)| is_made(owner) && speaks(pattern));
+        let found = desk.owners(kind).find(|(owner, pattern)| is_made(owner) && speaks(owner, pattern));
         found.map(|(owner, _)| owner.clone())
     }
 
     fn matching(desk: &Desk, kind: usize, bytes: &[u8]) -> Option<Owner> {
-        Self::first_owner(desk, kind, |pattern| describes(pattern, bytes))
+        let is_loose = |owner: &Owner| matches!(owner, Owner::Bug(bug) if desk.ledger.bugs[*bug].is_loose);
+        Self::first_owner(desk, kind, |owner, pattern| !is_loose(owner) && describes(pattern, bytes))
     }
 
     fn without_match(&mut self, owner: &Owner, text: &Text, attempt: usize) -> Option<Text> {
@@ -131,17 +132,16 @@ impl<'d, 'a> Bench<'d, 'a> {
             }
         }
         // Nothing can be taken out of a reduced text without the failure going too.
-        let mut smaller = Vec::new();
-        for (candidate, verdict) in self.oracle.kept_answers() {
-            if *verdict == Verdict::Pass && candidate.bytes().len() < text.bytes.len() {
-                smaller.push(candidate.bytes().to_vec());
-            }
-        }
-        smaller.sort();
-        smaller.dedup();
-        let owner = Self::matching(self.desk, self.kind, &text.bytes)
-            .or_else(|| Self::first_owner(self.desk, self.kind, |pattern| explains(pattern, &text.bytes, &smaller)));
+        let passing = self.passing_steps();
+        let owner = Self::first_owner(self.desk, self.kind, |_, pattern| explains(pattern, &text.bytes, &passing));
         Ok(owner.map_or(Cause::New { reduced: text, whole }, Cause::Owned))
+    }
+
+    /// The texts that have passed in the last reduction.
+    pub(super) fn passing_steps(&self) -> Vec<Vec<u8>> {
+        let passing = self.oracle.kept_answers().filter(|(_, verdict)| *verdict == Verdict::Pass);
+        let texts: IndexSet<Vec<u8>> = passing.map(|(candidate, _)| candidate.bytes().to_vec()).collect();
+        texts.into_iter().collect()
     }
 
     /// Whether no grammar describes a text.
@@ -158,21 +158,22 @@ impl<'d, 'a> Bench<'d, 'a> {
             let algorithms = vec![Algorithm::Auto, Algorithm::Ddmin, Algorithm::Auto];
             plan = Plan { algorithms, unit: Unit::Byte, effort: plan.effort, ..Plan::default() };
         }
-        let (desk, kind, mut tell, mut matched) = (&*self.desk, self.kind, self.desk.observer(), None);
+        let (desk, kind, mut tell, mut ending) = (&*self.desk, self.kind, self.desk.observer(), None);
         let mut observer = |progress: Progress| {
-            let best = progress
-                .best
-                .map(Candidate::bytes)
-                .filter(|best| may_stop && Self::matching(desk, kind, best).is_some());
-            matched = best.map(<[u8]>::to_vec).or(matched.take());
+            if let Some(best) = progress.best.map(Candidate::bytes) {
+                let is_done = Self::first_owner(desk, kind, |_, pattern| is_renamed_input(pattern, best)).is_some();
+                if is_done || may_stop && Self::matching(desk, kind, best).is_some() {
+                    ending = Some((text.with(best.to_vec()), is_done));
+                }
+            }
             tell(progress)?;
-            if matched.is_some() { Err(Stop::OutOfTests) } else { Ok(()) }
+            if ending.is_some() { Err(Stop::OutOfTests) } else { Ok(()) }
         };
         self.oracle.keep_answers();
         let reduction =
             ddset_reducer::reduce(&candidate(&self.base, text), &|_| &grammar, &plan, self.oracle, &mut observer);
-        match (matched, reduction.stop) {
-            (Some(bytes), _) => Ok((text.with(bytes), false)),
+        match (ending, reduction.stop) {
+            (Some(ending), _) => Ok(ending),
             (None, Some(stop)) => Err(stop.into()),
             (None, None) => Ok((text.with(reduction.best.bytes().to_vec()), true)),
         }

@@ -1,6 +1,6 @@
 //! Takes what a pattern matches out of a text, and as little else as it can, so that a second bug beside it stays.
 
-use ddset_grammar::{Encoding, Kind, NodeId};
+use ddset_grammar::{Encoding, Kind, NodeId, Tree};
 use ddset_pattern::occurrence::MAX_OCCURRENCES;
 use ddset_pattern::syntax::frames::{Filling, Frames};
 use ddset_pattern::syntax::parsed::Parsed;
@@ -24,8 +24,13 @@ fn changes(family: &Family, (parsed, frames): (&Parsed, &Frames), found: &Found)
         Some(rule) => frames.filler(rule, Filling::Names, 0).map(String::into_bytes),
         None => (tree.kind(node) == Kind::Item).then(Vec::new),
     };
+    // That another text passes says nothing about this one.
+    let leaves_a_rest = |node: NodeId| parsed.words_of(node).len() < parsed.words_of(Tree::ROOT).len().max(2);
     let change = |node: NodeId| {
-        plain(node).filter(|text| text.trim_ascii() != tree.text_of(node).trim_ascii()).map(|text| (node, text))
+        plain(node)
+            .filter(|_| leaves_a_rest(node))
+            .filter(|text| text.trim_ascii() != tree.text_of(node).trim_ascii())
+            .map(|text| (node, text))
     };
     let mut needed: Vec<NodeId> =
         found.cores.iter().flat_map(|&core| tree.subtree(core)).filter(|&node| !free.hold(parsed, node)).collect();

@@ -8,7 +8,7 @@ use ddset_oracle::Stop;
 use ddset_pattern::body::Body;
 
 use super::claiming::Bench;
-use super::credit::describes;
+use super::credit::{describes, is_vague};
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
 use super::ledger::{BugRecord, Owner, Stage};
@@ -23,8 +23,6 @@ use crate::search::{self, Learnt, Lesson, Task};
 const NEAREST_BUGS: usize = 3;
 /// A new pattern is compared with at most so many inputs that passed in the searches for other bugs.
 const MOST_BORROWED_RUNS: usize = 2000;
-/// Two inputs are one bug if one pattern needs so large a share of its words for both.
-const LEAST_SHARED: f64 = 0.6;
 
 impl Desk<'_> {
     /// A kind that no pattern can claim has a bug, which its smallest finding shows. That takes no run.
@@ -59,10 +57,18 @@ impl Desk<'_> {
             let reduced =
                 Path::new("reduced").with_extension(Path::new(pattern.input_name()).extension().unwrap_or_default());
             let (name, reduced) = (format!("bug-{}", bug + 1), reduced.to_string_lossy().into_owned());
-            self.ledger.bugs.push(BugRecord { name, kind, reduced, stage, is_stale: false, has_been_tried: false });
+            self.ledger.bugs.push(BugRecord {
+                name,
+                kind,
+                reduced,
+                stage,
+                is_stale: false,
+                has_been_tried: false,
+                is_loose: false,
+            });
         }
         let (record, out_dir) = (&mut self.ledger.bugs[bug], self.job.out_dir);
-        (record.kind, record.stage, record.is_stale) = (kind, stage, false);
+        (record.kind, record.stage, record.is_stale, record.is_loose) = (kind, stage, false, false);
         files::make_folder(&out_dir.join(&record.name))?;
         self.job.keeper.write(&record.reduced_path(out_dir), &pattern.reduced_input())?;
         self.job.keeper.write(&record.pattern_path(out_dir), pattern.to_yaml().as_bytes())?;
@@ -136,6 +142,7 @@ impl Bench<'_, '_> {
             self.keep(bug, learnt)?;
             // Its first finding may have a second bug, as any other may.
             self.desk.ledger.release(|owner| *owner == Owner::Bug(bug));
+            self.audit(bug)?;
             self.desk.save()?;
         }
         Ok(())
@@ -144,8 +151,9 @@ impl Bench<'_, '_> {
     /// The bug of a reduced text that no pattern matches: a near one whose pattern can take it in, or else a new one.
     pub(super) fn found(&mut self, reduced: &Text, whole: &Text) -> Result<usize, Halt> {
         let learnt = self.generalize(reduced, Some(whole), None)?;
-        let is_alike =
-            |pattern: &Pattern| pattern.language().name() == learnt.pattern.language().name() && !pattern.is_partial();
+        let is_alike = |pattern: &Pattern| {
+            pattern.language().name() == learnt.pattern.language().name() && !pattern.is_partial() && !is_vague(pattern)
+        };
         let bugs = self.desk.owners(self.kind).filter(|(_, pattern)| is_alike(pattern));
         let mut near: Vec<(f32, usize)> = Vec::new();
         for (owner, pattern) in bugs {
@@ -168,9 +176,8 @@ impl Bench<'_, '_> {
                 .cloned()
                 .unwrap_or_else(|| Lesson::all_in(&self.desk.patterns[&Owner::Bug(bug)]));
             let lessons = [own, learnt.lessons.clone()].concat();
-            let united = self.with_task(&self.input_of(bug), None, Some(bug), |task, lab| {
-                search::unite(task, lab, &lessons, LEAST_SHARED)
-            })?;
+            let united =
+                self.with_task(&self.input_of(bug), None, Some(bug), |task, lab| search::unite(task, lab, &lessons))?;
             if let Some(united) = united {
                 self.keep(bug, finished(united)?)?;
                 return Ok(bug);

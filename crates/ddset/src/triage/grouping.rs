@@ -97,6 +97,7 @@ impl Bench<'_, '_> {
                 Cause::New { reduced, whole } => {
                     let bug = self.found(&reduced, &whole)?;
                     self.desk.ledger.assign(&hash, self.kind, Owner::Bug(bug));
+                    self.audit(bug)?;
                     self.desk.save()?;
                     pending = self.claim(pending)?;
                     self.put_the_least_familiar_last(&mut pending);

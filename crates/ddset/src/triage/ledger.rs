@@ -73,6 +73,9 @@ pub(crate) struct BugRecord {
     /// Its reduced input has been run since then.
     #[serde(default)]
     pub(crate) has_been_tried: bool,
+    /// Its pattern has matched a finding that has another cause, and speaks only for reduced texts.
+    #[serde(default)]
+    pub(crate) is_loose: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]

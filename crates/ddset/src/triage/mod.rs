@@ -1,5 +1,6 @@
 //! Sorts a fuzzer's findings into bugs. A finding goes to a bug only on evidence, and is pending until then.
 
+mod auditing;
 mod claiming;
 mod credit;
 mod defusing;

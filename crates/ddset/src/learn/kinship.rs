@@ -1,0 +1,100 @@
+//! Whether examples fail for one cause, where the test may fail for several. That shows in the words that the pattern needs
+//! in them.
+
+use fixedbitset::FixedBitSet;
+use indexmap::{IndexMap, IndexSet};
+
+use super::clause::Clause;
+use super::matching::Matcher;
+use super::term::{Kind, Term};
+use super::widening::{is_keyword, is_operator};
+use crate::examples::{ExampleId, Examples, Label};
+
+/// An example is taken for another's bug if so much of what it needs is needed in that one too. Between two inputs, this
+/// must hold both ways.
+const LEAST_SHARED: f64 = 0.6;
+/// What a word counts beside a keyword. A name that the subject knows often has code of its own, and brackets are in any text.
+const SPELT_WORD: f64 = 3.0;
+const PUNCTUATION: f64 = 0.2;
+/// Two bugs do not need just the same words by chance, in whatever order, if there are so many different ones.
+const LEAST_REARRANGED: usize = 3;
+
+/// The words that the pattern needs in one example.
+#[derive(Default)]
+struct Needs<'a> {
+    /// What each counts, by the place that its part of the pattern was made from.
+    parts: IndexMap<((ExampleId, usize), &'a [u8]), f64>,
+    texts: IndexSet<&'a [u8]>,
+}
+
+impl Needs<'_> {
+    fn share_in(&self, other: &Self) -> f64 {
+        if self.parts.is_empty() || self.texts == other.texts && self.texts.len() >= LEAST_REARRANGED {
+            return 1.0;
+        }
+        let shared = self.parts.iter().filter(|(part, _)| other.parts.contains_key(*part));
+        shared.map(|(_, weight)| weight).sum::<f64>() / self.parts.values().sum::<f64>()
+    }
+}
+
+fn with_needed_words_marked(clauses: &[Clause]) -> Vec<Clause> {
+    let is_needed = |term: &Term| match term.kind {
+        // Keywords that can stand for each other are one part.
+        Kind::OneOf => term.parts.iter().all(|part| is_keyword(part) || is_operator(part)),
+        Kind::Deep(_) => false,
+        _ => matches!(term.label, Label::Word { .. }) && !term.is_free_hole(),
+    };
+    let mark = |term: &Term| if is_needed(term) { term.marked() } else { term.clone() };
+    clauses.iter().map(|clause| clause.mapped(&mark)).collect()
+}
+
+fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<Needs<'a>> {
+    let (way, example) = (marked.iter().find_map(|clause| matcher.first_way(clause, id))?, &matcher.examples.all[id]);
+    let (mut needs, mut seen) = (Needs::default(), IndexSet::new());
+    for (term, node) in way.trail.iter().filter(|(term, _)| term.is_marked) {
+        if !seen.insert(example.parsed.words_of(example.nodes[*node].id).start) {
+            continue;
+        }
+        let text = example.text_of(*node);
+        let weight = match term.kind {
+            _ if text.iter().all(|byte| b"()[]{},;".contains(byte)) => PUNCTUATION,
+            Kind::Word { .. } | Kind::Like(_) if !is_keyword(term) && term.link.is_none() => SPELT_WORD,
+            _ => 1.0,
+        };
+        // An expression with alternatives may stand for quite different words.
+        let is_a_list = matches!(&term.kind, Kind::Like(like) if like.source.contains('|'));
+        needs.parts.insert((term.model, if is_a_list { text } else { b"" }), weight);
+        needs.texts.insert(text);
+    }
+    Some(needs)
+}
+
+pub(crate) fn are_one_bug(examples: &Examples, clauses: &[Clause], ids: [ExampleId; 2]) -> bool {
+    let (matcher, marked) = (Matcher::new(examples), with_needed_words_marked(clauses));
+    let [Some(one), Some(other)] = ids.map(|id| needs(&matcher, &marked, id)) else { return false };
+    let has_words = !one.parts.is_empty() && !other.parts.is_empty();
+    has_words && one.share_in(&other).min(other.share_in(&one)) >= LEAST_SHARED
+}
+
+/// The failing examples that have little in common with any input, and all that a clause for such ones matches.
+pub(crate) fn of_other_bugs(examples: &Examples, clauses: &[Clause]) -> FixedBitSet {
+    let matcher = Matcher::new(examples);
+    let marked = with_needed_words_marked(&clauses.iter().flat_map(Clause::split).collect::<Vec<_>>());
+    let inputs: Vec<Needs> = examples.inputs.ones().filter_map(|id| needs(&matcher, &marked, id)).collect();
+    let mut others = examples.none();
+    for clause in &marked {
+        let is_foreign = |id: ExampleId| {
+            let own = needs(&matcher, std::slice::from_ref(clause), id);
+            own.is_some_and(|own| !inputs.iter().any(|input| own.share_in(input) >= LEAST_SHARED))
+        };
+        let covered = examples.by_size(matcher.covered(clause, &examples.failing));
+        let has_input = covered.iter().any(|&id| examples.inputs.contains(id));
+        if !has_input && covered.first().is_some_and(|&first| is_foreign(first)) {
+            others.extend(covered);
+        } else {
+            others.extend(covered.into_iter().filter(|&id| is_foreign(id)));
+        }
+    }
+    others.difference_with(&examples.inputs);
+    others
+}
