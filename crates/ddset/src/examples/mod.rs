@@ -112,8 +112,8 @@ pub(crate) struct Examples {
     pub(crate) failing: FixedBitSet,
     pub(crate) passing: FixedBitSet,
     pub(crate) inputs: FixedBitSet,
-    /// Changes that the subject has called invalid, each with the example that it was made from.
-    pub(crate) rejected: Vec<(ExampleId, Vec<u8>)>,
+    /// Changes of a part's place that the subject has called invalid, each with the example that it was made from.
+    pub(crate) rejected: Vec<(ExampleId, Parsed)>,
     pub(crate) subtrees: Vec<Subtree>,
     pub(crate) by_label: FxHashMap<Label, Vec<SubtreeId>>,
     /// The words of the language and of the reduced input, as against random ones.
@@ -285,8 +285,7 @@ impl Examples {
     }
 
     pub(crate) fn add_rejected(&mut self, parsed: &Parsed, origin: Origin) {
-        self.rejected
-            .extend(origin.parent.filter(|_| !origin.is_private).map(|parent| (parent, parsed.text().to_vec())));
+        self.rejected.extend(origin.parent.filter(|_| !origin.is_private).map(|parent| (parent, parsed.clone())));
     }
 
     pub(crate) fn has(&self, text: &[u8]) -> bool {

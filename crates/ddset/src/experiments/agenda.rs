@@ -70,7 +70,7 @@ pub(crate) struct Proposal {
 }
 
 pub(crate) struct Agenda {
-    allows: fn(Source) -> bool,
+    emphasis: fn(Source) -> f64,
     series: FxHashMap<Series, Progress>,
     kinds: [Tally; KINDS.len()],
     /// The kinds that have been run in this round.
@@ -106,10 +106,10 @@ impl Ticket {
 }
 
 impl Agenda {
-    /// It has only the kinds whose source it `allows`.
-    pub(crate) fn new(allows: fn(Source) -> bool) -> Self {
+    /// Each kind gets its share times the `emphasis` on its source, which may be 0.
+    pub(crate) fn new(emphasis: fn(Source) -> f64) -> Self {
         let (series, kinds, active, styles, rejected, sequels, texts, outlines, rare_tries) = Default::default();
-        Self { allows, series, kinds, active, styles, rejected, sequels, texts, outlines, rare_tries }
+        Self { emphasis, series, kinds, active, styles, rejected, sequels, texts, outlines, rare_tries }
     }
 
     /// Up to `count` new texts of the language. There are fewer if all are used up.
@@ -155,16 +155,13 @@ impl Agenda {
             for (index, kind) in KINDS.iter().enumerate() {
                 let series = Series { example: site.example, node: site.node, kind: index };
                 let progress = self.series.get(&series);
-                if kind.scope != site.scope || !(self.allows)(kind.source) || progress.is_some_and(|own| own.is_used_up)
-                {
+                let share = kind.share * (self.emphasis)(kind.source);
+                if kind.scope != site.scope || share == 0.0 || progress.is_some_and(|own| own.is_used_up) {
                     continue;
                 }
                 let own = progress.map(|own| own.tally).unwrap_or_default();
                 let promise = (1.0 + own.surprises).sqrt() * factors[index];
-                open.push((
-                    series,
-                    site.weight * kind.share * promise / (1.0 + own.runs / (site.patience * kind.patience)),
-                ));
+                open.push((series, site.weight * share * promise / (1.0 + own.runs / (site.patience * kind.patience))));
             }
         }
         open
@@ -219,9 +216,11 @@ impl Agenda {
         }
         let parsed = syntax.parse_like(&text, &old.parsed).filter(|_| !stage.examples.has(&text))?;
         let source = ticket.source();
-        // The user's own text is never too rare.
-        let rare_form =
-            stage.examples.added_rare_form(&parsed, ticket.series.example).filter(|_| source != Source::Material);
+        // The user's own text is never too rare, nor is the next step after a verdict.
+        let rare_form = stage
+            .examples
+            .added_rare_form(&parsed, ticket.series.example)
+            .filter(|_| !matches!(source, Source::Material | Source::Runs));
         if let Some(form) = rare_form {
             let tries = self.rare_tries.entry((ticket.series.kind, form)).or_default();
             if tries.len() >= MAX_RARE_OF_KIND
@@ -231,8 +230,7 @@ impl Agenda {
             }
             tries.push(ticket.series);
         }
-        let parent =
-            Some(ticket.series.example).filter(|_| matches!(source, Source::Example | Source::Runs | Source::Material));
+        let parent = Some(ticket.series.example).filter(|_| !matches!(source, Source::Pattern | Source::Grammar));
         let is_private = source == Source::Material || source != Source::Grammar && old.origin.is_private;
         let origin = Origin { parent, is_private, is_input: false };
         self.outlines.insert(parsed.outline()).then_some(Proposal { parsed, origin, ticket })

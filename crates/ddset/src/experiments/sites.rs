@@ -68,7 +68,7 @@ struct Seed {
 }
 
 /// The part of `new` that `old` lacks.
-pub(super) fn difference(old: &[u8], new: &[u8]) -> Range<usize> {
+pub(super) fn difference<T: PartialEq>(old: &[T], new: &[T]) -> Range<usize> {
     let start = old.iter().zip(new).take_while(|(one, other)| one == other).count();
     let same_end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(one, other)| one == other);
     start..new.len() - same_end.count()

@@ -38,6 +38,8 @@ impl Kind {
 pub(crate) enum Source {
     /// One failing example, with one change.
     Example,
+    /// The same, where that puts a part into another construct.
+    Place,
     /// The same, chosen by the verdicts on other changes.
     Runs,
     /// The same, with text of the user's, which stays out of the pattern file.
@@ -52,13 +54,13 @@ const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source
     Kind { name, propose, scope, source, share, patience, sequel: None }
 }
 
-pub(super) const KINDS: [Kind; 31] = [
+pub(super) const KINDS: [Kind; 32] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 30.0, 60.0),
     kind("form", replace::form, Tip, Source::Example, 30.0, 200.0),
     kind("fill", fill::propose, Tip, Source::Example, 1.0, 4.0),
-    kind("parent", place::under_another_parent, Needed, Source::Example, 6.0, 50.0),
-    kind("wrap", place::wrapped, Needed, Source::Example, 8.0, 40.0),
+    kind("parent", place::under_another_parent, Needed, Source::Place, 6.0, 50.0),
+    kind("wrap", place::wrapped, Needed, Source::Place, 8.0, 40.0),
     kind("holder", place::beside_its_keywords, Needed, Source::Example, 4.0, 20.0),
     kind("move", place::moved, Fragment, Source::Example, 0.6, 10.0),
     kind("enclose", enclose::propose, Needed, Source::Example, 8.0, 10.0),
@@ -66,6 +68,7 @@ pub(super) const KINDS: [Kind; 31] = [
     kind("instead", instead::propose, Needed, Source::Example, 2.5, 20.0),
     kind("namesake", together::with_the_name, Needed, Source::Example, 5.0, 30.0),
     kind("in step", together::in_step, Needed, Source::Example, 3.0, 10.0),
+    kind("alongside", together::grown, Needed, Source::Example, 3.0, 4.0),
     kind("reorder", reorder::propose, Part, Source::Example, 4.0, 4.0),
     kind("spell", spell::propose, Part, Source::Example, 6.0, 25.0),
     kind("cross", cross::propose, Fragment, Source::Runs, 1.0, 40.0),

@@ -6,8 +6,10 @@ use ddset_grammar::{NodeId, is_word_byte};
 use ddset_pattern::syntax::frames::Root;
 use rand_chacha::ChaCha8Rng;
 
+use super::grow;
 use super::place::{around, frames_for};
 use super::scene::{Scene, Texts, in_turns, varied};
+use super::sites::difference;
 
 /// A name is tried in so many of the places that a form has for names.
 const PLACES: usize = 2;
@@ -94,6 +96,28 @@ pub(super) fn in_step(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     in_turns(lists)
 }
 
+/// Adds an item to the site, and the same to those of its rule that start with the same words: `[a.b]` and `[a.c]` give
+/// `[a.d.b]` and `[a.d.c]`.
+pub(super) fn grown(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
+    let (tree, old, own) = (&scene.parsed.tree, scene.parsed.text(), scene.parsed.extent(scene.node));
+    let is_alike = |&other: &NodeId| tree.rule(other).is_some() && tree.rule(other) == tree.rule(scene.node);
+    let alike: Vec<usize> = tree.nodes().filter(is_alike).map(|other| scene.parsed.extent(other).start).collect();
+    let mut texts = Vec::new();
+    for new in grow::propose(scene, rng).into_iter().filter(|_| alike.len() > 1) {
+        let added = difference(old, &new);
+        let is_insertion = old.len() + added.len() == new.len();
+        let Some(start) = old.get(own.start..added.start).filter(|start| is_insertion && !start.is_empty()) else {
+            continue;
+        };
+        let mut text = old.to_vec();
+        for &other in alike.iter().rev().filter(|&&other| old[other..].starts_with(start)) {
+            text.splice(other + start.len()..other + start.len(), new[added.clone()].iter().copied());
+        }
+        texts.extend((text != new).then_some(text));
+    }
+    texts
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::testing::check;
@@ -102,5 +126,6 @@ mod tests {
     fn parts_that_belong_together_change_together() {
         check(super::with_the_name, "python", "import x\nimport x\n", &["import b as x\nimport bx as x\n"]);
         check(super::in_step, "javascript", "x.y; x.z;", &["!x.y; !x.z;"]);
+        check(super::grown, "javascript", "f(x, 1); f(x, 2);", &["f(x, b, 1); f(x, b, 2);"]);
     }
 }

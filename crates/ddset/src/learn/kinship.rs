@@ -32,6 +32,9 @@ impl Needs<'_> {
         if self.parts.is_empty() || self.texts == other.texts && self.texts.len() >= LEAST_REARRANGED {
             return 1.0;
         }
+        if self.texts.is_disjoint(&other.texts) {
+            return 0.0;
+        }
         let shared = self.parts.iter().filter(|(part, _)| other.parts.contains_key(*part));
         shared.map(|(_, weight)| weight).sum::<f64>() / self.parts.values().sum::<f64>()
     }
@@ -97,4 +100,21 @@ pub(crate) fn of_other_bugs(examples: &Examples, clauses: &[Clause]) -> FixedBit
     }
     others.difference_with(&examples.inputs);
     others
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::learnt_by;
+    use super::*;
+
+    #[test]
+    fn a_cause_that_an_experiment_has_hit_by_chance_is_another_bug() {
+        let failing = ["((1))", "((a + 1))", "2 * ((b))", "1 / 0", "a / 0", "(1) / 0", "(2 / 0)", "b + c / 0"];
+        let passing = ["(1)", "1", "0", "1 / 2", "(a + 1)", "a * 0", "0 / a", "(1) / 3", "((1) + 2)", "(1 + (2))"];
+        let (examples, hypothesis) = learnt_by(true, "expr", &failing, &passing);
+        assert_eq!(hypothesis.covered, examples.failing, "{}", hypothesis.text);
+        assert_eq!(of_other_bugs(&examples, &hypothesis.clauses).ones().collect::<Vec<_>>(), [3, 4, 5, 6, 7]);
+        assert!(are_one_bug(&examples, &hypothesis.clauses, [0, 2]));
+        assert!(!are_one_bug(&examples, &hypothesis.clauses, [0, 5]));
+    }
 }

@@ -16,7 +16,7 @@ fn learnt(language: &str, failing: &[&str], passing: &[&str]) -> (Examples, Hypo
     learnt_by(false, language, failing, passing)
 }
 
-fn learnt_by(is_wary: bool, language: &str, failing: &[&str], passing: &[&str]) -> (Examples, Hypothesis) {
+pub(super) fn learnt_by(is_wary: bool, language: &str, failing: &[&str], passing: &[&str]) -> (Examples, Hypothesis) {
     let syntax = Arc::new(Syntax::new(Language::load(&[language]).unwrap().grammar));
     let mut examples = Examples::new(syntax.clone());
     for text in failing.iter().chain(passing) {

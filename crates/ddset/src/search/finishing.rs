@@ -143,7 +143,8 @@ impl Search<'_, '_> {
         let seeds = self.public(true).collect::<Vec<_>>().into_iter().sample(&mut self.rng, BLIND_SEEDS);
         let sites = all_over(&self.examples, seeds.into_iter(), &mut self.rng);
         let stage = Stage { kit: &self.kit, examples: &self.examples, family: &body.family };
-        let blind = Agenda::new(|source| source != Source::Pattern).propose(stage, &sites, count / 2, &mut self.rng);
+        let blind =
+            Agenda::new(|source| f64::from(source != Source::Pattern)).propose(stage, &sites, count / 2, &mut self.rng);
         for (proposal, verdict) in blind.iter().zip(self.ask(&blind)) {
             let is_instance = body.family.find(&body.syntax, &proposal.parsed).is_some();
             if verdict == Verdict::Fail {

@@ -7,7 +7,7 @@ use ddset_reducer::{Effort, Plan};
 use super::Search;
 use super::start::{INPUT, PRIVATE};
 use crate::examples::{ExampleId, Origin};
-use crate::experiments::{Proposal, Stage, Ticket, sites};
+use crate::experiments::{Proposal, Source, Stage, Ticket, sites};
 
 /// So many texts are made before any is run, whatever the number of jobs.
 const BATCH: usize = 16;
@@ -33,8 +33,8 @@ impl Search<'_, '_> {
             for (Proposal { parsed, origin, ticket }, verdict) in batch.into_iter().zip(verdicts) {
                 let is_valid = matches!(verdict, Verdict::Fail | Verdict::Pass);
                 self.agenda.note_run(ticket, is_valid);
-                if !is_valid {
-                    self.invalid += 1;
+                self.invalid += usize::from(!is_valid);
+                if !is_valid && ticket.source() == Source::Place {
                     self.examples.add_rejected(&parsed, origin);
                 }
                 if is_valid && !(verdict == Verdict::Fail && self.may_be_another_bug(&parsed)) {

@@ -41,9 +41,9 @@ impl<'a, 'l> Search<'a, 'l> {
             examples,
             hypothesis: Hypothesis::default(),
             agenda: Agenda::new(if task.is_strict() {
-                |source| !matches!(source, Source::Material | Source::Grammar)
+                |source| f64::from(!matches!(source, Source::Material | Source::Grammar))
             } else {
-                |_| true
+                |_| 1.0
             }),
             invalid: 0,
             rng: stream(task.seed, Purpose::Search),

@@ -23,8 +23,9 @@ const MAX_FORMS: usize = 32;
 const MAX_SURPRISES: usize = 16;
 /// A larger original is run, but would make slow hosts for the fragments.
 const MAX_HOST_BYTES: usize = 64 << 10;
-/// What each group of examples counts beside the reduced input. A reduction pushes values to the edge of the failure, where
+/// What each group of examples counts. A reduction pushes values to the edge of the failure, where
 /// a sibling may just pass, so the originals are changed too.
+const REDUCED: f64 = 2.5;
 const ORIGINALS: f64 = 0.5;
 const FORMS: f64 = 1.0;
 const SURPRISES: f64 = 1.0;
@@ -40,6 +41,20 @@ pub(super) struct Search<'a> {
     forms: Vec<ExampleId>,
     surprises: Vec<ExampleId>,
     rng: ChaCha8Rng,
+}
+
+fn emphasis(source: Source) -> f64 {
+    match source {
+        // Texts that are made from the grammar alone would only find other bugs.
+        Source::Grammar => 0.0,
+        // The search for the pattern has had little time for two steps at once. They are few, so all are run.
+        Source::Runs => 50.0,
+        // A fix often mends the places that its author has thought of.
+        Source::Place => 2.0,
+        // The user's text is far from the cause, and slow to run.
+        Source::Material => 0.6,
+        _ => 1.0,
+    }
 }
 
 impl<'a> Search<'a> {
@@ -72,8 +87,7 @@ impl<'a> Search<'a> {
             examples.add(host.clone(), false, private);
         }
         let kit = Kit::new(syntax, &reduced, examples.all.iter().map(|example| &example.parsed));
-        // Texts that are made from the grammar alone would only find other bugs.
-        let (agenda, rng) = (Agenda::new(|source| source != Source::Grammar), stream(terms.seed, Purpose::Neighbours));
+        let (agenda, rng) = (Agenda::new(emphasis), stream(terms.seed, Purpose::Neighbours));
         Self {
             pattern,
             examples,
@@ -98,7 +112,7 @@ impl<'a> Search<'a> {
         let sites = in_matches(
             &self.examples,
             family,
-            &[(&[0], 1.0), (&self.originals, ORIGINALS), (&self.forms, FORMS), (&self.surprises, SURPRISES)],
+            &[(&[0], REDUCED), (&self.originals, ORIGINALS), (&self.forms, FORMS), (&self.surprises, SURPRISES)],
             &mut self.rng,
         );
         self.agenda.next_round();
@@ -121,7 +135,7 @@ impl<'a> Search<'a> {
             }
             let is_valid = matches!(earlier.unwrap_or(verdict), Verdict::Fail | Verdict::Pass);
             self.agenda.note_run(ticket, is_valid);
-            if !is_valid {
+            if !is_valid && ticket.source() == Source::Place {
                 self.examples.add_rejected(&parsed, origin);
             } else if earlier == Some(Verdict::Fail) && family.find(&self.examples.syntax, &parsed).is_none() {
                 self.agenda.note_surprise(ticket, true);
