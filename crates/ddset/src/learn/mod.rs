@@ -128,6 +128,11 @@ impl Hypothesis {
         written
     }
 
+    /// Whether learning has left it as it was.
+    pub(crate) fn is_repeated(&self) -> bool {
+        self.repeats > 0
+    }
+
     /// Whether each new start has led back to it, from nearly the examples that there are now.
     pub(crate) fn is_settled(&self, examples: &Examples) -> bool {
         self.repeats >= NEW_STARTS.len() && (examples.all.len() as f64) < GROWTH * self.learnt_from as f64
@@ -150,6 +155,8 @@ pub(crate) struct Learner<'a> {
     /// A keyword stays until a failing example lacks it. That is for a pattern which must not take another bug's inputs, and
     /// for a subject that rejects most changes, so that hardly any part has a passing example, whether it is needed or not.
     pub(crate) is_wary: bool,
+    /// It may put another pattern in the place of the earlier one, and need not only improve that.
+    pub(crate) may_start_anew: bool,
     /// How many times the usual work it may do.
     pub(crate) patience: usize,
     /// Says that the job has been stopped.
@@ -186,12 +193,13 @@ impl Learner<'_> {
         let matcher = Matcher::new(self.examples);
         let mut found = Vec::new();
         // What is better than the earlier pattern is kept, so the new starts can take turns.
+        let known = if earlier.is_wary == self.is_wary { &earlier.clauses[..] } else { &[] };
         let new_starts: &[Start] = match (self.is_wary, self.patience > 1) {
+            _ if !self.may_start_anew && !known.is_empty() => &[],
             (true, _) => &[Start::Common],
             (_, true) => &NEW_STARTS,
             _ => &[NEW_STARTS[earlier.rounds % NEW_STARTS.len()]],
         };
-        let known = if earlier.is_wary == self.is_wary { &earlier.clauses[..] } else { &[] };
         for &start in [Start::Earlier].iter().chain(new_starts) {
             let end = Cell::new(matcher.work.get() + self.patience * MAX_WORK);
             let must_stop = || matcher.work.get() > end.get() || (self.is_stopped)();

@@ -14,7 +14,7 @@ const BIT: f64 = 7.0;
 /// On each side, the verdict that the pattern expects is taken to have at least this chance.
 const LEAST_TRUST: f64 = 0.6;
 /// A pattern claims that its instances fail, so a passing one costs at least this, however many there are.
-const WRONG_CLAIM: f64 = 8.0;
+const WRONG_CLAIM: f64 = 10.0;
 /// A pattern must describe the inputs that it is made from, at nearly any length.
 const UNEXPLAINED_INPUT: f64 = 3000.0;
 
@@ -27,7 +27,7 @@ pub(super) struct Prices {
     long: f64,
 }
 
-pub(super) const FINAL: Prices = Prices { caution: 1.0, long: 600.0 };
+pub(super) const FINAL: Prices = Prices { caution: 1.0, long: 560.0 };
 /// While alternatives are being added, several may be needed before they pay together. And the first clause must not grow
 /// until it has all failing examples.
 pub(super) const AT_FIRST: Prices = Prices { caution: 2.0, long: 1500.0 };

@@ -23,7 +23,14 @@ pub(super) fn learnt_by(is_wary: bool, language: &str, failing: &[&str], passing
         let origin = Origin { is_input: examples.all.is_empty(), ..Origin::default() };
         examples.add(syntax.parse(text.as_bytes()), failing.contains(text), origin);
     }
-    let learner = Learner { examples: &examples, is_strict: false, is_wary, patience: 2, is_stopped: &|| false };
+    let learner = Learner {
+        examples: &examples,
+        is_strict: false,
+        is_wary,
+        may_start_anew: true,
+        patience: 2,
+        is_stopped: &|| false,
+    };
     let hypothesis = learner.learn(0, &Hypothesis::default());
     (examples, hypothesis)
 }

@@ -2,6 +2,7 @@
 
 use ddset_oracle::Verdict;
 use ddset_pattern::body::Body;
+use ddset_reducer::Effort;
 use indexmap::IndexSet;
 use rand::seq::IteratorRandom;
 
@@ -28,6 +29,8 @@ const BLIND_SEEDS: usize = 16;
 
 /// With all examples at hand, the learner may take so many times as long as in a round.
 const FINAL_PATIENCE: usize = 3;
+/// So many rounds may follow, which test that pattern and only mend it.
+const LAST_ROUNDS: usize = 2;
 
 impl Search<'_, '_> {
     /// The examples that may be shown, the shortest first.
@@ -87,7 +90,8 @@ impl Search<'_, '_> {
         self.pattern(self.body(), Findings { is_partial: true, ..self.task.known.clone() })
     }
 
-    pub(super) fn finish(&mut self) -> Pattern {
+    /// The search `is_quiet` if its last round has had no surprise.
+    pub(super) fn finish(&mut self, is_quiet: bool) -> Pattern {
         // Until now an input has been one example among others, so that it could not force a wrong cause on the pattern.
         self.hypothesis.update(&self.examples);
         // Where there are several bugs, its reduction may have gone from one to another.
@@ -98,6 +102,12 @@ impl Search<'_, '_> {
         // A pattern that nothing has surprised is still the first that was found, and a shorter one may do.
         if !self.hypothesis.clauses.is_empty() {
             self.learn(FINAL_PATIENCE);
+        }
+        // What no run has spoken against may only be what no run has tested.
+        self.is_finishing = true;
+        let mut is_in_doubt = !self.hypothesis.is_repeated() || !is_quiet;
+        for _ in 0..if self.task.is_strict() || self.task.plan.effort == Effort::Quick { 1 } else { LAST_ROUNDS } {
+            is_in_doubt = is_in_doubt && self.bench.stop.is_none() && self.round();
         }
         let (mut risks, checks) = (Risks::default(), self.task.checks);
         for _ in 0..2 {

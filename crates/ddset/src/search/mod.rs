@@ -56,14 +56,14 @@ pub(crate) struct Learnt {
     pub(crate) stop: Option<Stop>,
 }
 
-/// When the search ends: after so many texts, or so many rounds in a row without a surprise.
+/// When the search turns to its last pattern: after so many texts, or so many rounds in a row without a surprise.
 fn limits(task: &Task) -> (usize, usize) {
     match task.plan.effort {
-        Effort::Quick => (250, 1),
+        Effort::Quick => (170, 1),
         Effort::Thorough => (5000, 12),
         // In a triage, the other findings show further forms.
-        _ if task.is_strict() => (320, 1),
-        _ => (1100, 5),
+        _ if task.is_strict() => (240, 1),
+        _ => (950, 5),
     }
 }
 
@@ -82,6 +82,8 @@ struct Search<'a, 'l> {
     originals: Vec<(ExampleId, usize)>,
     /// The surprises that have been reduced.
     shortened: Vec<ExampleId>,
+    /// Too few runs are left to test a quite different pattern.
+    is_finishing: bool,
 }
 
 /// Gets a partial pattern after each round.
@@ -114,7 +116,7 @@ impl Search<'_, '_> {
                 self.bench.stop = keep(&|| self.partial_pattern()).err();
             }
         }
-        self.finish()
+        self.finish(quiet_rounds > 0)
     }
 
     fn into_learnt(self, pattern: Pattern) -> Learnt {
@@ -141,6 +143,7 @@ impl Search<'_, '_> {
             examples: &self.examples,
             is_strict: self.task.is_strict(),
             is_wary: self.task.is_strict() || self.agenda.rejected_share() > MOSTLY_REJECTED,
+            may_start_anew: !self.is_finishing,
             patience,
             is_stopped: &is_stopped,
         };

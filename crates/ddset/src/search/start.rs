@@ -50,6 +50,7 @@ impl<'a, 'l> Search<'a, 'l> {
             reduced,
             originals,
             shortened: Vec::new(),
+            is_finishing: false,
         };
         search.add_steps();
         search

@@ -72,8 +72,7 @@ pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson]) -> Option<Le
         return None;
     }
     // The pattern may only look so, as long as no run has tested what it claims beyond the two.
-    search.round();
-    let pattern = search.finish();
+    let pattern = search.finish(false);
     let evidence = pattern.evidence();
     let is_precise = evidence.valid > 0 && evidence.failing as f64 >= LEAST_PRECISION * evidence.valid as f64;
     (search.bench.stop.is_some() || is_precise && is_one_bug(&search)).then(|| search.into_learnt(pattern))
