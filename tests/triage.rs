@@ -227,3 +227,18 @@ fn equal_files_are_run_once() {
     sandbox.run(&format!("{ON_TOOL} -- ./tool {{}}"), 0).says("500 passing");
     assert_eq!(sandbox.calls(), 1);
 }
+
+#[test]
+fn a_pattern_that_matches_another_bugs_finding_does_not_get_it() {
+    // The search for the first bug cannot guess that one word is harmless, and the second bug needs that word.
+    let test = r#"text=$(tr -d ' \n' <"$1")
+        case $text in *'"first":"@safe","second":"@safe","third":"@safe"'*) exit 0;; esac
+        echo "$text" | sed 's/"@safe"//g' | grep -q '"@' || exit 1
+        case $text in *first* | *second* | *third*) exit 125;; esac"#;
+    let sandbox = Sandbox::new();
+    sandbox.script("test.sh", test).write("f/1.json", r#"["@a"]"#);
+    sandbox.write("f/2.json", r#"{"first": "@safe", "second": "@safe", "third": "@safe"}"#);
+    sandbox.run("triage f --test test.sh --checks 10", 0);
+    sandbox.run("match bugs/bug-1/pattern.yaml f/2.json", 0);
+    assert_eq!(groups(&sandbox), ["bug-1: 1.json", "bug-2: 2.json"]);
+}

@@ -24,6 +24,7 @@ const LEAST_REARRANGED: usize = 3;
 struct Needs<'a> {
     /// What each counts, by the place that its part of the pattern was made from.
     parts: IndexMap<((ExampleId, usize), &'a [u8]), f64>,
+    /// All words that fit one limit count as the same, which is empty.
     texts: IndexSet<&'a [u8]>,
 }
 
@@ -67,7 +68,8 @@ fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<
         // An expression with alternatives may stand for quite different words.
         let is_a_list = matches!(&term.kind, Kind::Like(like) if like.source.contains('|'));
         needs.parts.insert((term.model, if is_a_list { text } else { b"" }), weight);
-        needs.texts.insert(text);
+        let is_one_limit = matches!(term.kind, Kind::Like(_) | Kind::Bounded(_)) && !is_a_list;
+        needs.texts.insert(if is_one_limit { b"" } else { text });
     }
     Some(needs)
 }
@@ -116,5 +118,13 @@ mod tests {
         assert_eq!(of_other_bugs(&examples, &hypothesis.clauses).ones().collect::<Vec<_>>(), [3, 4, 5, 6, 7]);
         assert!(are_one_bug(&examples, &hypothesis.clauses, [0, 2]));
         assert!(!are_one_bug(&examples, &hypothesis.clauses, [0, 5]));
+    }
+
+    #[test]
+    fn words_within_one_limit_are_one_bug() {
+        let (failing, passing) = (["256", "[300]", "1000", "257"], ["255", "0", "[17]", "true", "100"]);
+        let (examples, hypothesis) = learnt_by(true, "json", &failing, &passing);
+        assert_eq!(hypothesis.covered, examples.failing, "{}", hypothesis.text);
+        assert!(of_other_bugs(&examples, &hypothesis.clauses).is_clear());
     }
 }

@@ -149,6 +149,18 @@ pub(super) fn narrow_at(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
     }
 }
 
+/// Allows no further items in one of the places where the list at `path` does.
+fn close_a_gap(scorer: &Scorer, fit: &mut Fit, path: &[usize]) {
+    let (wide, term) = (fit.clone(), fit.clause.at(path).clone());
+    let Kind::List(open) = &term.kind else { return };
+    for index in (0..open.len()).filter(|&index| open[index]) {
+        let mut fewer = open.clone();
+        fewer[index] = false;
+        let closed = term.turned_into(Kind::List(fewer), term.parts.clone());
+        fit.improve(scorer.narrower(wide.clause.with_everywhere(path, &closed), &wide.covered));
+    }
+}
+
 /// The fragment inside each of the constructs in which it pays, in place of the fragment alone.
 fn only_in_parents(scorer: &Scorer, rows: &[Row], index: usize, term: &Term) -> Option<Term> {
     let mut found: IndexMap<u64, (Term, f64)> = IndexMap::new();
@@ -223,6 +235,7 @@ pub(super) fn narrow(scorer: &Scorer, fit: &mut Fit) {
         };
         for path in fit.clause.paths() {
             consider(&|fit| narrow_at(scorer, fit, &path));
+            consider(&|fit| close_a_gap(scorer, fit, &path));
         }
         consider(&|fit| narrow_places(scorer, fit));
         consider(&|fit| comparing::add_condition(scorer, fit));

@@ -178,3 +178,23 @@ fn the_variants_of_one_word_do_not_drown_that_of_another() {
     let weights = weights(&learnt("javascript", &["max(70);"], &passing).0);
     assert_eq!(weights[1], 2.0 * weights[2]);
 }
+
+#[test]
+fn a_pattern_that_is_only_mended_loses_a_gap() {
+    let (mut examples, earlier) = learnt("json", &["[true]"], &["true", "[1]", "[]"]);
+    for text in ["[true, 1]", "[true, null]"] {
+        examples.add(examples.syntax.parse(text.as_bytes()), false, Origin::default());
+    }
+    let is_stopped = &|| false;
+    let learner = Learner {
+        examples: &examples,
+        is_strict: false,
+        is_wary: false,
+        may_start_anew: false,
+        patience: 1,
+        is_stopped,
+    };
+    let mended = learner.learn(0, &earlier);
+    let found = (examples, mended);
+    assert!(matches(&found, "[1, true]") && !matches(&found, "[true, 2]"), "{}", found.1.text);
+}
