@@ -108,7 +108,8 @@ impl Ticket {
 impl Agenda {
     /// Each kind gets its share times the `emphasis` on its source, which may be 0.
     pub(crate) fn new(emphasis: fn(Source) -> f64) -> Self {
-        let (series, kinds, active, styles, rejected, sequels, texts, outlines, rare_tries) = Default::default();
+        let kinds = [Tally::default(); KINDS.len()];
+        let (series, active, styles, rejected, sequels, texts, outlines, rare_tries) = Default::default();
         Self { emphasis, series, kinds, active, styles, rejected, sequels, texts, outlines, rare_tries }
     }
 

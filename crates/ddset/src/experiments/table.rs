@@ -54,7 +54,7 @@ const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source
     Kind { name, propose, scope, source, share, patience, sequel: None }
 }
 
-pub(super) const KINDS: [Kind; 32] = [
+pub(super) const KINDS: [Kind; 33] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 30.0, 60.0),
     kind("form", replace::form, Tip, Source::Example, 30.0, 200.0),
@@ -65,6 +65,7 @@ pub(super) const KINDS: [Kind; 32] = [
     kind("move", place::moved, Fragment, Source::Example, 0.6, 10.0),
     kind("enclose", enclose::propose, Needed, Source::Example, 8.0, 10.0),
     kind("grow", grow::propose, Part, Source::Example, 4.0, 10.0),
+    kind("twice", grow::twice, Fragment, Source::Example, 8.0, 3.0),
     kind("instead", instead::propose, Needed, Source::Example, 2.5, 20.0),
     kind("namesake", together::with_the_name, Needed, Source::Example, 5.0, 30.0),
     kind("in step", together::in_step, Needed, Source::Example, 3.0, 10.0),

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::clause::Clause;
 use super::matching::Matcher;
-use super::term::{Kind, Term};
+use super::term::{Depth, Kind, Term};
 use super::widening::{is_keyword, is_operator};
 use crate::examples::{ExampleId, Examples, Label};
 
@@ -16,6 +16,8 @@ const LEAST_SHARED: f64 = 0.6;
 /// What a word counts beside a keyword. A name that the subject knows often has code of its own, and brackets are in any text.
 const SPELT_WORD: f64 = 3.0;
 const PUNCTUATION: f64 = 0.2;
+/// What is left of that for a word of a construct in which the others may stand at any depth. It is only their setting.
+const SETTING: f64 = 0.25;
 /// Two bugs do not need just the same words by chance, in whatever order, if there are so many different ones.
 const LEAST_REARRANGED: usize = 3;
 
@@ -26,15 +28,19 @@ struct Needs<'a> {
     parts: IndexMap<((ExampleId, usize), &'a [u8]), f64>,
     /// All words that fit one limit count as the same, which is empty.
     texts: IndexSet<&'a [u8]>,
+    /// The same, where keywords that can stand for each other count as one word too.
+    kinds: IndexSet<&'a [u8]>,
 }
 
 impl Needs<'_> {
     fn share_in(&self, other: &Self) -> f64 {
-        if self.parts.is_empty() || self.texts == other.texts && self.texts.len() >= LEAST_REARRANGED {
-            return 1.0;
-        }
-        if self.texts.is_disjoint(&other.texts) {
+        if !self.parts.is_empty() && self.texts.is_disjoint(&other.texts) {
             return 0.0;
+        }
+        let is_rearranged = |own: &IndexSet<&[u8]>, others| own == others && own.len() >= LEAST_REARRANGED;
+        if self.parts.is_empty() || is_rearranged(&self.texts, &other.texts) || is_rearranged(&self.kinds, &other.kinds)
+        {
+            return 1.0;
         }
         let shared = self.parts.iter().filter(|(part, _)| other.parts.contains_key(*part));
         shared.map(|(_, weight)| weight).sum::<f64>() / self.parts.values().sum::<f64>()
@@ -45,7 +51,7 @@ fn with_needed_words_marked(clauses: &[Clause]) -> Vec<Clause> {
     let is_needed = |term: &Term| match term.kind {
         // Keywords that can stand for each other are one part.
         Kind::OneOf => term.parts.iter().all(|part| is_keyword(part) || is_operator(part)),
-        Kind::Deep(_) => false,
+        Kind::Deep(ref depth) => matches!(depth, Depth::AllBut(_)),
         _ => matches!(term.label, Label::Word { .. }) && !term.is_free_hole(),
     };
     let mark = |term: &Term| if is_needed(term) { term.marked() } else { term.clone() };
@@ -55,7 +61,9 @@ fn with_needed_words_marked(clauses: &[Clause]) -> Vec<Clause> {
 fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<Needs<'a>> {
     let (way, example) = (marked.iter().find_map(|clause| matcher.first_way(clause, id))?, &matcher.examples.all[id]);
     let (mut needs, mut seen) = (Needs::default(), IndexSet::new());
-    for (term, node) in way.trail.iter().filter(|(term, _)| term.is_marked) {
+    let marked = way.trail.iter().filter(|(term, _)| term.is_marked);
+    let (depths, words): (Vec<_>, Vec<_>) = marked.partition(|(term, _)| matches!(term.kind, Kind::Deep(_)));
+    for (term, node) in words {
         if !seen.insert(example.parsed.words_of(example.nodes[*node].id).start) {
             continue;
         }
@@ -65,11 +73,14 @@ fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<
             Kind::Word { .. } | Kind::Like(_) if !is_keyword(term) && term.link.is_none() => SPELT_WORD,
             _ => 1.0,
         };
+        let is_setting = !depths.is_empty() && depths.iter().all(|(_, deep)| !example.contains(*deep, *node));
+        let weight = if is_setting { SETTING * weight } else { weight };
         // An expression with alternatives may stand for quite different words.
         let is_a_list = matches!(&term.kind, Kind::Like(like) if like.source.contains('|'));
         needs.parts.insert((term.model, if is_a_list { text } else { b"" }), weight);
         let is_one_limit = matches!(term.kind, Kind::Like(_) | Kind::Bounded(_)) && !is_a_list;
         needs.texts.insert(if is_one_limit { b"" } else { text });
+        needs.kinds.insert(if is_one_limit || matches!(term.kind, Kind::OneOf) { b"" } else { text });
     }
     Some(needs)
 }
