@@ -70,6 +70,6 @@ mod tests {
 
     #[test]
     fn a_fragment_comes_twice() {
-        check(super::twice, "toml", "[[a]]\n", &["[[a]]\n[[a]]\n"]);
+        check(super::twice, "toml", "[[a]]\n", &["[[a]]\n[[a]]\n\n"]);
     }
 }

@@ -26,6 +26,9 @@ struct Kept {
     worth: i32,
 }
 
+/// The index of a list's part, that of an item, and what is left of the part there.
+type Pair = (usize, usize, Kept);
+
 struct Aligner<'a> {
     matcher: &'a Matcher<'a>,
     example: &'a Example,
@@ -122,8 +125,8 @@ impl Aligner<'_> {
 
     /// As in a longest common subsequence, parts and items are paired in their order.
     fn list(&mut self, term: &Term, open: &[bool], items: &[usize]) -> Option<Kept> {
-        // For each number of items, the best pairs so far: the index of a part, that of an item, and what is kept.
-        let mut row: Vec<(i32, Vec<(usize, usize, Kept)>)> = vec![(0, Vec::new()); items.len() + 1];
+        // For each number of items, the best pairs so far, and their worth.
+        let mut row: Vec<(i32, Vec<Pair>)> = vec![(0, Vec::new()); items.len() + 1];
         for (index, part) in term.parts.iter().enumerate() {
             let mut next = vec![row[0].clone()];
             for (at, &item) in items.iter().enumerate() {

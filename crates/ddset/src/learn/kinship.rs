@@ -134,8 +134,8 @@ mod tests {
     #[test]
     fn words_within_one_limit_are_one_bug() {
         let (failing, passing) = (["256", "[300]", "1000", "257"], ["255", "0", "[17]", "true", "100"]);
-        let (examples, hypothesis) = learnt_by(true, "json", &failing, &passing);
+        let (examples, hypothesis) = learnt_by(false, "json", &failing, &passing);
         assert_eq!(hypothesis.covered, examples.failing, "{}", hypothesis.text);
-        assert!(of_other_bugs(&examples, &hypothesis.clauses).is_clear());
+        assert!(of_other_bugs(&examples, &hypothesis.clauses).is_clear(), "{}", hypothesis.text);
     }
 }
