@@ -20,7 +20,7 @@ const EXCHANGE_SHARE: f64 = 0.3;
 const INVALID_PER_KIND: f64 = 3.0;
 /// The tally of all changes counts as so many tries of each kind.
 const PRIOR_TRIES: f64 = 2.0;
-/// An instance that passes is so many times worse than an invalid one.
+/// An instance that is valid and does not fail is so many times worse than an invalid one.
 const PASS_WEIGHT: f64 = 6.0;
 
 #[derive(Default)]
@@ -34,8 +34,8 @@ impl Tally {
         self.tried += 1.0;
         self.harm += match verdict {
             Verdict::Fail => 0.0,
-            Verdict::Pass => PASS_WEIGHT,
-            _ => 1.0,
+            Verdict::Invalid | Verdict::NotRun => 1.0,
+            _ => PASS_WEIGHT,
         };
     }
 
