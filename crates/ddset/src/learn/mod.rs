@@ -133,9 +133,14 @@ impl Hypothesis {
         self.repeats > 0
     }
 
-    /// Whether each new start has led back to it, from nearly the examples that there are now.
+    /// Whether each new start has led back to it.
+    pub(crate) fn is_stable(&self) -> bool {
+        self.repeats >= NEW_STARTS.len()
+    }
+
+    /// The same, from nearly the examples that there are now.
     pub(crate) fn is_settled(&self, examples: &Examples) -> bool {
-        self.repeats >= NEW_STARTS.len() && (examples.all.len() as f64) < GROWTH * self.learnt_from as f64
+        self.is_stable() && (examples.all.len() as f64) < GROWTH * self.learnt_from as f64
     }
 
     /// Finds out which of the new examples it matches.

@@ -20,7 +20,7 @@ const REDUCTIONS_PER_INPUT: usize = 3;
 const CORPUS_FILES: usize = 8;
 
 impl Search<'_, '_> {
-    /// Returns whether the pattern was surprised.
+    /// Returns whether there is news: a surprise that may change the pattern.
     pub(super) fn round(&mut self) -> bool {
         let (sites, first_new) = (sites(&self.examples, &self.hypothesis, &mut self.rng), self.examples.all.len());
         let mut tickets: Vec<(ExampleId, Ticket)> = Vec::new();
@@ -57,6 +57,7 @@ impl Search<'_, '_> {
             self.bench.recheck(self.examples.all[passing].text());
         }
         let is_first = self.hypothesis.clauses.is_empty();
+        let shows_a_form = surprises.iter().any(|&id| self.examples.all[id].fails);
         if is_first || !surprises.is_empty() && !self.hypothesis.is_settled(&self.examples) {
             self.learn(1);
         }
@@ -65,7 +66,8 @@ impl Search<'_, '_> {
         if has_reduced {
             self.learn(1);
         }
-        !surprises.is_empty() || is_first || has_reduced
+        // Where the notation cannot say all of a bug, some matches pass in every round, and teach nothing.
+        shows_a_form || is_first || has_reduced || !surprises.is_empty() && !self.hypothesis.is_stable()
     }
 
     fn may_be_another_bug(&self, parsed: &Parsed) -> bool {
