@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::conditions::{Condition, Measure, hash_of_words};
 use super::{Element, Family, Hole, Limit, SetId, Site, Template};
 use crate::syntax::parsed::Parsed;
-use crate::syntax::{RuleKind, Syntax, lists};
+use crate::syntax::{Syntax, lists};
 
 /// A set that names itself recurses as deeply as the input nests, so the stack grows on demand.
 const STACK_MARGIN: usize = 128 << 10;
@@ -244,8 +244,8 @@ impl<'a> Matcher<'a> {
         let may_be_empty = match element {
             Element::Gap(_) => return Vec::from_iter(fits(at).then_some(None)),
             Element::Hole(hole @ Hole { rule: Some(rule), .. }) => {
-                let mut wordless =
-                    self.parsed.wordless_at(at, within).filter(|_| self.syntax.kind(*rule) == RuleKind::Word);
+                // A statement's end may be a line break, which is no word, although the shortest end is a `;`.
+                let mut wordless = self.parsed.wordless_at(at, within);
                 let own = wordless.find(|&node| self.parsed.tree.rule(node) == Some(*rule));
                 let text = own.map(|node| self.parsed.spelling(node));
                 text.or(self.syntax.grammar.minimal(*rule).map(str::as_bytes).filter(|text| text.is_empty()))

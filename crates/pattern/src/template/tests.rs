@@ -129,6 +129,8 @@ fn a_deep_input_overflows_no_stack() {
 #[test]
 fn an_ending_that_the_language_lets_go_may_be_left_out() {
     check("javascript", "<identifier> = 0;", &["a = 0", "{ a = 0\nb }"], &["f(a = 0);"]);
+    let ends = ["package p; func f() {};", "package p\nfunc f() {}\n", "package p\nfunc f() {}"];
+    check("go", "package <identifier> <end> func f() {} <end>", &ends, &["package p\nvar a int\nfunc f() {}\n"]);
 }
 
 #[test]
