@@ -125,6 +125,11 @@ impl<'d, 'a> Bench<'d, 'a> {
                     None => may_stop = false,
                 }
             }
+            // Bugs seldom share a signature. Without one, a reduction often slips from its own bug to a simpler one.
+            if self.desk.ledger.signature(self.kind).is_none() && !self.is_shapeless(&text)? {
+                text = self.reduce_apart(&text)?;
+                break;
+            }
             let is_done;
             (text, is_done) = self.reduce(&text, may_stop)?;
             if is_done {
@@ -148,6 +153,18 @@ impl<'d, 'a> Bench<'d, 'a> {
     pub(super) fn is_shapeless(&mut self, text: &Text) -> Result<bool, Halt> {
         let grammar = &self.desk.syntax(text)?.grammar;
         Ok(grammar.definition().is_generic() || !grammar.is_valid(&ddset_grammar::Encoding::decode(&text.bytes).1))
+    }
+
+    /// Reduces a text as far as that goes without a match of a pattern that it lacks now.
+    fn reduce_apart(&mut self, text: &Text) -> Result<Text, Halt> {
+        let (grammar, mut observer) = (self.desk.syntax(text)?.grammar.clone(), self.desk.observer());
+        let patterns = self.desk.owners(self.kind).map(|(_, pattern)| pattern);
+        let foreign: Vec<&Pattern> = patterns.filter(|pattern| !pattern.matches(&text.bytes)).collect();
+        let admits = |bytes: &[u8]| !foreign.iter().any(|pattern| pattern.matches(bytes));
+        let (input, plan) = (candidate(&self.base, text), self.desk.job.plan);
+        self.oracle.keep_answers();
+        let reduction = ddset_reducer::reduce_among(&input, &grammar, plan, &admits, self.oracle, &mut observer);
+        reduction.stop.map_or_else(|| Ok(text.with(reduction.best.bytes().to_vec())), |stop| Err(stop.into()))
     }
 
     /// Reduces a text to the end or, if it `may_stop`, until a pattern matches it. Says whether it is at the end.
