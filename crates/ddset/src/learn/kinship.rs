@@ -24,8 +24,8 @@ const LEAST_REARRANGED: usize = 3;
 /// The words that the pattern needs in one example.
 #[derive(Default)]
 struct Needs<'a> {
-    /// What each counts, by the place that its part of the pattern was made from.
-    parts: IndexMap<((ExampleId, usize), &'a [u8]), f64>,
+    /// What each counts and its text, by the place that its part of the pattern was made from.
+    parts: IndexMap<((ExampleId, usize), &'a [u8]), (f64, &'a [u8])>,
     /// All words that fit one limit count as the same, which is empty.
     texts: IndexSet<&'a [u8]>,
     /// The same, where keywords that can stand for each other count as one word too.
@@ -42,17 +42,23 @@ impl Needs<'_> {
         {
             return 1.0;
         }
-        let shared = self.parts.iter().filter(|(part, _)| other.parts.contains_key(*part));
-        shared.map(|(_, weight)| weight).sum::<f64>() / self.parts.values().sum::<f64>()
+        let has_text = |text: &[u8]| other.parts.values().any(|(_, own)| own.eq_ignore_ascii_case(text));
+        let shared = self.parts.iter().filter(|(part, (_, text))| other.parts.contains_key(*part) || has_text(text));
+        shared.map(|(_, (weight, _))| weight).sum::<f64>() / self.parts.values().map(|(weight, _)| weight).sum::<f64>()
     }
 }
 
-fn with_needed_words_marked(clauses: &[Clause]) -> Vec<Clause> {
+/// A hole such as `<increment_operator>` stands for a few keywords, and says as much as a set of them.
+fn is_hole_for_keywords(examples: &Examples, term: &Term) -> bool {
+    term.is_hole() && term.label.rule().is_some_and(|rule| examples.syntax.finite_texts(rule).is_some())
+}
+
+fn with_needed_words_marked(examples: &Examples, clauses: &[Clause]) -> Vec<Clause> {
     let is_needed = |term: &Term| match term.kind {
         // Keywords that can stand for each other are one part.
         Kind::OneOf => term.parts.iter().all(|part| is_keyword(part) || is_operator(part)),
         Kind::Deep(ref depth) => matches!(depth, Depth::AllBut(_)),
-        _ => matches!(term.label, Label::Word { .. }) && !term.is_free_hole(),
+        _ => matches!(term.label, Label::Word { .. }) && !term.is_free_hole() || is_hole_for_keywords(examples, term),
     };
     let mark = |term: &Term| if is_needed(term) { term.marked() } else { term.clone() };
     clauses.iter().map(|clause| clause.mapped(&mark)).collect()
@@ -77,8 +83,8 @@ fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<
         let weight = if is_setting { SETTING * weight } else { weight };
         // An expression with alternatives may stand for quite different words.
         let is_a_list = matches!(&term.kind, Kind::Like(like) if like.source.contains('|'));
-        needs.parts.insert((term.model, if is_a_list { text } else { b"" }), weight);
-        let is_one_limit = matches!(term.kind, Kind::Like(_) | Kind::Bounded(_)) && !is_a_list;
+        needs.parts.insert((term.model, if is_a_list { text } else { b"" }), (weight, text));
+        let is_one_limit = term.is_hole() && !is_a_list;
         needs.texts.insert(if is_one_limit { b"" } else { text });
         needs.kinds.insert(if is_one_limit || matches!(term.kind, Kind::OneOf) { b"" } else { text });
     }
@@ -86,22 +92,27 @@ fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<
 }
 
 pub(crate) fn are_one_bug(examples: &Examples, clauses: &[Clause], ids: [ExampleId; 2]) -> bool {
-    let (matcher, marked) = (Matcher::new(examples), with_needed_words_marked(clauses));
+    let (matcher, marked) = (Matcher::new(examples), with_needed_words_marked(examples, clauses));
     let [Some(one), Some(other)] = ids.map(|id| needs(&matcher, &marked, id)) else { return false };
     let has_words = !one.parts.is_empty() && !other.parts.is_empty();
     has_words && one.share_in(&other).min(other.share_in(&one)) >= LEAST_SHARED
 }
 
+/// One that has lost most of what the input needs, such as `a = {}` beside `a = 2018-07-22`, keeps too little to tell.
+fn is_variant(own: &Needs, input: &Needs) -> bool {
+    own.share_in(input) >= LEAST_SHARED && input.share_in(own) >= LEAST_SHARED / 2.0
+}
+
 /// The failing examples that have little in common with any input, and all that a clause for such ones matches.
 pub(crate) fn of_other_bugs(examples: &Examples, clauses: &[Clause]) -> FixedBitSet {
     let matcher = Matcher::new(examples);
-    let marked = with_needed_words_marked(&clauses.iter().flat_map(Clause::split).collect::<Vec<_>>());
+    let marked = with_needed_words_marked(examples, &clauses.iter().flat_map(Clause::split).collect::<Vec<_>>());
     let inputs: Vec<Needs> = examples.inputs.ones().filter_map(|id| needs(&matcher, &marked, id)).collect();
     let mut others = examples.none();
     for clause in &marked {
         let is_foreign = |id: ExampleId| {
             let own = needs(&matcher, std::slice::from_ref(clause), id);
-            own.is_some_and(|own| !inputs.iter().any(|input| own.share_in(input) >= LEAST_SHARED))
+            own.is_some_and(|own| !inputs.iter().any(|input| is_variant(&own, input)))
         };
         let covered = examples.by_size(matcher.covered(clause, &examples.failing));
         let has_input = covered.iter().any(|&id| examples.inputs.contains(id));
