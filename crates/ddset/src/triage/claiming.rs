@@ -5,7 +5,7 @@ use ddset_pattern::syntax::frames::Frames;
 use ddset_reducer::{Algorithm, Plan, Progress, Unit};
 use indexmap::{IndexMap, IndexSet};
 
-use super::credit::{describes, explains, is_renamed_input};
+use super::credit::{describes, explains, is_renamed_input, is_vague};
 use super::defusing::defused;
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
@@ -125,11 +125,6 @@ impl<'d, 'a> Bench<'d, 'a> {
                     None => may_stop = false,
                 }
             }
-            // Bugs seldom share a signature. Without one, a reduction often slips from its own bug to a simpler one.
-            if self.desk.ledger.signature(self.kind).is_none() && !self.is_shapeless(&text)? {
-                text = self.reduce_apart(&text)?;
-                break;
-            }
             let is_done;
             (text, is_done) = self.reduce(&text, may_stop)?;
             if is_done {
@@ -155,16 +150,13 @@ impl<'d, 'a> Bench<'d, 'a> {
         Ok(grammar.definition().is_generic() || !grammar.is_valid(&ddset_grammar::Encoding::decode(&text.bytes).1))
     }
 
-    /// Reduces a text as far as that goes without a match of a pattern that it lacks now.
-    fn reduce_apart(&mut self, text: &Text) -> Result<Text, Halt> {
-        let (grammar, mut observer) = (self.desk.syntax(text)?.grammar.clone(), self.desk.observer());
-        let patterns = self.desk.owners(self.kind).map(|(_, pattern)| pattern);
-        let foreign: Vec<&Pattern> = patterns.filter(|pattern| !pattern.matches(&text.bytes)).collect();
-        let admits = |bytes: &[u8]| !foreign.iter().any(|pattern| pattern.matches(bytes));
-        let (input, plan) = (candidate(&self.base, text), self.desk.job.plan);
-        self.oracle.keep_answers();
-        let reduction = ddset_reducer::reduce_among(&input, &grammar, plan, &admits, self.oracle, &mut observer);
-        reduction.stop.map_or_else(|| Ok(text.with(reduction.best.bytes().to_vec())), |stop| Err(stop.into()))
+    /// Without a signature, a reduction often slips from its own bug to a simpler one. So it keeps away from these
+    /// patterns, which do not match the text. Whether what it leaves is one of their bugs is then for the learner to say.
+    fn foreign_patterns<'p>(desk: &'p Desk, kind: usize, text: &Text) -> Vec<&'p Pattern> {
+        let patterns = desk.owners(kind).map(|(_, pattern)| pattern).filter(|_| desk.ledger.signature(kind).is_none());
+        patterns
+            .filter(|pattern| !pattern.is_partial() && !is_vague(pattern) && !pattern.matches(&text.bytes))
+            .collect()
     }
 
     /// Reduces a text to the end or, if it `may_stop`, until a pattern matches it. Says whether it is at the end.
@@ -186,9 +178,11 @@ impl<'d, 'a> Bench<'d, 'a> {
             tell(progress)?;
             if ending.is_some() { Err(Stop::OutOfTests) } else { Ok(()) }
         };
+        let foreign = Self::foreign_patterns(desk, kind, text);
+        let admits = |bytes: &[u8]| !foreign.iter().any(|pattern| pattern.matches(bytes));
         self.oracle.keep_answers();
-        let reduction =
-            ddset_reducer::reduce(&candidate(&self.base, text), &|_| &grammar, &plan, self.oracle, &mut observer);
+        let input = candidate(&self.base, text);
+        let reduction = ddset_reducer::reduce_among(&input, &grammar, &plan, &admits, self.oracle, &mut observer);
         match (ending, reduction.stop) {
             (Some(ending), _) => Ok(ending),
             (None, Some(stop)) => Err(stop.into()),
