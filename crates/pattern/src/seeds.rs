@@ -174,7 +174,14 @@ pub(crate) fn is_plausible(syntax: &Syntax, family: &Family, set: SetId, member:
         Element::Hole(hole) => hole.limit.takes_any_text(),
         _ => false,
     };
-    let is_one_word = matches!(&template[..], [Element::Text(text)] if syntax.parse(text).leaf(1).is_none());
+    // Alone, a token may be cut into others, or be unknown to the lexer's first mode.
+    let is_one_word = match &template[..] {
+        [Element::Hole(_)] => true,
+        [Element::Text(text)] => {
+            syntax.parse(text).leaf(1).is_none() || syntax.grammar.literals().any(|literal| literal.as_bytes() == text)
+        }
+        _ => false,
+    };
     is_one_word
         || !template.iter().all(is_simple)
         || (0..TRIES).any(|attempt| {

@@ -235,7 +235,12 @@ impl<'a> Printer<'a> {
                                 && (starts_an_entry(rest) || misspelt_directive(rest).is_some())
                     }
                 };
-                let length = if rest.starts_with(GAP) { GAP.len() } else { c.len_utf8() };
+                let length = match c {
+                    _ if rest.starts_with(GAP) => GAP.len(),
+                    // A quoted bar is a word of its own, so all of `||` or `|=` is quoted.
+                    '|' if is_notation => rest.find(|next| !"|=&>".contains(next)).unwrap_or(rest.len()),
+                    _ => c.len_utf8(),
+                };
                 match c {
                     _ if is_notation => printed.text += &format!("<{}>", quoted(&rest.as_bytes()[..length])),
                     '\r' => {}

@@ -1,7 +1,11 @@
 //! The notation, from text to matches and back.
 
+use std::sync::Arc;
+
+use super::Element;
 use super::printing::Printer;
 use super::reading::read;
+use crate::body::Body;
 use crate::syntax::Syntax;
 
 fn syntax(language: &str) -> Syntax {
@@ -208,4 +212,26 @@ fn a_fragment_can_be_kept_from_a_word() {
 #[test]
 fn a_fragment_can_be_of_several_rules() {
     check("json", "<A>\nas: array | object\nwhere A = []\n| {}", &["[1, []]", "[{}]"], &["[1]"]);
+}
+
+#[test]
+fn each_mark_of_a_language_can_be_a_member_of_a_set() {
+    for language in ["c", "go", "javascript", "python", "rust", "sql"] {
+        let syntax = Arc::new(syntax(language));
+        let mut family = read(&syntax, "a <A> b\nwhere A = +\n  | -").unwrap().family;
+        let set = family.sets.iter().position(|members| members.len() == 2).unwrap();
+        let is_mark = |literal: &&str| !literal.is_empty() && literal.bytes().all(|byte| byte.is_ascii_punctuation());
+        for mark in syntax.grammar.literals().filter(is_mark) {
+            family.sets[set][1] = vec![Element::Text(mark.into())];
+            let text = Printer::new(&syntax, &family).family().text;
+            assert!(Body::read(syntax.clone(), &text, Vec::new()).is_ok(), "{language}: {text}");
+        }
+    }
+    check("javascript", "a <A> b\nwhere A = <`||`>\n  | ??", &["a || b", "a ?? b"], &["a | b"]);
+}
+
+#[test]
+fn a_token_of_an_inner_mode_can_be_a_member_of_a_set() {
+    let pattern = "<key> = <A>\nwhere A = <BOOLEAN>\n  | <FLOAT>\n  | <DATE_TIME>\n  | <MULTILINE_STRING>";
+    assert!(Body::read(Arc::new(syntax("toml")), pattern, Vec::new()).is_ok());
 }
