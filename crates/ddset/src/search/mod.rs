@@ -47,6 +47,13 @@ impl Task<'_> {
     fn is_strict(&self) -> bool {
         self.rivals.is_some()
     }
+
+    /// Whether other findings will be claimed on the pattern's word alone, with no signature to back it. A pattern
+    /// without a grammar is never believed so far.
+    fn must_tell_bugs_apart(&self) -> bool {
+        let has_signature = self.known.failure.as_ref().is_some_and(|failure| failure.signature.is_some());
+        !has_signature && !self.syntax.grammar.definition().is_generic()
+    }
 }
 
 /// What a search has found. If it has ended early, the pattern is partial and comes with the reason.
@@ -62,6 +69,7 @@ fn limits(task: &Task) -> (usize, usize) {
         Effort::Quick => (170, 1),
         Effort::Thorough => (5000, 12),
         // In a triage, the other findings show further forms.
+        _ if task.is_strict() && task.must_tell_bugs_apart() => (480, 2),
         _ if task.is_strict() => (240, 1),
         _ => (950, 5),
     }

@@ -51,7 +51,7 @@ impl Lesson {
 
 /// The task's reduced input is that of the first bug, and the last input among the `lessons` that of the second. They
 /// are one bug if the pattern needs mostly the same words in both, and its instances fail.
-pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson]) -> Option<Learnt> {
+pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson], are_neighbours: bool) -> Option<Learnt> {
     let mut search = Search::new(task, lab);
     let mut other = search.reduced;
     for Lesson { text, fails, is_private, is_input } in lessons {
@@ -64,7 +64,8 @@ pub(crate) fn unite(task: &Task, lab: &mut Lab, lessons: &[Lesson]) -> Option<Le
     }
     let is_one_bug = |search: &Search| {
         let inputs = &search.examples.inputs;
-        let is_akin = |first| learn::are_one_bug(&search.examples, &search.hypothesis.clauses, [first, other]);
+        let is_akin =
+            |first| learn::are_one_bug(&search.examples, &search.hypothesis.clauses, [first, other], are_neighbours);
         inputs.is_subset(&search.hypothesis.covered) && inputs.ones().any(|first| first != other && is_akin(first))
     };
     search.learn(PATIENCE);

@@ -1,6 +1,6 @@
 //! Tests a new pattern on real findings before it claims any. Its own search has only seen variants of one small input.
 
-use super::claiming::Bench;
+use super::claiming::{Bench, Until};
 use super::credit::{describes, explains, is_audited};
 use super::desk::Halt;
 use super::findings::Text;
@@ -23,7 +23,7 @@ impl Bench<'_, '_> {
         let matched = pending.filter(|text| describes(pattern, &text.bytes)).take(CANDIDATES);
         let distinct = most_distinct_first(std::iter::once(own).chain(matched).collect(), |text| text.bytes.clone());
         for finding in distinct.into_iter().skip(1).take(AUDITS) {
-            let (reduced, _) = self.reduce(&finding, false)?;
+            let (reduced, _) = self.reduce(&finding, Until::End)?;
             let (passing, pattern) = (self.passing_steps(), &self.desk.patterns[&Owner::Bug(bug)]);
             // A finding that has only slipped to a simpler bug has passed with none of its matches.
             let is_too_wide = passing.iter().any(|text| pattern.matches(text));

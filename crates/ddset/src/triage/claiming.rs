@@ -37,6 +37,16 @@ pub(super) enum Cause {
     },
 }
 
+/// How far a text is reduced.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Until {
+    End,
+    /// A pattern matches it.
+    Match,
+    /// The same, where the reduction may also go to a [foreign](Bench::foreign_patterns) pattern.
+    AnyMatch,
+}
+
 impl<'d, 'a> Bench<'d, 'a> {
     pub(super) fn new(desk: &'d mut Desk<'a>, oracle: &'d mut Oracle, kind: usize, base: Candidate) -> Self {
         Self { desk, oracle, kind, base, frames: IndexMap::new() }
@@ -126,7 +136,7 @@ impl<'d, 'a> Bench<'d, 'a> {
                 }
             }
             let is_done;
-            (text, is_done) = self.reduce(&text, may_stop)?;
+            (text, is_done) = self.reduce(&text, if may_stop { Until::Match } else { Until::End })?;
             if is_done {
                 break;
             }
@@ -150,17 +160,35 @@ impl<'d, 'a> Bench<'d, 'a> {
         Ok(grammar.definition().is_generic() || !grammar.is_valid(&ddset_grammar::Encoding::decode(&text.bytes).1))
     }
 
-    /// Without a signature, a reduction often slips from its own bug to a simpler one. So it keeps away from these
-    /// patterns, which do not match the text. Whether what it leaves is one of their bugs is then for the learner to say.
+    /// Without a signature, a reduction often slips from its own bug to a simpler one. So it keeps away from the patterns
+    /// of the bugs that do not match the text. Whether what it leaves is one of those is then for the learner to say.
     fn foreign_patterns<'p>(desk: &'p Desk, kind: usize, text: &Text) -> Vec<&'p Pattern> {
-        let patterns = desk.owners(kind).map(|(_, pattern)| pattern).filter(|_| desk.ledger.signature(kind).is_none());
-        patterns
-            .filter(|pattern| !pattern.is_partial() && !is_vague(pattern) && !pattern.matches(&text.bytes))
-            .collect()
+        let mut foreign = Vec::new();
+        for (owner, pattern) in desk.owners(kind) {
+            let can_learn = matches!(owner, Owner::Bug(_)) && !pattern.is_partial() && !is_vague(pattern);
+            if can_learn && desk.ledger.signature(kind).is_none() && !pattern.matches(&text.bytes) {
+                foreign.push(pattern);
+            }
+        }
+        foreign
     }
 
-    /// Reduces a text to the end or, if it `may_stop`, until a pattern matches it. Says whether it is at the end.
-    pub(super) fn reduce(&mut self, text: &Text, may_stop: bool) -> Result<(Text, bool), Halt> {
+    /// The bug whose pattern has kept a text from being reduced further.
+    pub(super) fn neighbour(&mut self, reduced: &Text) -> Result<Option<usize>, Halt> {
+        if Self::foreign_patterns(self.desk, self.kind, reduced).is_empty() {
+            return Ok(None);
+        }
+        let (smaller, _) = self.reduce(reduced, Until::AnyMatch)?;
+        let is_reached =
+            |_: &Owner, pattern: &Pattern| pattern.matches(&smaller.bytes) && !pattern.matches(&reduced.bytes);
+        Ok(match Self::first_owner(self.desk, self.kind, is_reached) {
+            Some(Owner::Bug(bug)) => Some(bug),
+            _ => None,
+        })
+    }
+
+    /// Also says whether the reduction is at its end.
+    pub(super) fn reduce(&mut self, text: &Text, until: Until) -> Result<(Text, bool), Halt> {
         let (grammar, mut plan) = (self.desk.syntax(text)?.grammar.clone(), self.desk.job.plan.clone());
         if self.is_shapeless(text)? {
             // Without a syntax, findings meet only if each ends at the same text.
@@ -171,14 +199,14 @@ impl<'d, 'a> Bench<'d, 'a> {
         let mut observer = |progress: Progress| {
             if let Some(best) = progress.best.map(Candidate::bytes) {
                 let is_done = Self::first_owner(desk, kind, |_, pattern| is_renamed_input(pattern, best)).is_some();
-                if is_done || may_stop && Self::matching(desk, kind, best).is_some() {
+                if is_done || until != Until::End && Self::matching(desk, kind, best).is_some() {
                     ending = Some((text.with(best.to_vec()), is_done));
                 }
             }
             tell(progress)?;
             if ending.is_some() { Err(Stop::OutOfTests) } else { Ok(()) }
         };
-        let foreign = Self::foreign_patterns(desk, kind, text);
+        let foreign = if until == Until::AnyMatch { Vec::new() } else { Self::foreign_patterns(desk, kind, text) };
         let admits = |bytes: &[u8]| !foreign.iter().any(|pattern| pattern.matches(bytes));
         self.oracle.keep_answers();
         let input = candidate(&self.base, text);

@@ -7,7 +7,7 @@ use ddset_io::files;
 use ddset_oracle::Stop;
 use ddset_pattern::body::Body;
 
-use super::claiming::Bench;
+use super::claiming::{Bench, Until};
 use super::credit::{describes, is_vague};
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
@@ -133,7 +133,7 @@ impl Bench<'_, '_> {
     pub(super) fn advance(&mut self, bug: usize, stage: Stage) -> Result<(), Halt> {
         let mut whole = None;
         if self.desk.ledger.bugs[bug].stage == Stage::Found {
-            let (reduced, _) = self.reduce(whole.insert(self.input_of(bug)), false)?;
+            let (reduced, _) = self.reduce(whole.insert(self.input_of(bug)), Until::End)?;
             self.desk.keep_concrete(bug, self.kind, &reduced, Stage::Reduced)?;
             self.desk.save()?;
         }
@@ -151,6 +151,7 @@ impl Bench<'_, '_> {
     /// The bug of a reduced text that no pattern matches: a near one whose pattern can take it in, or else a new one.
     pub(super) fn found(&mut self, reduced: &Text, whole: &Text) -> Result<usize, Halt> {
         let learnt = self.generalize(reduced, Some(whole), None)?;
+        let neighbour = self.neighbour(reduced)?;
         let is_alike = |pattern: &Pattern| {
             pattern.language().name() == learnt.pattern.language().name() && !pattern.is_partial() && !is_vague(pattern)
         };
@@ -158,7 +159,7 @@ impl Bench<'_, '_> {
         let mut near: Vec<(f32, usize)> = Vec::new();
         for (owner, pattern) in bugs {
             if let Owner::Bug(bug) = owner {
-                let is_matched = learnt.pattern.matches(&pattern.reduced_input());
+                let is_matched = neighbour == Some(*bug) || learnt.pattern.matches(&pattern.reduced_input());
                 near.push((f32::from(is_matched) + likeness(&pattern.reduced_input(), &reduced.bytes), *bug));
             }
         }
@@ -176,8 +177,9 @@ impl Bench<'_, '_> {
                 .cloned()
                 .unwrap_or_else(|| Lesson::all_in(&self.desk.patterns[&Owner::Bug(bug)]));
             let lessons = [own, learnt.lessons.clone()].concat();
-            let united =
-                self.with_task(&self.input_of(bug), None, Some(bug), |task, lab| search::unite(task, lab, &lessons))?;
+            let united = self.with_task(&self.input_of(bug), None, Some(bug), |task, lab| {
+                search::unite(task, lab, &lessons, neighbour == Some(bug))
+            })?;
             if let Some(united) = united {
                 self.keep(bug, finished(united)?)?;
                 return Ok(bug);
