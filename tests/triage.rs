@@ -242,3 +242,13 @@ fn a_pattern_that_matches_another_bugs_finding_does_not_get_it() {
     sandbox.run("match bugs/bug-1/pattern.yaml f/2.json", 0);
     assert_eq!(groups(&sandbox), ["bug-1: 1.json", "bug-2: 2.json"]);
 }
+
+#[test]
+fn a_finding_is_not_reduced_into_a_simpler_bug() {
+    // To drop the member of the second finding takes its bug away, and makes the first.
+    let sandbox = Sandbox::new();
+    sandbox.script("test.sh", r#"tr -d ' \n' <"$1" | grep -qE '\{\}|":null'"#).write("f/1.json", "[{}]");
+    sandbox.write("f/2.json", r#"[1, {"key": null}]"#).write("f/3.json", r#"{"a": [true], "other": null}"#);
+    sandbox.run("triage f --test test.sh --checks 10", 0);
+    assert_eq!(groups(&sandbox), ["bug-1: 1.json", "bug-2: 2.json 3.json"]);
+}

@@ -128,7 +128,7 @@ impl Search<'_, '_> {
     }
 
     fn into_learnt(self, pattern: Pattern) -> Learnt {
-        Learnt { pattern, lessons: Lesson::all_of(&self.examples), stop: self.bench.stop }
+        Learnt { pattern, lessons: Lesson::all_of(&self.examples, &self.hypothesis.covered), stop: self.bench.stop }
     }
 
     /// Where there are several bugs, experiments hit others too. Once the learner has explained those, they are set aside.
