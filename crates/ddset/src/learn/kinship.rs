@@ -23,11 +23,14 @@ const SETTING: f64 = 0.25;
 /// Two bugs do not need just the same words by chance, in whatever order, if there are so many different ones.
 const LEAST_REARRANGED: usize = 3;
 
+/// The place that a part of the pattern was made from, and its text if that is one of a list.
+type Part<'a> = ((ExampleId, usize), &'a [u8]);
+
 /// The words that the pattern needs in one example.
 #[derive(Default)]
 struct Needs<'a> {
-    /// What each counts and its text, by the place that its part of the pattern was made from.
-    parts: IndexMap<((ExampleId, usize), &'a [u8]), (f64, &'a [u8])>,
+    /// What each counts, and its text.
+    parts: IndexMap<Part<'a>, (f64, &'a [u8])>,
     /// All words that fit one limit count as the same, which is empty.
     texts: IndexSet<&'a [u8]>,
     /// The same, where keywords that can stand for each other count as one word too.
