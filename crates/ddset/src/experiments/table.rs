@@ -54,7 +54,7 @@ const fn kind(name: &'static str, propose: Propose, scope: Scope, source: Source
     Kind { name, propose, scope, source, share, patience, sequel: None }
 }
 
-pub(super) const KINDS: [Kind; 33] = [
+pub(super) const KINDS: [Kind; 34] = [
     kind("drop", drop::propose, Part, Source::Example, 8.0, 20.0),
     kind("keyword", replace::keyword, Part, Source::Example, 30.0, 60.0),
     kind("form", replace::form, Tip, Source::Example, 30.0, 200.0),
@@ -71,6 +71,7 @@ pub(super) const KINDS: [Kind; 33] = [
     kind("in step", together::in_step, Needed, Source::Example, 3.0, 10.0),
     kind("alongside", together::grown, Needed, Source::Example, 3.0, 4.0),
     kind("reorder", reorder::propose, Part, Source::Example, 4.0, 4.0),
+    kind("exchange", reorder::neighbours, Fragment, Source::Example, 40.0, 4.0),
     kind("spell", spell::propose, Part, Source::Example, 6.0, 25.0),
     kind("cross", cross::propose, Fragment, Source::Runs, 1.0, 40.0),
     kind("token", token::propose, Part, Source::Example, 6.0, 15.0),
