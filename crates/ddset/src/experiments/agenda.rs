@@ -29,6 +29,8 @@ const KINDS_THAT_DRAW: usize = 8;
 /// One rare form, such as a keyword for a name, may have hundreds of texts that surprise. A kind tries so many.
 const MAX_RARE_OF_KIND: usize = 24;
 const MAX_RARE_AT_SITE: usize = 6;
+/// Compilers of typed languages reject more than this share of the experiments, and other subjects far less.
+const MOSTLY_REJECTED: f64 = 2.0 / 3.0;
 
 /// One kind at one site.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -152,12 +154,14 @@ impl Agenda {
 
     fn open_series(&self, sites: &[Site]) -> Vec<(Series, f64)> {
         let (mut open, factors) = (Vec::new(), self.kind_factors());
+        let needs_safe_changes = self.is_mostly_rejected();
         for site in sites {
             for (index, kind) in KINDS.iter().enumerate() {
                 let series = Series { example: site.example, node: site.node, kind: index };
                 let progress = self.series.get(&series);
                 let share = kind.share * (self.emphasis)(kind.source);
-                if kind.scope != site.scope || share == 0.0 || progress.is_some_and(|own| own.is_used_up) {
+                let is_wanted = share > 0.0 && (kind.source != Source::Safe || needs_safe_changes);
+                if kind.scope != site.scope || !is_wanted || progress.is_some_and(|own| own.is_used_up) {
                     continue;
                 }
                 let own = progress.map(|own| own.tally).unwrap_or_default();
@@ -251,10 +255,10 @@ impl Agenda {
         }
     }
 
-    /// The share of all runs that the subject has rejected.
-    pub(crate) fn rejected_share(&self) -> f64 {
+    /// Whether the subject has rejected most runs.
+    pub(crate) fn is_mostly_rejected(&self) -> bool {
         let sum = |part: fn(&Tally) -> f64| self.kinds.iter().map(part).sum::<f64>();
-        sum(|kind| kind.invalid) / (sum(|kind| kind.runs) + PRIOR_RUNS / 4.0)
+        sum(|kind| kind.invalid) / (sum(|kind| kind.runs) + PRIOR_RUNS / 4.0) > MOSTLY_REJECTED
     }
 
     pub(crate) fn note_surprise(&mut self, ticket: Ticket, fails: bool) {

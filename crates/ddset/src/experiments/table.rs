@@ -40,6 +40,8 @@ pub(crate) enum Source {
     Example,
     /// The same, where that puts a part into another construct.
     Place,
+    /// The same, where that keeps nearly any text valid. Other kinds get there by chance, unless most runs are rejected.
+    Safe,
     /// The same, chosen by the verdicts on other changes.
     Runs,
     /// The same, with text of the user's, which stays out of the pattern file.
@@ -71,7 +73,7 @@ pub(super) const KINDS: [Kind; 34] = [
     kind("in step", together::in_step, Needed, Source::Example, 3.0, 10.0),
     kind("alongside", together::grown, Needed, Source::Example, 3.0, 4.0),
     kind("reorder", reorder::propose, Part, Source::Example, 4.0, 4.0),
-    kind("exchange", reorder::neighbours, Fragment, Source::Example, 40.0, 4.0),
+    kind("exchange", reorder::neighbours, Fragment, Source::Safe, 40.0, 4.0),
     kind("spell", spell::propose, Part, Source::Example, 6.0, 25.0),
     kind("cross", cross::propose, Fragment, Source::Runs, 1.0, 40.0),
     kind("token", token::propose, Part, Source::Example, 6.0, 15.0),

@@ -24,9 +24,6 @@ use crate::learn::{self, Hypothesis, Learner};
 use crate::pattern::Pattern;
 use crate::pattern::findings::Findings;
 
-/// Compilers of typed languages reject more than this share of the experiments, and other subjects far less.
-const MOSTLY_REJECTED: f64 = 2.0 / 3.0;
-
 /// What is to be generalized, and how.
 pub(crate) struct Task<'a> {
     pub(crate) syntax: Arc<Syntax>,
@@ -150,7 +147,7 @@ impl Search<'_, '_> {
         let learner = Learner {
             examples: &self.examples,
             is_strict: self.task.is_strict(),
-            is_wary: self.task.is_strict() || self.agenda.rejected_share() > MOSTLY_REJECTED,
+            is_wary: self.task.is_strict() || self.agenda.is_mostly_rejected(),
             may_start_anew: !self.is_finishing,
             patience,
             is_stopped: &is_stopped,
