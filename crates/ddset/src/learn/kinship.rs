@@ -29,8 +29,8 @@ type Part<'a> = ((ExampleId, usize), &'a [u8]);
 /// The words that the pattern needs in one example.
 #[derive(Default)]
 struct Needs<'a> {
-    /// What each counts, and its text.
-    parts: IndexMap<Part<'a>, (f64, &'a [u8])>,
+    /// What each counts, and its text if that is a keyword or a word that the pattern spells out.
+    parts: IndexMap<Part<'a>, (f64, Option<&'a [u8]>)>,
     /// All words that fit one limit count as the same, which is empty.
     texts: IndexSet<&'a [u8]>,
     /// The same, where keywords that can stand for each other count as one word too.
@@ -47,8 +47,10 @@ impl Needs<'_> {
         {
             return 1.0;
         }
-        let has_text = |text: &[u8]| other.parts.values().any(|(_, own)| own.eq_ignore_ascii_case(text));
-        let shared = self.parts.iter().filter(|(part, (_, text))| other.parts.contains_key(*part) || has_text(text));
+        let has_text =
+            |text: &[u8]| other.parts.values().filter_map(|(_, own)| *own).any(|own| own.eq_ignore_ascii_case(text));
+        let shared =
+            self.parts.iter().filter(|(part, (_, text))| other.parts.contains_key(*part) || text.is_some_and(has_text));
         shared.map(|(_, (weight, _))| weight).sum::<f64>() / self.parts.values().map(|(weight, _)| weight).sum::<f64>()
     }
 }
@@ -88,7 +90,10 @@ fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<
         let weight = if is_setting { SETTING * weight } else { weight };
         // An expression with alternatives may stand for quite different words.
         let is_a_list = matches!(&term.kind, Kind::Like(like) if like.source.contains('|'));
-        needs.parts.insert((term.model, if is_a_list { text } else { b"" }), (weight, text));
+        // Two limits may take one name by chance. Without a grammar, the same mark need not have the same role.
+        let is_telling = !matches!(term.kind, Kind::Like(_) | Kind::Bounded(_))
+            && !matcher.examples.syntax.grammar.definition().is_generic();
+        needs.parts.insert((term.model, if is_a_list { text } else { b"" }), (weight, is_telling.then_some(text)));
         let is_one_limit = term.is_hole() && !is_a_list;
         needs.texts.insert(if is_one_limit { b"" } else { text });
         needs.kinds.insert(if is_one_limit || matches!(term.kind, Kind::OneOf) { b"" } else { text });
