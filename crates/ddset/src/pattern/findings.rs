@@ -78,3 +78,9 @@ pub(crate) struct Findings {
     /// The search was cut short.
     pub(crate) is_partial: bool,
 }
+
+impl Findings {
+    pub(crate) fn has_signature(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.signature.is_some())
+    }
+}

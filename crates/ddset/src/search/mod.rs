@@ -48,8 +48,7 @@ impl Task<'_> {
     /// Whether other findings will be claimed on the pattern's word alone, with no signature to back it. A pattern
     /// without a grammar is never believed so far.
     fn must_tell_bugs_apart(&self) -> bool {
-        let has_signature = self.known.failure.as_ref().is_some_and(|failure| failure.signature.is_some());
-        !has_signature && !self.syntax.grammar.definition().is_generic()
+        !self.known.has_signature() && !self.syntax.grammar.definition().is_generic()
     }
 }
 

@@ -20,12 +20,8 @@ fn is_refuted(pattern: &Pattern) -> bool {
 }
 
 /// Bugs seldom share a signature, so with one a pattern has few others to take findings from.
-fn has_signature(pattern: &Pattern) -> bool {
-    pattern.findings.failure.as_ref().is_some_and(|failure| failure.signature.is_some())
-}
-
 fn is_loose(pattern: &Pattern) -> bool {
-    pattern.evidence().passing_matched > MOST_PASSING_MATCHED && !has_signature(pattern)
+    pattern.evidence().passing_matched > MOST_PASSING_MATCHED && !pattern.findings.has_signature()
 }
 
 fn is_trusted(pattern: &Pattern) -> bool {
@@ -34,12 +30,12 @@ fn is_trusted(pattern: &Pattern) -> bool {
 
 /// Whether it must prove itself on some findings before it gets the others.
 pub(super) fn is_audited(pattern: &Pattern) -> bool {
-    is_trusted(pattern) && !has_signature(pattern)
+    is_trusted(pattern) && !pattern.findings.has_signature()
 }
 
 /// Without a grammar, holes such as `<word>` and `<symbol>` fit nearly any text, and a search finds few valid ones.
 pub(super) fn is_vague(pattern: &Pattern) -> bool {
-    pattern.body.syntax.grammar.definition().is_generic() && !has_signature(pattern)
+    pattern.body.syntax.grammar.definition().is_generic() && !pattern.findings.has_signature()
 }
 
 #[derive(PartialEq)]
@@ -95,7 +91,7 @@ pub(super) fn explains(pattern: &Pattern, reduced: &[u8], passing: &[Vec<u8>]) -
     if is_renamed_input(pattern, reduced) {
         return true;
     }
-    if pattern.findings.is_by_hand || has_signature(pattern) {
+    if pattern.findings.is_by_hand || pattern.findings.has_signature() {
         return describes(pattern, reduced);
     }
     if is_vague(pattern) {
