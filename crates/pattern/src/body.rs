@@ -51,8 +51,9 @@ impl Body {
         let Reading { family, origins } = reading::read(&syntax, text)?;
         let body = Self { text: text.trim_end().to_owned(), family, examples, ..Self::empty(syntax) };
         let family = &body.family;
-        let exceptions: Vec<_> =
-            family.fragments().flat_map(|fragment| fragment.places()).map(|(_, set)| set).collect();
+        let needed = family.reached(family.fragments().map(|fragment| fragment.set));
+        let places = family.reached(family.fragments().flat_map(|fragment| fragment.places()).map(|(_, set)| set));
+        let exceptions = &places - &needed;
         for (set, member, offset) in origins.into_iter().filter(|(set, ..)| !exceptions.contains(set)) {
             let is_seen = || body.stock().features.contains_key(&Feature::Member(set, member));
             if !is_plausible(&body.syntax, family, set, member) && !is_seen() {

@@ -9,12 +9,14 @@ mod clause;
 mod comparing;
 mod covering;
 mod expressions;
+mod hypothesis;
 mod joining;
 mod kinship;
 mod matching;
 mod misfits;
 mod narrowing;
 mod parts;
+mod phrasing;
 mod prices;
 mod reusing;
 mod rows;
@@ -30,20 +32,14 @@ mod writing;
 
 use std::cell::Cell;
 
-use ddset_pattern::body::Body;
-use ddset_pattern::template::Family;
-use ddset_pattern::template::printing::Printer;
-use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
-
 pub(crate) use self::clause::Clause;
+pub(crate) use self::hypothesis::Hypothesis;
 pub(crate) use self::kinship::{are_one_bug, of_other_bugs};
 use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles};
-use self::prices::{AT_FIRST, FINAL, Prices, Split};
+use self::prices::{AT_FIRST, FINAL, Prices};
 use self::score::{Fit, Scorer};
 use self::term::Term;
-use self::writing::Detail;
 use crate::examples::{ExampleId, Examples, Label};
 
 /// The subtrees and nodes that one start may look at. That takes about a quarter of a second.
@@ -52,106 +48,6 @@ const MAX_WORK: usize = 30_000_000;
 const MAX_REFUSALS: usize = 20;
 /// What one clause has in several places changes in all of them at once, which is worth so much of the score.
 const WORTH_OF_MERGING: f64 = 15.0;
-/// In the score, two bytes of a text count as at least this length.
-const BYTE: usize = 3;
-/// A pattern that nothing has changed for a while is learnt again when there are so many times as many examples.
-const GROWTH: f64 = 1.4;
-
-/// What the learner has found.
-#[derive(Clone, Default)]
-pub(crate) struct Hypothesis {
-    pub(crate) clauses: Vec<Clause>,
-    /// The clauses in the notation, and what that says.
-    pub(crate) text: String,
-    pub(crate) family: Family,
-    /// The examples that it matches, of those that there were.
-    pub(crate) covered: FixedBitSet,
-    /// How often it has been learnt.
-    rounds: usize,
-    /// How often in a row that has given the same text, and from how many examples it was last learnt.
-    repeats: usize,
-    learnt_from: usize,
-    /// It was learnt by a [wary](Learner::is_wary) learner.
-    is_wary: bool,
-}
-
-impl Hypothesis {
-    /// The one whose text has the best score. Matching a text is slow, so those that cannot win are not written.
-    fn best_written(matcher: &Matcher, found: Vec<Vec<Clause>>, is_stopped: &dyn Fn() -> bool) -> Self {
-        let examples = matcher.examples;
-        let mut scored = Vec::new();
-        for clauses in found {
-            let (mut own, mut sets) = (examples.none(), FxHashSet::default());
-            for clause in &clauses {
-                own.extend(matcher.covered(clause, &(&examples.failing | &examples.passing)));
-            }
-            let length: usize = clauses.iter().map(|clause| clause.length_beside(&mut sets)).sum();
-            scored.push((Split::new(matcher, &own, FINAL).score(length), clauses, length, own));
-        }
-        scored.sort_by(|one, other| one.0.total_cmp(&other.0));
-        scored.dedup_by_key(|(score, ..)| *score);
-        let mut best = (f64::MAX, Self::default());
-        for (score, clauses, length, own) in scored {
-            if score >= best.0 || is_stopped() {
-                break;
-            }
-            for written in Self::written(matcher, &clauses, length, &own) {
-                if written.0 < best.0 {
-                    best = written;
-                }
-            }
-        }
-        best.1
-    }
-
-    /// The text is what counts, and it may match a little more or less than the clauses do, which is `own`. Then it may be
-    /// better with more detail.
-    fn written(matcher: &Matcher, clauses: &[Clause], length: usize, own: &FixedBitSet) -> Vec<(f64, Self)> {
-        let (examples, syntax) = (matcher.examples, &matcher.examples.syntax);
-        let (mut written, mut texts) = (Vec::new(), FxHashSet::default());
-        for (names_roles, names_gaps) in [(false, false), (true, false), (true, true)] {
-            let family = writing::family(examples, clauses, Detail { names_gaps, names_roles });
-            let text = Printer::new(syntax, &family).family().text;
-            if !texts.insert(text.clone()) {
-                continue;
-            }
-            let Ok(Body { family, text, .. }) = Body::read(syntax.clone(), &text, Vec::new()) else { continue };
-            let length = length.max(BYTE * text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() / 2);
-            let mut hypothesis = Self { clauses: clauses.to_vec(), text, family, ..Self::default() };
-            hypothesis.update(examples);
-            let is_faithful = hypothesis.covered == *own;
-            written.push((Split::new(matcher, &hypothesis.covered, FINAL).score(length), hypothesis));
-            if is_faithful {
-                break;
-            }
-        }
-        written
-    }
-
-    /// Whether learning has left it as it was.
-    pub(crate) fn is_repeated(&self) -> bool {
-        self.repeats > 0
-    }
-
-    /// Whether each new start has led back to it.
-    pub(crate) fn is_stable(&self) -> bool {
-        self.repeats >= NEW_STARTS.len()
-    }
-
-    /// The same, from nearly the examples that there are now.
-    pub(crate) fn is_settled(&self, examples: &Examples) -> bool {
-        self.is_stable() && (examples.all.len() as f64) < GROWTH * self.learnt_from as f64
-    }
-
-    /// Finds out which of the new examples it matches.
-    pub(crate) fn update(&mut self, examples: &Examples) {
-        let first_new = self.covered.len();
-        self.covered.grow(examples.all.len());
-        for (id, example) in examples.all.iter().enumerate().skip(first_new) {
-            self.covered.set(id, self.family.find(&examples.syntax, &example.parsed).is_some());
-        }
-    }
-}
 
 pub(crate) struct Learner<'a> {
     pub(crate) examples: &'a Examples,
@@ -234,7 +130,7 @@ impl Learner<'_> {
             found.extend([draft.clauses(), draft.clauses().iter().map(Clause::anywhere).collect()]);
         }
         found.extend(Some(known.to_vec()).filter(|clauses| !clauses.is_empty()));
-        let best = Hypothesis::best_written(&matcher, found, self.is_stopped);
+        let best = phrasing::best_written(&matcher, found, self.is_stopped);
         let repeats = if best.text == earlier.text { earlier.repeats + 1 } else { 0 };
         let learnt_from = self.examples.all.len();
         Hypothesis { rounds: earlier.rounds + 1, repeats, learnt_from, is_wary: self.is_wary, ..best }

@@ -9,16 +9,19 @@ use rustc_hash::FxHashMap;
 
 use super::clause::Clause;
 use super::expressions::escaped;
-use super::term::{Depth, Kind, Link, Parent, Term, is_full};
+use super::term::{Depth, Identity, Kind, Link, Parent, Term, is_full};
 use crate::examples::{Examples, Label};
 
-/// The plainest text may match more than its clauses do. These say more exactly what a part is.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Detail {
-    /// Each gap names its list.
-    pub(super) names_gaps: bool,
-    /// A part that has no words around it names the rule that it is read as.
-    pub(super) names_roles: bool,
+/// The plainest text may match more than its clauses do. Each of these says more exactly what one term is. The longest
+/// come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    /// The gap with this index names its list.
+    Gap(Identity, usize),
+    /// No other rule may stand in for a hole's.
+    Itself(Identity),
+    /// A template, or the place of a fragment, names the rule that it is read as.
+    Role(Identity),
 }
 
 struct Writer<'a> {
@@ -27,7 +30,7 @@ struct Writer<'a> {
     /// The names of the present clause's links.
     names: FxHashMap<Link, String>,
     link_count: usize,
-    detail: Detail,
+    is_wanted: &'a mut dyn FnMut(Detail) -> bool,
     /// The sets that have been written, by the keys of their terms.
     sets: FxHashMap<(u64, bool), SetId>,
 }
@@ -38,7 +41,7 @@ struct Line {
     template: Template,
     /// The lists that have a place since the last word: their labels, and whether an item may stand there.
     gaps: Vec<(String, bool)>,
-    /// Each gap names its list.
+    /// Those name their lists.
     names_gaps: bool,
     /// How far to the right the first word stood.
     margin: usize,
@@ -51,7 +54,7 @@ impl Line {
     fn end_gaps(&mut self) {
         let mut gaps = std::mem::take(&mut self.gaps);
         gaps.dedup();
-        if !self.names_gaps && gaps.iter().all(|(_, is_open)| *is_open) {
+        if !std::mem::take(&mut self.names_gaps) && gaps.iter().all(|(_, is_open)| *is_open) {
             self.template.extend(gaps.first().map(|_| Element::Gap(None)));
         } else {
             let open = gaps.into_iter().filter(|(_, is_open)| *is_open);
@@ -65,9 +68,10 @@ impl Line {
     }
 }
 
-pub(super) fn family(examples: &Examples, clauses: &[Clause], detail: Detail) -> Family {
+/// It has each detail that `is_wanted` holds for.
+pub(super) fn family(examples: &Examples, clauses: &[Clause], is_wanted: &mut dyn FnMut(Detail) -> bool) -> Family {
     let (family, names, sets) = Default::default();
-    let mut writer = Writer { examples, family, names, link_count: 0, sets, detail };
+    let mut writer = Writer { examples, family, names, link_count: 0, sets, is_wanted };
     for clause in clauses.iter().flat_map(Clause::split) {
         writer.clause(&clause);
     }
@@ -156,25 +160,6 @@ impl Writer<'_> {
         set
     }
 
-    /// At any depth, a lone hole would match wherever its words stand.
-    fn set_at_depth(&mut self, term: &Term) -> SetId {
-        let mut members = self.members(term);
-        let mut has_role = false;
-        for (member, alternative) in members.iter_mut().zip(term.alternatives()) {
-            let mut parts = member.iter().filter(|element| !element.is_layout());
-            if let (Some(Element::Hole(hole)), None, Some(role)) =
-                (parts.next(), parts.next(), alternative.label.rule())
-                && self.detail.names_roles
-                && hole.limit == Limit::None
-                && hole.rule != Some(role)
-            {
-                let with_role = Element::Hole(Hole { limit: Limit::As(role), ..hole.clone() });
-                (*member, has_role) = (vec![with_role], true);
-            }
-        }
-        if has_role { self.family.add_set(members) } else { self.set_of(term) }
-    }
-
     /// The set that has the part of a [`Kind::Deep`], and each of its wrappers around the set itself.
     fn wrapped(&mut self, term: &Term, wrappers: &[Parent]) -> SetId {
         if let Some(&known) = self.sets.get(&(term.key, true)).filter(|_| !term.is_traced) {
@@ -191,14 +176,17 @@ impl Writer<'_> {
     fn template(&mut self, term: &Term, core: Option<SetId>) -> Template {
         let parsed = &self.examples.all[term.model.0].parsed;
         let start = parsed.bytes_of(parsed.words_of(self.examples.all[term.model.0].nodes[term.model.1].id)).start;
-        let mut line = Line {
-            margin: margin(&parsed.text()[..start]).len(),
-            core,
-            names_gaps: self.detail.names_gaps,
-            ..Line::default()
-        };
+        let mut line = Line { margin: margin(&parsed.text()[..start]).len(), core, ..Line::default() };
         self.write(term, &mut line);
         line.end_gaps();
+        if let (Kind::Shape, Label::Rule(role)) = (&term.kind, term.label)
+            && (self.is_wanted)(Detail::Role(term.identity()))
+        {
+            match &mut line.template[..] {
+                [Element::Hole(hole)] if hole.limit.takes_any_text() => hole.limit = Limit::As(role),
+                _ => line.template.push(Element::Role(role)),
+            }
+        }
         line.template
     }
 
@@ -239,7 +227,10 @@ impl Writer<'_> {
                 Some(like) => hole(Limit::Like(like)),
                 None => Element::Text(model.text_of(term.model.1).trim_ascii().to_vec()),
             },
-            Kind::Hole if term.parts.is_empty() => hole(Limit::None),
+            Kind::Hole if term.parts.is_empty() => match term.label {
+                Label::Rule(own) if (self.is_wanted)(Detail::Itself(term.identity())) => hole(Limit::As(own)),
+                _ => hole(Limit::None),
+            },
             Kind::Hole => hole(Limit::Except(self.set_of(&term.turned_into(Kind::OneOf, term.parts.clone())))),
             Kind::Bounded(bounds) => hole(Limit::Bounds(*bounds)),
             Kind::Like(like) => hole(Limit::Like(like.clone())),
@@ -249,12 +240,13 @@ impl Writer<'_> {
             Kind::Deep(Depth::AllBut(stops)) => {
                 let stops = Some(self.parents(stops, None)).filter(|stops| !stops.is_empty());
                 Element::Deep(
-                    self.set_at_depth(&self.by_its_rule(&term.parts[0])),
+                    self.set_of(&self.by_its_rule(&term.parts[0])),
                     stops.map(|stops| self.family.add_set(stops)),
                 )
             }
             Kind::Core => {
-                line.core.map_or(Element::Core(term.label.rule().filter(|_| self.detail.names_roles)), Element::Set)
+                let mut role = || term.label.rule().filter(|_| (self.is_wanted)(Detail::Role(term.identity())));
+                line.core.map_or_else(|| Element::Core(role()), Element::Set)
             }
         };
         let layout = self.layout(term, line);
@@ -293,6 +285,7 @@ impl Writer<'_> {
         for (index, &is_open) in open.iter().enumerate() {
             if has_room {
                 line.gaps.push((lists::label(syntax, slot), is_open));
+                line.names_gaps |= is_open && (self.is_wanted)(Detail::Gap(term.identity(), index));
             }
             let Some(part) = term.parts.get(index) else { break };
             if let Some(separator) = separator.as_ref().filter(|_| index > 0) {

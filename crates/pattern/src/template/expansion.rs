@@ -97,7 +97,7 @@ impl<'a> Expander<'a> {
                     writer.keep(text);
                     continue;
                 }
-                Element::Gap(_) => continue,
+                Element::Gap(_) | Element::Role(_) => continue,
                 Element::Hole(hole) => self.fill(hole)?,
                 Element::Set(set) => self.any_of(*set, depth)?,
                 Element::Deep(set, _) => self.any_of(*set, depth).map(|inner| self.wrapped(inner))?,

@@ -170,6 +170,10 @@ impl<'a> Matcher<'a> {
                     pending.extend(self.text(text, at, words.end).map(|end| (index + 1, end, way)));
                     continue;
                 }
+                Some(Element::Role(rule)) => {
+                    pending.extend(self.is_read_as(node, *rule).then_some((index + 1, at, way)));
+                    continue;
+                }
                 None if at < words.end => continue,
                 _ if !seen.insert((index, at, way.bindings.clone())) => continue,
                 Some(element) => element,
@@ -298,7 +302,7 @@ impl<'a> Matcher<'a> {
                 }
                 advances
             }
-            Element::Text(_) | Element::Gap(_) => Vec::new(),
+            Element::Text(_) | Element::Gap(_) | Element::Role(_) => Vec::new(),
         }
     }
 

@@ -49,6 +49,8 @@ pub enum Element {
     Deep(SetId, Option<SetId>),
     /// In a template for a fragment's place: where the fragment is. The grammar must read it as the rule, if one is given.
     Core(Option<RuleId>),
+    /// It takes no words. The grammar must read the node of the whole template as this rule.
+    Role(RuleId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

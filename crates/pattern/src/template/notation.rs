@@ -27,6 +27,7 @@ pub(super) const DIRECTIVES: [&str; 16] = [
 pub(super) const DEFINITION: &str = "where ";
 pub(super) const WHOLE_INPUT: &str = "whole input";
 pub(super) const AS: &str = "as ";
+pub(super) const ITSELF: &str = "itself";
 pub(super) const ANY_OPERATOR: &str = "any operator";
 pub(super) const GAP: &str = "...";
 pub(super) const NOT_THROUGH: &str = "... not through ";
@@ -60,9 +61,10 @@ pub(super) fn opens_notation(syntax: &Syntax, after: &str, is_set: impl Fn(&str)
             || rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     let is_named = || syntax.rule_named(name).is_some() || is_set(name) || misspelt(syntax, name).is_some();
     // Rust has `<T as Trait>`, so both names must be rules.
-    let role = rest.strip_prefix(' ').and_then(|rest| rest.strip_prefix(AS)).map(name_at);
-    let has_role = role.is_some_and(|role| syntax.rule_named(role).is_some());
+    let is_role = |text: &str| text.strip_prefix(AS).is_some_and(|role| syntax.rule_named(name_at(role)).is_some());
+    let has_role = rest.strip_prefix(' ').is_some_and(|rest| is_role(rest) || name_at(rest) == ITSELF);
     has_role && (name == "_" || syntax.rule_named(name).is_some())
+        || is_role(after)
         || after.strip_prefix(ANY_OPERATOR).is_some_and(|rest| rest.starts_with('>') || rest.starts_with(" except "))
         || ["`", "_>", GAP].iter().any(|start| after.starts_with(start))
         || after.strip_prefix('$').is_some_and(|link| !name_at(link).is_empty())

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::conditions::{Condition, Measure, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    ANY_OPERATOR, AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, misspelt_directive, name_at,
+    ANY_OPERATOR, AS, DEFINITION, GAP, ITSELF, NOT_THROUGH, WHOLE_INPUT, looks_like_a_set, misspelt_directive, name_at,
     opens_notation, opens_with_gap, quoted, starts_an_entry,
 };
 use super::{Element, Family, Fragment, Hole, Limit, SetId, Template};
@@ -169,6 +169,7 @@ impl<'a> Printer<'a> {
         match limit {
             Limit::None => format!("<{name}>"),
             Limit::Except(set) => format!("<{name} except {}>", self.set(*set)),
+            Limit::As(role) if *rule == Some(*role) => format!("<{name} {ITSELF}>"),
             Limit::As(rule) => format!("<{name} {AS}{}>", self.syntax.grammar.name(*rule)),
             Limit::Bounds(bounds) => format!("<{name} {bounds}>"),
             Limit::Like(like) => format!("<{name} /{}/>", like.source),
@@ -188,6 +189,7 @@ impl<'a> Printer<'a> {
             Element::Deep(set, Some(stops)) => {
                 format!("<{GAP} {} {NOT_THROUGH}{}>", self.whole(*set).text, self.set(*stops))
             }
+            Element::Role(rule) => format!("<{AS}{}>", self.syntax.grammar.name(*rule)),
             Element::Core(None) => "<_>".to_owned(),
             Element::Core(Some(rule)) => format!("<_ {AS}{}>", self.syntax.grammar.name(*rule)),
         }

@@ -8,8 +8,8 @@ use super::comments::{Comment, side_of};
 use super::conditions::{Condition, Relation};
 use super::expansion::rule_of;
 use super::notation::{
-    ANY_OPERATOR, AS, DEFINITION, GAP, NOT_THROUGH, WHOLE_INPUT, misspelt, misspelt_directive, name_at, opens_notation,
-    opens_with_gap, starts_an_entry, unquoted,
+    ANY_OPERATOR, AS, DEFINITION, GAP, ITSELF, NOT_THROUGH, WHOLE_INPUT, misspelt, misspelt_directive, name_at,
+    opens_notation, opens_with_gap, starts_an_entry, unquoted,
 };
 use super::{Clause, Element, Family, Fragment, Hole, Like, Limit, SetId, Template};
 use crate::syntax::{Syntax, lists};
@@ -177,6 +177,8 @@ impl Reader<'_> {
             return Ok(Element::Core(None));
         } else if cursor.take(&format!("_ {AS}")) {
             Element::Core(Some(self.rule(cursor)?))
+        } else if cursor.take(AS) {
+            Element::Role(self.rule(cursor)?)
         } else if cursor.rest().starts_with('`') {
             let mut texts = cursor.texts()?;
             if texts.len() == 1 { Element::Text(texts.remove(0)) } else { Element::Set(self.plain_set(texts)) }
@@ -232,7 +234,11 @@ impl Reader<'_> {
         {
             return Err((start, format!("the grammar has no rule `{name}`; the closest is `{close}`")));
         }
-        Ok(Hole { rule, link: is_link.then(|| name.to_owned()), limit: self.limit(cursor)? })
+        let limit = match rule.filter(|_| cursor.take(&format!(" {ITSELF}"))) {
+            Some(own) => Limit::As(own),
+            None => self.limit(cursor)?,
+        };
+        Ok(Hole { rule, link: is_link.then(|| name.to_owned()), limit })
     }
 
     fn rule(&self, cursor: &mut Cursor) -> Result<RuleId, Slip> {
