@@ -154,14 +154,12 @@ impl Agenda {
 
     fn open_series(&self, sites: &[Site]) -> Vec<(Series, f64)> {
         let (mut open, factors) = (Vec::new(), self.kind_factors());
-        let needs_safe_changes = self.is_mostly_rejected();
         for site in sites {
             for (index, kind) in KINDS.iter().enumerate() {
                 let series = Series { example: site.example, node: site.node, kind: index };
                 let progress = self.series.get(&series);
                 let share = kind.share * (self.emphasis)(kind.source);
-                let is_wanted = share > 0.0 && (kind.source != Source::Safe || needs_safe_changes);
-                if kind.scope != site.scope || !is_wanted || progress.is_some_and(|own| own.is_used_up) {
+                if kind.scope != site.scope || share == 0.0 || progress.is_some_and(|own| own.is_used_up) {
                     continue;
                 }
                 let own = progress.map(|own| own.tally).unwrap_or_default();

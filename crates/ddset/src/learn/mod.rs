@@ -92,9 +92,10 @@ impl Learner<'_> {
     /// The best of going on from `earlier`, and of new starts from the example `seed`.
     pub(crate) fn learn(&self, seed: ExampleId, earlier: &Hypothesis) -> Hypothesis {
         let matcher = Matcher::new(self.examples);
-        let mut found = Vec::new();
         // What is better than the earlier pattern is kept, so the new starts can take turns.
         let known = if earlier.is_wary == self.is_wary { &earlier.clauses[..] } else { &[] };
+        // It comes first, so that another order of its clauses is not taken for news.
+        let mut found = Vec::from_iter(Some(known.to_vec()).filter(|clauses| !clauses.is_empty()));
         let new_starts: &[Start] = match (self.is_wary, self.patience > 1) {
             _ if !self.may_start_anew && !known.is_empty() => &[],
             (true, _) => &[Start::Common],
@@ -129,7 +130,6 @@ impl Learner<'_> {
             }
             found.extend([draft.clauses(), draft.clauses().iter().map(Clause::anywhere).collect()]);
         }
-        found.extend(Some(known.to_vec()).filter(|clauses| !clauses.is_empty()));
         let best = phrasing::best_written(&matcher, found, self.is_stopped);
         let repeats = if best.text == earlier.text { earlier.repeats + 1 } else { 0 };
         let learnt_from = self.examples.all.len();

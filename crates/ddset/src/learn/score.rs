@@ -157,7 +157,9 @@ impl<'a> Scorer<'a> {
         }
         let ties = |clause: &Clause| clause.with_links_on_holes().linked().len();
         let keeps_ties = !self.is_wary || ties(new) >= ties(old);
-        anchors >= 0 && keeps_ties && (depths <= 0 && new.fragments.len() <= old.fragments.len() || self.is_bold)
+        // Two parts at any depth of one construct claim as much as two fragments do.
+        let is_no_looser = depths <= 0 && new.fragments.len() as i32 + depths <= old.fragments.len() as i32;
+        anchors >= 0 && keeps_ties && (is_no_looser || self.is_bold)
     }
 
     /// Whether a wider clause is modest, or explains enough not to be.

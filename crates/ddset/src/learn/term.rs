@@ -8,7 +8,7 @@ use ddset_pattern::template::Like;
 use ddset_pattern::template::bounds::{Bounds, Quantity};
 use indexmap::IndexSet;
 
-use crate::examples::{ExampleId, Examples, Label, Position};
+use crate::examples::{ExampleId, Examples, Label, Position, Subtree};
 
 // The lengths of parts. They are near the bytes that each takes in print, but what says more is never the shorter.
 pub(super) const HOLE: usize = 9;
@@ -283,8 +283,12 @@ impl Term {
     }
 
     /// That of its model.
+    pub(super) fn subtree<'a>(&self, examples: &'a Examples) -> &'a Subtree {
+        examples.subtree(&examples.all[self.model.0], self.model.1)
+    }
+
     pub(super) fn word_count(&self, examples: &Examples) -> usize {
-        examples.subtree(&examples.all[self.model.0], self.model.1).word_count
+        self.subtree(examples).word_count
     }
 
     /// Whether any depth can be allowed in its place. The notation cannot tell the rules apart that have the same
@@ -310,7 +314,7 @@ impl Term {
 
     /// The same with a hole for the operator, if it has one between two operands.
     pub(super) fn with_any_operator(&self, examples: &Examples) -> Option<Self> {
-        let is_infix = examples.subtree(&examples.all[self.model.0], self.model.1).is_infix;
+        let is_infix = self.subtree(examples).is_infix;
         let old = self.parts.get(1).filter(|_| is_infix && matches!(self.kind, Kind::Shape))?;
         let hole = Self::new(Kind::Hole, Label::Operator, Vec::new(), old.model);
         (old.label != Label::Operator).then(|| self.with_part(1, hole))

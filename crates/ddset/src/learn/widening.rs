@@ -97,7 +97,12 @@ pub(super) fn without_a_part(examples: &Examples, term: &Term, is_outermost: boo
             wider.extend(smaller_heirs(examples, term).iter().map(|heir| term.at_depth(heir, Depth::ANY)));
         }
         Kind::Deep(depth) if !is_outermost => {
-            let heirs = smaller_heirs(examples, &term.parts[0]);
+            let inner = &term.parts[0];
+            let mut heirs = smaller_heirs(examples, inner);
+            // A rule that only holds another may still have lists, in which that one must be the first.
+            heirs.extend(
+                self::heirs(inner).into_iter().filter(|heir| heir.word_count(examples) == inner.word_count(examples)),
+            );
             wider.extend(heirs.iter().map(|heir| term.at_depth(heir, Depth::ANY)));
             if !matches!(depth, Depth::AllBut(parents) if parents.is_empty()) {
                 wider.push(term.at_depth(&term.parts[0], Depth::ANY));
@@ -197,7 +202,7 @@ pub(super) fn with_fewer_ties(examples: &Examples, clause: &Clause) -> Vec<Claus
     }
     for (index, fragment) in clause.fragments.iter().enumerate() {
         let mut parts = heirs(&fragment.term);
-        parts.retain(|part| !is_keyword(part) && !is_operator(part));
+        parts.retain(|part| !is_keyword(part) && !part.subtree(examples).is_operator);
         if parts.len() > 1 && clause.fragments.len() + parts.len() <= MAX_FRAGMENTS + 1 && fragment.at_least == 1 {
             wider.push(with_fragments(examples, clause, index, &parts));
         }

@@ -113,8 +113,10 @@ impl Search<'_, '_> {
         let mut quiet_rounds = 0;
         while self.bench.asked < most_texts && quiet_rounds < most_quiet_rounds && self.bench.stop.is_none() {
             let has_surprise = self.round();
-            // With a flaky test, one round costs the runs of many. And once only chance is left, less is to come.
-            let counts_as = self.bench.repeat().unwrap_or(1) + usize::from(self.agenda.is_nearly_used_up());
+            // With a flaky test, one round costs the runs of many. And less is to come once only chance is left, or the
+            // pattern is right about every example.
+            let is_nearly_done = self.agenda.is_nearly_used_up() || self.hypothesis.covered == self.examples.failing;
+            let counts_as = self.bench.repeat().unwrap_or(1) + usize::from(is_nearly_done);
             quiet_rounds = if has_surprise { 0 } else { quiet_rounds + counts_as };
             if has_surprise && self.bench.stop.is_none() {
                 self.bench.stop = keep(&|| self.partial_pattern()).err();
