@@ -1,11 +1,17 @@
 //! Writes out a clause of the pattern with nothing else, which tests what it claims: `[... <NUMBER> ...]` gives `[0]`.
 
+use std::cell::RefCell;
+
+use ddset_pattern::syntax::RuleKind;
 use ddset_pattern::template::expansion::Expander;
-use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::scene::{Scene, Texts, drawn};
+
+/// A literal is at most about so many bytes longer than the shortest.
+const LITERAL_SLACK: usize = 2;
 
 pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
     drawn(|| written_out(scene, rng))
@@ -14,7 +20,15 @@ pub(super) fn propose(scene: &Scene, rng: &mut ChaCha8Rng) -> Texts {
 fn written_out(scene: &Scene, rng: &mut ChaCha8Rng) -> Option<Vec<u8>> {
     let (syntax, clause) = (scene.syntax(), scene.family.clauses.choose(rng)?);
     let mut expander = Expander::new(syntax, scene.family, rng.random_range(1..usize::MAX));
-    let plain = |rule, number| scene.kit.frames.filler(rule, scene.filling, number);
+    // The shortest literal is often a special one, such as zero, which the examples have too.
+    let (literals, draws_literals) = (RefCell::new(ChaCha8Rng::from_rng(rng)), rng.random_bool(0.5));
+    let plain = |rule, number| {
+        let filler = scene.kit.frames.filler(rule, scene.filling, number)?;
+        if draws_literals && syntax.kind(rule) == RuleKind::Word && !filler.starts_with(char::is_alphabetic) {
+            return syntax.grammar.random(rule, LITERAL_SLACK, &mut literals.borrow_mut(), &());
+        }
+        Some(filler)
+    };
     expander.filler = Some(&plain);
     // Some subjects reject a fragment without the declarations that the example has.
     let keeps_example = rng.random_bool(0.4);
@@ -55,5 +69,6 @@ mod tests {
             "{\"a\": [1, true]}",
             &["[true]", "[null]", "{\"a\": [null]}"],
         );
+        check_claim("json", "[<NUMBER>]", "[0]", &["[0]", "[7]"]);
     }
 }

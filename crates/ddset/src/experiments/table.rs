@@ -86,7 +86,7 @@ pub(super) const KINDS: [Kind; 34] = [
     kind("borrow", graft::borrowed, Tip, Source::Material, 2.0, 6.0),
     kind("graft", graft::grafted, Fragment, Source::Material, 0.6, 10.0),
     kind("original", graft::in_the_original, Fragment, Source::Material, 40.0, 4.0),
-    kind("claim", claim::propose, Once, Source::Pattern, 3.0, 30.0),
+    kind("claim", claim::propose, Once, Source::Pattern, 5.0, 30.0),
     kind("survey", afar::form, Once, Source::Grammar, 1.0, 60.0),
     kind("afar", afar::sentence, Once, Source::Grammar, 0.3, 10.0),
 ];

@@ -15,7 +15,7 @@ const LEAST: f64 = 0.6;
 const USERS_OWN: f64 = 4.0;
 /// A passing text that is shorter than the reduced input is a part of countless others.
 const SHORTER: f64 = 12.0;
-/// If the reduced input passes with other names, most texts of its shape do, however many with the right names were tried.
+/// If a failing example passes with other names, most texts of its shape do, however many with the right names were tried.
 const RENAMED: f64 = 36.0;
 /// What is left of the weight of a text that few people would write, such as one with a keyword for a name.
 const EXOTIC: f64 = 0.2;
@@ -57,12 +57,12 @@ fn shape(examples: &Examples, example: &Example, kept: &FxHashSet<&[u8]>) -> u64
     hasher.finish()
 }
 
-/// Whether an example is the reduced input with other names, none of which means anything to the subject.
-fn is_renamed_input(examples: &Examples, example: &Example) -> bool {
-    let (own, input) = (&example.parsed, &examples.all[0].parsed);
-    let count = input.words_of(Tree::ROOT).len();
+/// Whether an example is the one that it was made from with other names, none of which means anything to the subject.
+fn is_renamed(examples: &Examples, example: &Example) -> bool {
+    let (own, parent) = (&example.parsed, &examples.all[example.origin.parent.unwrap_or(0)].parsed);
+    let count = parent.words_of(Tree::ROOT).len();
     let is_kept_or_renamed = |position: usize| {
-        let (old, new) = (input.word(position), own.word(position));
+        let (old, new) = (parent.word(position), own.word(position));
         old == new || examples.is_placeholder(old) && examples.is_placeholder(new)
     };
     own.words_of(Tree::ROOT).len() == count && (0..count).all(is_kept_or_renamed)
@@ -96,8 +96,8 @@ pub(super) fn weights(examples: &Examples) -> Vec<f64> {
         let is_users = example.origin.is_private && example.origin.parent.is_none();
         let alone = if !example.fails && further_words < 0.0 {
             SHORTER
-        } else if !example.fails && is_renamed_input(examples, example) {
-            RENAMED
+        } else if !example.fails && is_renamed(examples, example) {
+            RENAMED * PER_WORD.powf(further_words)
         } else if !example.fails && is_users {
             USERS_OWN
         } else {
