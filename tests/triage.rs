@@ -252,3 +252,14 @@ fn a_finding_is_not_reduced_into_a_simpler_bug() {
     sandbox.run("triage f --test test.sh --checks 10", 0);
     assert_eq!(groups(&sandbox), ["bug-1: 1.json", "bug-2: 2.json 3.json"]);
 }
+
+#[test]
+fn two_forms_that_need_mostly_the_same_are_one_bug() {
+    // No search from the one number can guess the other.
+    let sandbox = Sandbox::new();
+    sandbox.script("test.sh", r#"tr -d ' \n' <"$1" | grep -qE '"left":\[(4242|9797)\]|true,false'"#);
+    sandbox.write("f/1.json", r#"{"left": [4242]}"#).write("f/2.json", r#"[0, {"left": [9797]}]"#);
+    sandbox.write("f/3.json", r#"{"left": [1], "right": [true, false]}"#);
+    sandbox.run("triage f --test test.sh --checks 10", 0);
+    assert_eq!(groups(&sandbox), ["bug-1: 1.json 2.json", "bug-2: 3.json"]);
+}

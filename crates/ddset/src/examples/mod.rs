@@ -30,6 +30,8 @@ pub(crate) struct Example {
     pub(crate) origin: Origin,
     /// It has a word in a role that the grammar marks as rare, and that no text of the user's has.
     pub(crate) is_exotic: bool,
+    /// What it has counted in another search, which it is taken from.
+    pub(crate) earlier_weight: Option<f64>,
     /// Its tree in pre-order, without what is blank.
     pub(crate) nodes: Vec<Node>,
     pub(crate) names: OnceCell<Bindings>,
@@ -235,7 +237,15 @@ impl Examples {
             let is_a_word = |node| parsed.owner(node).is_some_and(|(owner, _)| parsed.words_of(owner).len() == 1);
             let is_exotic = rare_forms(&self.syntax, &parsed)
                 .any(|(node, place)| is_a_word(node) && !self.familiar.contains(&place));
-            self.all.push(Example { parsed, fails, origin, is_exotic, nodes, names: OnceCell::new() });
+            self.all.push(Example {
+                parsed,
+                fails,
+                origin,
+                is_exotic,
+                earlier_weight: None,
+                nodes,
+                names: OnceCell::new(),
+            });
             for set in [&mut self.failing, &mut self.passing, &mut self.inputs] {
                 set.grow(id + 1);
             }

@@ -10,11 +10,8 @@ use super::term::{Depth, Kind, Term};
 use super::widening::{is_keyword, is_operator};
 use crate::examples::{ExampleId, Examples, Label};
 
-/// An example is taken for another's bug if so much of what it needs is needed in that one too. Between two inputs, this
-/// must hold both ways.
+/// An example is taken for another's bug if so much of what it needs is needed in that one too.
 const LEAST_SHARED: f64 = 0.6;
-/// Less will do if one reduces to the other. Where a reduction has slipped to another bug, the two share hardly anything.
-const LEAST_SHARED_BY_NEIGHBOURS: f64 = 0.3;
 /// What a word counts beside a keyword. A name that the subject knows often has code of its own, and brackets are in any text.
 const SPELT_WORD: f64 = 3.0;
 const PUNCTUATION: f64 = 0.2;
@@ -101,15 +98,6 @@ fn needs<'a>(matcher: &Matcher<'a>, marked: &[Clause], id: ExampleId) -> Option<
     Some(needs)
 }
 
-/// They `are_neighbours` if one can be reduced until the other's pattern matches it.
-pub(crate) fn are_one_bug(examples: &Examples, clauses: &[Clause], ids: [ExampleId; 2], are_neighbours: bool) -> bool {
-    let (matcher, marked) = (Matcher::new(examples), with_needed_words_marked(examples, clauses));
-    let [Some(one), Some(other)] = ids.map(|id| needs(&matcher, &marked, id)) else { return false };
-    let has_words = !one.parts.is_empty() && !other.parts.is_empty();
-    let least = if are_neighbours { LEAST_SHARED_BY_NEIGHBOURS } else { LEAST_SHARED };
-    has_words && one.share_in(&other).min(other.share_in(&one)) >= least
-}
-
 /// One that has lost most of what the input needs, such as `a = {}` beside `a = 2018-07-22`, keeps too little to tell.
 fn is_variant(own: &Needs, input: &Needs) -> bool {
     own.share_in(input) >= LEAST_SHARED && input.share_in(own) >= LEAST_SHARED / 2.0
@@ -150,8 +138,6 @@ mod tests {
         let (examples, hypothesis) = learnt_by(true, "expr", &failing, &passing);
         assert_eq!(hypothesis.covered, examples.failing, "{}", hypothesis.text);
         assert_eq!(of_other_bugs(&examples, &hypothesis.clauses).ones().collect::<Vec<_>>(), [3, 4, 5, 6, 7]);
-        assert!(are_one_bug(&examples, &hypothesis.clauses, [0, 2], false));
-        assert!(!are_one_bug(&examples, &hypothesis.clauses, [0, 5], false));
     }
 
     #[test]

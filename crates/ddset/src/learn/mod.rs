@@ -26,6 +26,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 mod ties;
+mod traits;
 mod weights;
 mod widening;
 mod writing;
@@ -34,12 +35,14 @@ use std::cell::Cell;
 
 pub(crate) use self::clause::Clause;
 pub(crate) use self::hypothesis::Hypothesis;
-pub(crate) use self::kinship::{are_one_bug, of_other_bugs};
+pub(crate) use self::kinship::of_other_bugs;
 use self::matching::Matcher;
 pub(crate) use self::parts::{Roles, reasons, roles};
 use self::prices::{AT_FIRST, FINAL, Prices};
 use self::score::{Fit, Scorer};
 use self::term::Term;
+pub(crate) use self::traits::Traits;
+pub(crate) use self::weights::weights;
 use crate::examples::{ExampleId, Examples, Label};
 
 /// The subtrees and nodes that one start may look at. That takes about a quarter of a second.

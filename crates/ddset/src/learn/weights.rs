@@ -80,7 +80,7 @@ fn only_adds_words(examples: &Examples, example: &Example) -> bool {
 }
 
 /// The weight of each example. The first is the reduced input.
-pub(super) fn weights(examples: &Examples) -> Vec<f64> {
+pub(crate) fn weights(examples: &Examples) -> Vec<f64> {
     let input = &examples.all[0].parsed;
     let words = input.words_of(Tree::ROOT).map(|position| input.word(position));
     let kept = words.filter(|word| !examples.is_placeholder(word)).collect();
@@ -105,7 +105,7 @@ pub(super) fn weights(examples: &Examples) -> Vec<f64> {
         };
         let usual = if example.is_exotic { EXOTIC } else { 1.0 };
         let telling = if !example.fails && only_adds_words(examples, example) { MASKED } else { 1.0 };
-        weights.push(alone * usual * telling / counts[&shape].sqrt());
+        weights.push(example.earlier_weight.unwrap_or(alone * usual * telling / counts[&shape].sqrt()));
     }
     weights
 }

@@ -16,7 +16,7 @@ use ddset_reducer::{Effort, Plan};
 use rand_chacha::ChaCha8Rng;
 
 use self::bench::Bench;
-pub(crate) use self::uniting::{Lesson, unite};
+pub(crate) use self::uniting::{Lessons, unite};
 use crate::examples::{ExampleId, Examples};
 use crate::experiments::{Agenda, Kit};
 use crate::lab::Lab;
@@ -55,7 +55,7 @@ impl Task<'_> {
 /// What a search has found. If it has ended early, the pattern is partial and comes with the reason.
 pub(crate) struct Learnt {
     pub(crate) pattern: Pattern,
-    pub(crate) lessons: Vec<Lesson>,
+    pub(crate) lessons: Lessons,
     pub(crate) stop: Option<Stop>,
 }
 
@@ -126,7 +126,7 @@ impl Search<'_, '_> {
     }
 
     fn into_learnt(self, pattern: Pattern) -> Learnt {
-        Learnt { pattern, lessons: Lesson::all_of(&self.examples, &self.hypothesis.covered), stop: self.bench.stop }
+        Learnt { pattern, lessons: Lessons::of(&self.examples, &self.hypothesis.covered), stop: self.bench.stop }
     }
 
     /// Where there are several bugs, experiments hit others too. Once the learner has explained those, they are set aside.

@@ -5,7 +5,7 @@ use ddset_pattern::syntax::frames::Frames;
 use ddset_reducer::{Algorithm, Plan, Progress, Unit};
 use indexmap::{IndexMap, IndexSet};
 
-use super::credit::{describes, explains, is_renamed_input, is_vague};
+use super::credit::{describes, explains, is_renamed_input, is_united_form, is_vague};
 use super::defusing::defused;
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
@@ -143,7 +143,12 @@ impl<'d, 'a> Bench<'d, 'a> {
         }
         // Nothing can be taken out of a reduced text without the failure going too.
         let passing = self.passing_steps();
-        let owner = Self::first_owner(self.desk, self.kind, |_, pattern| explains(pattern, &text.bytes, &passing));
+        let speaks = |owner: &Owner, pattern: &Pattern| {
+            let lessons = if let Owner::Bug(bug) = owner { self.desk.lessons.get(bug) } else { None };
+            explains(pattern, &text.bytes, &passing)
+                || lessons.is_some_and(|lessons| is_united_form(pattern, lessons.inputs(), &text.bytes))
+        };
+        let owner = Self::first_owner(self.desk, self.kind, speaks);
         Ok(owner.map_or(Cause::New { reduced: text, whole }, Cause::Owned))
     }
 

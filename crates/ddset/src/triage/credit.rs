@@ -85,6 +85,18 @@ pub(super) fn is_renamed_input(pattern: &Pattern, bytes: &[u8]) -> bool {
     may_be && (bytes == input || is_like_input(pattern, bytes, is_renamed) && pattern.matches(bytes))
 }
 
+/// Whether a reduced text is one of the further `inputs` that a pattern has taken in, with other names.
+pub(super) fn is_united_form<'a>(
+    pattern: &Pattern,
+    mut inputs: impl Iterator<Item = &'a [u8]>,
+    reduced: &[u8],
+) -> bool {
+    let syntax = &pattern.body.syntax;
+    let own = syntax.parse(&Encoding::decode(reduced).1);
+    inputs.any(|input| with_names_numbered(&own) == with_names_numbered(&syntax.parse(input)))
+        && pattern.matches(reduced)
+}
+
 /// Whether it speaks for a reduced text. It must also tell why nothing smaller fails: if it matches smaller texts among the
 /// `passing` ones, the failure needs something that the pattern does not name.
 pub(super) fn explains(pattern: &Pattern, reduced: &[u8], passing: &[Vec<u8>]) -> bool {

@@ -21,7 +21,7 @@ use crate::input::Input;
 use crate::language::Language;
 use crate::pattern::original::hash_of;
 use crate::pattern::{Pattern, findings};
-use crate::search::Lesson;
+use crate::search::Lessons;
 
 const LIST: &str = "bugs.json";
 
@@ -72,7 +72,7 @@ pub(super) struct Desk<'a> {
     pub(super) ledger: Ledger,
     pub(super) patterns: Patterns,
     /// For each bug that this run has worked on, the runs that its pattern was learnt from.
-    pub(super) lessons: IndexMap<usize, Vec<Lesson>>,
+    pub(super) lessons: IndexMap<usize, Lessons>,
     /// By the name of a finding and the start rule.
     syntaxes: IndexMap<(PathBuf, String), Arc<Syntax>>,
     /// How many bugs the ledger had at the start.

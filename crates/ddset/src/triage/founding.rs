@@ -12,15 +12,18 @@ use super::credit::{describes, is_vague};
 use super::desk::{Desk, Halt, candidate};
 use super::findings::Text;
 use super::ledger::{BugRecord, Owner, Stage};
-use super::likeness::likeness;
 use crate::lab::Lab;
 use crate::pattern::Pattern;
 use crate::pattern::findings::Findings;
 use crate::pattern::original::Original;
-use crate::search::{self, Learnt, Lesson, Task};
+use crate::search::{self, Learnt, Lessons, Task};
 
-/// A new pattern is compared with those of so many bugs, the likest first.
-const NEAREST_BUGS: usize = 3;
+/// A finding may belong to a bug if their traits overlap so far. Between different planted bugs, that is rare.
+const LEAST_OVERLAP: f64 = 0.5;
+/// Less will do if the one reduces to the other. Where a reduction has slipped to another bug, the two share hardly anything.
+const LEAST_OVERLAP_OF_NEIGHBOURS: f64 = 0.3;
+/// At most so many bugs are tried, the nearest first.
+const NEAREST_BUGS: usize = 2;
 /// A new pattern is compared with at most so many inputs that passed in the searches for other bugs.
 const MOST_BORROWED_RUNS: usize = 2000;
 
@@ -117,8 +120,8 @@ impl Bench<'_, '_> {
 
     fn keep(&mut self, bug: usize, mut learnt: Learnt) -> Result<(), Halt> {
         // Its own search has stayed near one input. What passed in the others shows at no cost whether it is loose.
-        let others = self.desk.lessons.iter().filter(|(other, _)| **other != bug).flat_map(|(_, lessons)| lessons);
-        let passing = others.filter_map(Lesson::passing_text).take(MOST_BORROWED_RUNS);
+        let others = self.desk.lessons.iter().filter(|(other, _)| **other != bug);
+        let passing = others.flat_map(|(_, lessons)| lessons.passing_texts()).take(MOST_BORROWED_RUNS);
         learnt.pattern.findings.evidence.passing_matched += passing.filter(|text| learnt.pattern.matches(text)).count();
         self.desk.lessons.insert(bug, learnt.lessons);
         self.desk.keep(bug, self.kind, learnt.pattern, Stage::Generalized)
@@ -148,37 +151,44 @@ impl Bench<'_, '_> {
         Ok(())
     }
 
+    /// The bugs whose patterns could take another one in, the nearest first, each with how far their traits overlap.
+    fn near_bugs(&mut self, learnt: &Learnt) -> Vec<(usize, f64)> {
+        let mut alike = Vec::new();
+        for (owner, pattern) in self.desk.owners(self.kind) {
+            // With neither a grammar nor a signature, different bugs often have just the same traits.
+            let can_learn = !pattern.is_partial() && !is_vague(pattern);
+            // A bug that has gone from this build has no runs that still hold.
+            if let Owner::Bug(bug) = *owner
+                && can_learn
+                && !self.desk.ledger.bugs[bug].is_stale
+                && pattern.language().name() == learnt.pattern.language().name()
+            {
+                alike.push(bug);
+            }
+        }
+        let mut near = Vec::new();
+        for bug in alike {
+            let pattern = &self.desk.patterns[&Owner::Bug(bug)];
+            let lessons = self.desk.lessons.entry(bug).or_insert_with(|| Lessons::kept_in(pattern));
+            near.push((bug, lessons.overlap(&learnt.lessons)));
+        }
+        near.sort_by(|one, other| other.1.total_cmp(&one.1));
+        near
+    }
+
     /// The bug of a reduced text that no pattern matches: a near one whose pattern can take it in, or else a new one.
     pub(super) fn found(&mut self, reduced: &Text, whole: &Text) -> Result<usize, Halt> {
         let learnt = self.generalize(reduced, Some(whole), None)?;
-        let neighbour = self.neighbour(reduced)?;
-        let is_alike = |pattern: &Pattern| {
-            pattern.language().name() == learnt.pattern.language().name() && !pattern.is_partial() && !is_vague(pattern)
-        };
-        let bugs = self.desk.owners(self.kind).filter(|(_, pattern)| is_alike(pattern));
-        let mut near: Vec<(f32, usize)> = Vec::new();
-        for (owner, pattern) in bugs {
-            if let Owner::Bug(bug) = owner {
-                let is_matched = neighbour == Some(*bug) || learnt.pattern.matches(&pattern.reduced_input());
-                near.push((f32::from(is_matched) + likeness(&pattern.reduced_input(), &reduced.bytes), *bug));
-            }
-        }
-        near.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let near: Vec<usize> = near.into_iter().map(|(_, bug)| bug).collect();
-        for &bug in near.iter().take(NEAREST_BUGS) {
-            // A bug that has gone from this build has no runs that still hold.
-            if self.desk.ledger.bugs[bug].is_stale {
+        let near = self.near_bugs(&learnt);
+        for &(bug, overlap) in near.iter().take(NEAREST_BUGS) {
+            let is_akin = overlap >= LEAST_OVERLAP
+                || overlap >= LEAST_OVERLAP_OF_NEIGHBOURS && self.neighbour(reduced)? == Some(bug);
+            if !is_akin {
                 continue;
             }
-            let own = self
-                .desk
-                .lessons
-                .get(&bug)
-                .cloned()
-                .unwrap_or_else(|| Lesson::all_in(&self.desk.patterns[&Owner::Bug(bug)]));
-            let lessons = [own, learnt.lessons.clone()].concat();
+            let own = self.desk.lessons[&bug].clone();
             let united = self.with_task(&self.input_of(bug), None, Some(bug), |task, lab| {
-                search::unite(task, lab, &lessons, neighbour == Some(bug))
+                search::unite(task, lab, [&own, &learnt.lessons])
             })?;
             if let Some(united) = united {
                 self.keep(bug, finished(united)?)?;
@@ -186,13 +196,9 @@ impl Bench<'_, '_> {
             }
         }
         // A bug whose pattern could claim nothing would be left without members, so it gets the better pattern.
-        let is_outdone = |&bug: &usize| {
-            let ledger = &self.desk.ledger;
-            !ledger.bugs[bug].is_stale
-                && !ledger.has_members(bug)
-                && describes(&learnt.pattern, &self.input_of(bug).bytes)
-        };
-        let bug = near.iter().copied().find(is_outdone).unwrap_or(self.desk.ledger.bugs.len());
+        let is_outdone =
+            |&bug: &usize| !self.desk.ledger.has_members(bug) && describes(&learnt.pattern, &self.input_of(bug).bytes);
+        let bug = near.iter().map(|&(bug, _)| bug).find(is_outdone).unwrap_or(self.desk.ledger.bugs.len());
         self.keep(bug, learnt)?;
         Ok(bug)
     }
