@@ -10,13 +10,14 @@ use crate::examples::{Example, ExampleId, Examples, Label};
 
 /// A trait is needed if this share of the failing examples that the pattern explains have it.
 const LEAST_NEEDED: f64 = 0.85;
+/// What any name or any number counts beside a keyword. Often only the syntax asks for it.
+const ANY_TOKEN: f64 = 0.5;
 
 /// Something that a text has or lacks.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Trait {
-    Keyword(Vec<u8>),
-    /// A construct that has no keyword, by its rule and its marks.
-    Marks(Option<RuleId>, Vec<u8>),
+    /// The rule of a construct, with one of its keywords, or with all its marks if it has none.
+    Construct(Option<RuleId>, Vec<u8>),
     /// Any name or literal of one rule.
     Token(Option<RuleId>),
     /// A name or a literal, in lower case.
@@ -55,11 +56,11 @@ fn traits_in(examples: &Examples, example: &Example) -> IndexSet<Trait> {
     }
     for (owner, words) in constructs {
         let (keywords, marks): (Vec<&[u8]>, Vec<&[u8]>) = words.iter().partition(|word| word[0].is_ascii_alphabetic());
+        let rule = owner.and_then(|owner| examples.subtree(example, owner).label.rule());
         if keywords.is_empty() {
-            let rule = owner.and_then(|owner| examples.subtree(example, owner).label.rule());
-            traits.insert(Trait::Marks(rule, marks.concat()));
+            traits.insert(Trait::Construct(rule, marks.concat()));
         }
-        traits.extend(keywords.into_iter().map(|keyword| Trait::Keyword(keyword.to_vec())));
+        traits.extend(keywords.into_iter().map(|keyword| Trait::Construct(rule, keyword.to_vec())));
     }
     traits
 }
@@ -78,7 +79,8 @@ impl Traits {
         let mut needed = IndexMap::new();
         for own in all[0].iter().filter(|own| share(own, &explained) >= LEAST_NEEDED) {
             // What all passing examples have too, such as `SELECT`, says nothing.
-            needed.insert(own.clone(), share(own, &failing) * (1.0 - share(own, &passing)));
+            let weight = share(own, &failing) * (1.0 - share(own, &passing));
+            needed.insert(own.clone(), if matches!(own, Trait::Token(_)) { ANY_TOKEN * weight } else { weight });
         }
         Self(needed)
     }

@@ -9,7 +9,7 @@ use crate::learn::{Traits, weights};
 use crate::pattern::Pattern;
 
 /// Of the valid instances of such a pattern, at least this share must fail.
-const LEAST_PRECISION: f64 = 0.85;
+const LEAST_PRECISION: f64 = 0.75;
 /// The two searches have had their own forms, so the learner gets more time than in a round.
 const PATIENCE: usize = 2;
 
