@@ -263,3 +263,13 @@ fn two_forms_that_need_mostly_the_same_are_one_bug() {
     sandbox.run("triage f --test test.sh --checks 10", 0);
     assert_eq!(groups(&sandbox), ["bug-1: 1.json 2.json", "bug-2: 3.json"]);
 }
+
+#[test]
+fn two_causes_of_one_crash_that_share_only_their_syntax_stay_apart() {
+    let sandbox = Sandbox::new();
+    let crash = r#"echo "tool: main.c:7: total: Assertion \`sum' failed." >&2; kill -ABRT $$"#;
+    sandbox.script("tool", &format!(r#"if grep -qE '^[a-z]+ *= *(\{{ *\}}|\$[a-z])' "$1"; then {crash}; fi"#));
+    sandbox.write("f/1", "a={}").write("f/2", "copy=$s; b=1").write("f/3", "table = {}");
+    sandbox.run("triage f --checks 10 -- ./tool {}", 0);
+    assert_eq!(groups(&sandbox), ["bug-1: 1 3", "bug-2: 2"]);
+}

@@ -22,6 +22,8 @@ use crate::search::{self, Learnt, Lessons, Task};
 const LEAST_OVERLAP: f64 = 0.5;
 /// Less will do if the one reduces to the other. Where a reduction has slipped to another bug, the two share hardly anything.
 const LEAST_OVERLAP_OF_NEIGHBOURS: f64 = 0.3;
+/// Without a grammar, much of what passes is not of the language, so what its syntax asks for seems needed too.
+const LEAST_OVERLAP_WITHOUT_GRAMMAR: f64 = 0.8;
 /// At most so many bugs are tried, the nearest first.
 const NEAREST_BUGS: usize = 2;
 /// A new pattern is compared with at most so many inputs that passed in the searches for other bugs.
@@ -176,14 +178,19 @@ impl Bench<'_, '_> {
         near
     }
 
+    fn is_akin(&mut self, reduced: &Text, bug: usize, overlap: f64) -> Result<bool, Halt> {
+        if self.desk.syntax(reduced)?.grammar.definition().is_generic() {
+            return Ok(overlap >= LEAST_OVERLAP_WITHOUT_GRAMMAR);
+        }
+        Ok(overlap >= LEAST_OVERLAP || overlap >= LEAST_OVERLAP_OF_NEIGHBOURS && self.neighbour(reduced)? == Some(bug))
+    }
+
     /// The bug of a reduced text that no pattern matches: a near one whose pattern can take it in, or else a new one.
     pub(super) fn found(&mut self, reduced: &Text, whole: &Text) -> Result<usize, Halt> {
         let learnt = self.generalize(reduced, Some(whole), None)?;
         let near = self.near_bugs(&learnt);
         for &(bug, overlap) in near.iter().take(NEAREST_BUGS) {
-            let is_akin = overlap >= LEAST_OVERLAP
-                || overlap >= LEAST_OVERLAP_OF_NEIGHBOURS && self.neighbour(reduced)? == Some(bug);
-            if !is_akin {
+            if !self.is_akin(reduced, bug, overlap)? {
                 continue;
             }
             let own = self.desk.lessons[&bug].clone();
