@@ -167,6 +167,11 @@ pub fn rule_of(syntax: &Syntax, family: &Family, set: SetId) -> Option<RuleId> {
     {
         return Some(rule);
     }
+    if let [member] = &family.sets[set][..]
+        && let Some(Element::Role(rule)) = member.iter().find(|element| matches!(element, Element::Role(_)))
+    {
+        return Some(*rule);
+    }
     (0..TRIES).find_map(|attempt| {
         let text = Expander::new(syntax, family, attempt).set(set).filter(|text| text.len() <= MAX_JUDGED_BYTES)?;
         let mut rules: Vec<RuleId> = rules_with(syntax, &text).collect();

@@ -53,8 +53,10 @@ fn a_part_can_be_tied_to_the_rule_that_it_is_read_as() {
     check("python", assigned, &["def f(): a = 1\n", "def f(): [0 for a in b]\n"], &["def f(): a\n"]);
     let not_assigned_to = "a\nas: identifier\nnot inside: <_ as target>.<identifier>";
     check("python", not_assigned_to, &["a.b\n"], &["a.b = 1\n"]);
-    let imported = "<... ... <identifier> ... <as imported_module> ...>";
-    check("python", imported, &["import a\n", "import a.b\n"], &["a\n", "del a\n"]);
+    let imported = "<identifier> ... <as imported_module>";
+    check("python", imported, &["import a\n", "import a.b as c\n"], &["a\n", "del a\n"]);
+    let importing = format!("def f(): <... {imported} ...>");
+    check("python", &importing, &["def f(): import a.b\n"], &["def f(): a.b\n"]);
     check("javascript", "<expression> <any operator> <expression itself>", &["a + b"], &["a.b"]);
     check("rust", "<T as U>::f();", &["fn g() { <T as U>::f(); }"], &["fn g() { T::f(); }"]);
 }
