@@ -6,7 +6,7 @@ use ddset_grammar::RuleId;
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::examples::{Example, ExampleId, Examples, Label};
+use crate::examples::{Example, ExampleId, Examples, Label, Subtree};
 
 /// A trait is needed if this share of the failing examples that the pattern explains have it.
 const LEAST_NEEDED: f64 = 0.85;
@@ -65,6 +65,26 @@ fn traits_in(examples: &Examples, example: &Example) -> IndexSet<Trait> {
     traits
 }
 
+/// The words of the first example whose spelling matters: it passes with another word of the same rule in that one place.
+/// One digit or letter is only what a reduction leaves.
+fn limited_words(examples: &Examples) -> IndexSet<Trait> {
+    let words = |id: ExampleId| -> Vec<&Subtree> {
+        let subtrees = examples.all[id].nodes.iter().map(|node| &examples.subtrees[node.subtree]);
+        subtrees.filter(|subtree| matches!(subtree.label, Label::Word { .. })).collect()
+    };
+    let (input, mut limited) = (words(0), IndexSet::new());
+    for other in examples.passing.ones().map(words).filter(|other| other.len() == input.len()) {
+        let changes: Vec<_> = input.iter().zip(other).filter(|(old, new)| old.word != new.word).collect();
+        if let [(old, new)] = changes[..]
+            && old.label == new.label
+            && old.word.len() > 1
+        {
+            limited.insert(Trait::Word(old.word.to_ascii_lowercase()));
+        }
+    }
+    limited
+}
+
 impl Traits {
     /// Those of the first example. The pattern matches the `covered` ones.
     pub(crate) fn of(examples: &Examples, covered: &FixedBitSet) -> Self {
@@ -81,6 +101,10 @@ impl Traits {
             // What all passing examples have too, such as `SELECT`, says nothing.
             let weight = share(own, &failing) * (1.0 - share(own, &passing));
             needed.insert(own.clone(), if matches!(own, Trait::Token(_)) { ANY_TOKEN * weight } else { weight });
+        }
+        // Other spellings may fail too, as where a word must have some part. Then the input's stands for them all.
+        for own in limited_words(examples).intersection(&all[0]) {
+            needed.entry(own.clone()).or_insert(1.0 - share(own, &passing));
         }
         Self(needed)
     }
@@ -122,6 +146,14 @@ mod tests {
         let starred = traits("python", &["*a, *b = 0\n", "*c, *d = e\n"], &passing);
         assert!(assigned.overlap(&shadowed) > 0.6);
         assert!(assigned.overlap(&starred) < 0.4);
+    }
+
+    #[test]
+    fn two_limits_on_one_kind_of_word_are_far_apart() {
+        let passing = [r#"["x"]"#, r#"["beta"]"#, r#""alpha""#, r#""omega""#, "[1]", "[]"];
+        let alpha = traits("json", &[r#"["alpha"]"#, r#"["alphas"]"#, r#"["an alpha"]"#], &passing);
+        let omega = traits("json", &[r#"["omega"]"#, r#"["omegas"]"#, r#"["an omega"]"#], &passing);
+        assert!(alpha.overlap(&omega) < 0.45);
     }
 
     #[test]
