@@ -44,6 +44,8 @@ const MIN_CHANCE_FOR_EVIDENCE: f32 = 0.15;
 const MIN_CHANCE_FOR_RUN: f32 = 0.015;
 /// A part with more nodes above it, and more bytes in it, is in the middle of a nest that no person has written.
 const MAX_SHALLOW: usize = 64;
+/// A pattern can quote a shorter text, so every deletion from one is run.
+const CROWD_BYTES: usize = 1024;
 /// Below this chance that the test accepts an undefined name, moves that leave one are postponed.
 const MIN_TOLERANCE: f32 = 0.06;
 
@@ -336,9 +338,14 @@ impl<'g> Scheduler<'g> {
     fn is_worth_a_run(&self, prospect: &Prospect) -> bool {
         // Every plain deletion is run, so that the result has no element that could go. Deep in a nest that would take a
         // run for each level, although deleting levels has shown how many are needed.
-        prospect.is_plain_deletion() && !self.is_deep_in_a_nest(prospect)
+        prospect.is_plain_deletion() && !self.is_deep_in_a_nest(prospect) && !self.is_a_crowd()
             || self.view.plan.effort == Effort::Thorough
             || self.chance(prospect) >= MIN_CHANCE_FOR_RUN
+    }
+
+    /// A pattern only counts the parts of a failure that needs hundreds. It gains nothing by a run for each of them.
+    fn is_a_crowd(&self) -> bool {
+        self.view.plan.is_for_pattern && self.best.text.len() > CROWD_BYTES
     }
 
     fn is_deep_in_a_nest(&self, prospect: &Prospect) -> bool {
@@ -475,6 +482,19 @@ mod tests {
         };
         assert_eq!(passes_run(Effort::Normal), [DELETE]);
         assert!(passes_run(Effort::Thorough).contains(&"hoist"));
+    }
+
+    #[test]
+    fn hopeless_deletions_from_a_crowd_are_not_run_for_a_pattern() {
+        let runs = |is_for_pattern, count: usize| {
+            let plan = Plan { effort: Effort::Quick, is_for_pattern, ..Plan::default() };
+            let text: String = (0..count).map(|number| format!("{number}; ")).collect();
+            let mut scheduler = Scheduler::new(&TINY, &plan, text.as_bytes());
+            run(&mut scheduler, |text| text.matches(';').count() == count).lines().count()
+        };
+        assert!(runs(false, 400) >= 400);
+        assert!(runs(true, 400) + 200 < runs(false, 400));
+        assert_eq!(runs(true, 100), runs(false, 100));
     }
 
     #[test]
