@@ -45,6 +45,8 @@ pub(crate) struct Origin {
     pub(crate) is_private: bool,
     /// The pattern is made from it, and must match it.
     pub(crate) is_input: bool,
+    /// It is a pattern written out, with nothing else.
+    pub(crate) is_claim: bool,
 }
 
 /// A subtree where it stands in one example. Nodes are named by their indices.

@@ -235,7 +235,7 @@ impl Agenda {
         }
         let parent = Some(ticket.series.example).filter(|_| !matches!(source, Source::Pattern | Source::Grammar));
         let is_private = source == Source::Material || source != Source::Grammar && old.origin.is_private;
-        let origin = Origin { parent, is_private, is_input: false };
+        let origin = Origin { parent, is_private, is_input: false, is_claim: source == Source::Pattern };
         self.outlines.insert(parsed.outline()).then_some(Proposal { parsed, origin, ticket })
     }
 

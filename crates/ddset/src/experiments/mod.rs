@@ -31,5 +31,5 @@ mod token;
 pub(crate) use self::agenda::{Agenda, Proposal, Ticket};
 pub(crate) use self::kit::Kit;
 pub(crate) use self::scene::Stage;
-pub(crate) use self::sites::{all_over, in_matches, sites};
+pub(crate) use self::sites::{Site, all_over, in_matches, sites};
 pub(crate) use self::table::Source;

@@ -58,6 +58,10 @@ pub(crate) struct Site {
     pub(super) patience: f64,
 }
 
+impl Site {
+    pub(crate) const ONCE: Self = Self { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 };
+}
+
 /// The nodes of one example, each with what it counts.
 struct Seed {
     example: ExampleId,
@@ -214,7 +218,7 @@ pub(crate) fn sites(examples: &Examples, hypothesis: &Hypothesis, rng: &mut ChaC
         let seed = Seed::at_change(examples, id);
         seed.add_sites(examples, MISSES / MISSED_EXAMPLES as f64, &mut sites, rng);
     }
-    sites.push(Site { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 });
+    sites.push(Site::ONCE);
     sites
 }
 
@@ -235,7 +239,7 @@ pub(crate) fn in_matches(
     groups: &[(&[ExampleId], f64)],
     rng: &mut ChaCha8Rng,
 ) -> Vec<Site> {
-    let mut sites = vec![Site { example: 0, node: Tree::ROOT, scope: Scope::Once, weight: 1.0, patience: 1.0 }];
+    let mut sites = vec![Site::ONCE];
     for &(ids, weight) in groups {
         for &id in ids {
             let seed = Seed::of_match(examples, id, family).unwrap_or_else(|| Seed::at_change(examples, id));

@@ -33,7 +33,7 @@ pub(super) fn check_all(
     examples.add(parsed.clone(), true, Origin::default());
     for &(text, verdict) in known {
         let is_private = verdict == Verdict::Pass;
-        let origin = Origin { parent: (!is_private).then_some(0), is_private, is_input: false };
+        let origin = Origin { parent: (!is_private).then_some(0), is_private, ..Origin::default() };
         match verdict {
             Verdict::Invalid => examples.add_rejected(&syntax.parse(text.as_bytes()), origin),
             _ => _ = examples.add(syntax.parse(text.as_bytes()), verdict == Verdict::Fail, origin),

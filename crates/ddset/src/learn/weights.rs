@@ -17,6 +17,8 @@ const USERS_OWN: f64 = 4.0;
 const SHORTER: f64 = 12.0;
 /// If a failing example passes with other names, most texts of its shape do, however many with the right names were tried.
 const RENAMED: f64 = 36.0;
+/// A pattern that passes when it is written out with nothing else states a wrong cause. That counts so many times as much.
+const CLAIMED: f64 = 4.0;
 /// What is left of the weight of a text that few people would write, such as one with a keyword for a name.
 const EXOTIC: f64 = 0.2;
 /// The same for a text that passes although it has all of a failing one. Some odd place hides nearly any bug, and a list of
@@ -94,7 +96,7 @@ pub(crate) fn weights(examples: &Examples) -> Vec<f64> {
     for (example, shape) in examples.all.iter().zip(shapes) {
         let further_words = words(example) - words(&examples.all[0]);
         let is_users = example.origin.is_private && example.origin.parent.is_none();
-        let alone = if !example.fails && further_words < 0.0 {
+        let mut alone = if !example.fails && further_words < 0.0 {
             SHORTER
         } else if !example.fails && is_renamed(examples, example) {
             RENAMED * PER_WORD.powf(further_words)
@@ -103,9 +105,36 @@ pub(crate) fn weights(examples: &Examples) -> Vec<f64> {
         } else {
             (PLAIN * PER_WORD.powf(further_words)).clamp(LEAST, PLAIN)
         };
+        if !example.fails && example.origin.is_claim {
+            alone = alone.max((alone * CLAIMED).min(SHORTER));
+        }
         let usual = if example.is_exotic { EXOTIC } else { 1.0 };
         let telling = if !example.fails && only_adds_words(examples, example) { MASKED } else { 1.0 };
         weights.push(example.earlier_weight.unwrap_or(alone * usual * telling / counts[&shape].sqrt()));
     }
     weights
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use ddset_pattern::syntax::Syntax;
+
+    use super::*;
+    use crate::Language;
+    use crate::examples::Origin;
+
+    #[test]
+    fn a_claim_that_passes_counts_more_than_another_passing_text() {
+        let weight = |is_claim, fails| {
+            let syntax = Arc::new(Syntax::new(Language::load(&["json"]).unwrap().grammar));
+            let mut examples = Examples::new(syntax.clone());
+            examples.add(syntax.parse(b"[true]"), true, Origin::default());
+            examples.add(syntax.parse(b"[null, 1]"), fails, Origin { is_claim, ..Origin::default() });
+            weights(&examples)[1]
+        };
+        assert!(weight(true, false) > 2.0 * weight(false, false));
+        assert_eq!(weight(true, true), weight(false, true));
+    }
 }

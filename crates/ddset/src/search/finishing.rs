@@ -9,7 +9,7 @@ use rand::seq::IteratorRandom;
 use super::Search;
 use super::daring::Risks;
 use crate::examples::{ExampleId, Origin};
-use crate::experiments::{Agenda, Source, Stage, all_over};
+use crate::experiments::{Agenda, Site, Source, Stage, all_over};
 use crate::learn;
 use crate::pattern::Pattern;
 use crate::pattern::evidence::Evidence;
@@ -31,6 +31,10 @@ const BLIND_SEEDS: usize = 16;
 const FINAL_PATIENCE: usize = 3;
 /// So many rounds may follow, which test that pattern and only mend it.
 const LAST_ROUNDS: usize = 2;
+/// The last pattern is written out in so many ways, which covers the members of one that can be read.
+const LAST_CLAIMS: usize = 24;
+/// Where a bug is beyond the notation, some claims pass however often the pattern is mended.
+const MOST_CORRECTIONS: usize = 3;
 
 impl Search<'_, '_> {
     /// The examples that may be shown, the shortest first.
@@ -97,7 +101,7 @@ impl Search<'_, '_> {
         // Where there are several bugs, its reduction may have gone from one to another.
         for &(id, _) in self.originals.iter().filter(|_| !self.task.is_strict()) {
             let parsed = self.examples.all[id].parsed.clone();
-            self.examples.add(parsed, true, Origin { parent: None, is_private: true, is_input: true });
+            self.examples.add(parsed, true, Origin { is_private: true, is_input: true, ..Origin::default() });
         }
         // A pattern that nothing has surprised is still the first that was found, and a shorter one may do.
         if !self.hypothesis.clauses.is_empty() {
@@ -118,6 +122,13 @@ impl Search<'_, '_> {
                 break;
             }
         }
+        // Mending may have put in a member that no run has tested.
+        for _ in 0..MOST_CORRECTIONS {
+            if !self.try_claims() {
+                break;
+            }
+            self.learn(1);
+        }
         let mut body = self.body();
         body.daring = risks.daring(&body);
         let mut known = Findings { evidence: self.evidence(&body), ..self.task.known.clone() };
@@ -129,6 +140,22 @@ impl Search<'_, '_> {
         known.limits.repeat = self.bench.repeat();
         known.is_partial = self.bench.stop.is_some();
         self.pattern(body, known)
+    }
+
+    /// Runs the pattern written out. Returns whether that has passed in any form.
+    fn try_claims(&mut self) -> bool {
+        let sites = [Site::ONCE];
+        let stage = Stage { kit: &self.kit, examples: &self.examples, family: &self.hypothesis.family };
+        let count = if self.bench.stop.is_none() { LAST_CLAIMS } else { 0 };
+        let claims =
+            Agenda::new(|source| f64::from(source == Source::Pattern)).propose(stage, &sites, count, &mut self.rng);
+        let verdicts = self.ask(&claims);
+        for (claim, &verdict) in claims.into_iter().zip(&verdicts) {
+            if verdict == Verdict::Pass {
+                self.examples.add(claim.parsed, false, claim.origin);
+            }
+        }
+        verdicts.contains(&Verdict::Pass)
     }
 
     /// Runs instances, new ones as far as there are any, and then texts that are made without the pattern.

@@ -18,8 +18,8 @@ const MAX_STEPS: [(Verdict, usize); 2] = [(Verdict::Fail, 10), (Verdict::Pass, 1
 /// A larger input is only compared with the finished pattern.
 const MAX_INPUT_BYTES: usize = 256 << 10;
 
-pub(super) const PRIVATE: Origin = Origin { parent: None, is_private: true, is_input: false };
-pub(super) const INPUT: Origin = Origin { parent: None, is_private: false, is_input: true };
+pub(super) const PRIVATE: Origin = Origin { parent: None, is_private: true, is_input: false, is_claim: false };
+pub(super) const INPUT: Origin = Origin { parent: None, is_private: false, is_input: true, is_claim: false };
 
 impl<'a, 'l> Search<'a, 'l> {
     pub(super) fn new(task: &'a Task, lab: &'a mut Lab<'l>) -> Self {

@@ -35,7 +35,8 @@ impl Lessons {
         let (mut runs, weights) = (Vec::new(), weights(examples));
         for id in examples.failing.union(&examples.passing) {
             let (example, is_private) = (&examples.all[id], examples.all[id].origin.is_private);
-            let origin = Origin { parent: None, is_private, is_input: examples.inputs.contains(id) && !is_private };
+            let origin =
+                Origin { is_private, is_input: examples.inputs.contains(id) && !is_private, ..Origin::default() };
             runs.push(Run { text: example.text().to_vec(), fails: example.fails, origin, weight: weights[id] });
         }
         Self { runs, traits: vec![Traits::of(examples, covered)] }

@@ -54,6 +54,8 @@ pub struct Expander<'a> {
     pub wrappings: &'a [Frame],
     /// Gives the text for a plain hole, in place of a random one. Links get different numbers.
     pub filler: Option<&'a dyn Fn(RuleId, usize) -> Option<String>>,
+    /// A member that is taken the first time that its set is written.
+    pub wanted: Option<&'a Template>,
 }
 
 impl<'a> Expander<'a> {
@@ -69,6 +71,7 @@ impl<'a> Expander<'a> {
             core: Vec::new(),
             wrappings: &[],
             filler: None,
+            wanted: None,
         }
     }
 
@@ -82,6 +85,9 @@ impl<'a> Expander<'a> {
 
     fn any_of(&mut self, set: SetId, depth: usize) -> Option<Vec<u8>> {
         let members = &self.family.sets[set];
+        if let Some(wanted) = self.wanted.take_if(|wanted| members.contains(wanted)) {
+            return self.write(wanted, depth + 1);
+        }
         let mut ending = members.iter().filter(|member| !member.contains(&Element::Set(set)));
         let member =
             if self.is_plain || self.rng.random_bool(0.5) { ending.next() } else { members.choose(&mut self.rng) };
