@@ -265,6 +265,17 @@ fn two_forms_that_need_mostly_the_same_are_one_bug() {
 }
 
 #[test]
+fn a_crash_whose_pattern_matches_the_input_of_a_narrow_one_is_the_same_bug() {
+    let sandbox = Sandbox::new();
+    let crash = r#"echo "tool: main.c:7: total: Assertion \`sum' failed." >&2; kill -ABRT $$"#;
+    sandbox.script("tool", &format!(r#"if tr -d ' \n' <"$1" | grep -qEf "$HERE/rule"; then {crash}; fi"#));
+    // The rule only stands in for a search that has missed most of its bug.
+    sandbox.write("rule", "zero/0").write("f/1", "zero/0").run("triage f --checks 10 -- ./tool {}", 0);
+    sandbox.write("rule", "[a-z]/0").write("f/2", "a/0").run("triage f --checks 10 -- ./tool {}", 0);
+    assert_eq!(groups(&sandbox), ["bug-1: 1 2"]);
+}
+
+#[test]
 fn two_causes_of_one_crash_that_share_only_their_syntax_stay_apart() {
     let sandbox = Sandbox::new();
     let crash = r#"echo "tool: main.c:7: total: Assertion \`sum' failed." >&2; kill -ABRT $$"#;

@@ -190,7 +190,10 @@ impl Bench<'_, '_> {
         let learnt = self.generalize(reduced, Some(whole), None)?;
         let near = self.near_bugs(&learnt);
         for &(bug, overlap) in near.iter().take(NEAREST_BUGS) {
-            if !self.is_akin(reduced, bug, overlap)? {
+            // Without a signature, a wide pattern often matches the input of another bug.
+            let has_its_input =
+                learnt.pattern.findings.has_signature() && describes(&learnt.pattern, &self.input_of(bug).bytes);
+            if !has_its_input && !self.is_akin(reduced, bug, overlap)? {
                 continue;
             }
             let own = self.desk.lessons[&bug].clone();
